@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(duet VERSION 0.1.0 LANGUAGES C)
+
+option(DUET_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(DUET_TESTS "Build the Check suites" OFF)
+option(DUET_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Contraction is off in host code too: rates and tables must not depend on the compiler's choice of FMAs.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes;-ffp-contract=off>")
+add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE DUET_VERSION="${PROJECT_VERSION}")
+include_directories(src .)
+if(DUET_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=address,undefined;-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+
+add_subdirectory(src/base)
+foreach(folder src/case src/geometry kernels src/solver src/store src/run src/post src/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(DUET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+/* Every function that can fail returns a status and leaves the reason in a duet_error. */
+#ifndef DUET_BASE_ERROR_H
+#define DUET_BASE_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    DUET_OK,
+    DUET_E_INPUT, /* the user's case, geometry or command line */
+    DUET_E_IO,
+    DUET_E_MEMORY,
+    DUET_E_DEVICE
+} duet_status;
+
+typedef struct {
+    char message[2048]; /* place, value, rule and cure */
+} duet_error;
+
+#define DUET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define DUET_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void duet_error_set(duet_error *err, const char *format, ...) DUET_PRINTF(2);
+
+/* Puts text in front of the message, such as the case line that named a bad file. */
+void duet_error_prefix(duet_error *err, const char *format, ...) DUET_PRINTF(2);
+
+/* Stores the message and yields the status. A macro, so that static analysis sees the status. */
+#define duet_fail(err, status, ...) (duet_error_set(err, __VA_ARGS__), (status))
+
+/* Passes a failure up. Only for functions that hold nothing to release. */
+#define DUET_TRY(call)                                                                                       \
+    do {                                                                                                     \
+        const duet_status tried = (call);                                                                    \
+        if (tried != DUET_OK) return tried;                                                                  \
+    } while (0)
+
+#ifdef __cplusplus
+}
+#endif
+#endif

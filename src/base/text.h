@@ -1,0 +1,34 @@
+/* Growing strings, and numbers as text. */
+#ifndef DUET_BASE_TEXT_H
+#define DUET_BASE_TEXT_H
+
+#include "base/error.h"
+
+/* Starts as {0}. A failed allocation is remembered, so only duet_text_finish needs checking. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} duet_text;
+
+void duet_text_add(duet_text *text, const char *format, ...) DUET_PRINTF(2);
+void duet_text_add_bytes(duet_text *text, const char *bytes, size_t count);
+
+/* Hands over the string, for free(), and resets the builder. NULL if memory ran out. */
+char *duet_text_finish(duet_text *text, duet_error *err);
+
+/* A new string for free(), or NULL if memory ran out. */
+char *duet_format(duet_error *err, const char *format, ...) DUET_PRINTF(2);
+
+/* Returned by value, so that a call can stand among printf's arguments. */
+typedef struct {
+    char text[40];
+} duet_short_text;
+
+duet_short_text duet_exact_number(double value); /* the fewest digits that read back exactly */
+duet_short_text duet_byte_count(double bytes);   /* such as "1.5 GiB" */
+
+/* Edits from a to b, ignoring case; swapping two neighbours counts as one. For "did you mean". */
+size_t duet_edit_distance(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,159 @@
+/* A case as the user wrote it: parsed, typed and range-checked, with defaults filled in, in its own units. */
+#ifndef DUET_CASE_CASE_H
+#define DUET_CASE_CASE_H
+
+#include "base/notes.h"
+#include "case/value.h"
+
+#include <stdint.h>
+
+typedef enum { DUET_LEFT, DUET_RIGHT, DUET_BOTTOM, DUET_TOP, DUET_SIDES } duet_side_name;
+extern const char *const duet_side_names[DUET_SIDES];
+
+typedef enum { DUET_SINGLE, DUET_DOUBLE } duet_precision;
+typedef enum { DUET_TRT, DUET_BGK, DUET_REGULARIZED } duet_collision;
+typedef enum { DUET_START_TOGETHER, DUET_START_STEADY_FLOW } duet_start;
+typedef enum { DUET_MIRROR_NONE, DUET_MIRROR_X, DUET_MIRROR_Y, DUET_MIRROR_XY } duet_mirror;
+
+typedef enum { DUET_WALL, DUET_VELOCITY, DUET_PRESSURE, DUET_SLIP, DUET_OUTFLOW } duet_flow_condition;
+typedef enum {
+    DUET_SCALAR_UNSET,
+    DUET_SCALAR_FIXED,
+    DUET_SCALAR_INFLOW,
+    DUET_SCALAR_SUPPLY
+} duet_scalar_condition;
+
+/* What holds on a stretch of a side, or on a shape's surface. All zero is a sealed wall at rest. */
+typedef struct {
+    duet_flow_condition flow;
+    duet_value velocity[2], pressure;
+    duet_scalar_condition scalar_kind;
+    duet_value scalar;
+} duet_condition;
+
+typedef struct {
+    const char *where; /* "case.cfg:12: boundaries.left" */
+    double from, to;   /* along the side; -inf and inf where left out */
+    duet_condition condition;
+} duet_segment;
+
+/* Segments do not overlap, and what they leave is wall. Opposite sides agree on `periodic`. */
+typedef struct {
+    bool periodic;
+    duet_segment *segments;
+    size_t segment_count;
+} duet_side;
+
+typedef enum { DUET_CIRCLE, DUET_BOX, DUET_POLYGON } duet_shape_kind;
+
+typedef struct {
+    const char *where, *name; /* name may be NULL */
+    duet_shape_kind kind;
+    double *numbers; /* x, y, r; or x0, y0, x1, y1 in rising order; or x, y of each corner */
+    size_t number_count;
+    bool outside;
+    duet_condition condition; /* DUET_WALL or DUET_VELOCITY; never DUET_SCALAR_INFLOW */
+} duet_shape;
+
+typedef enum { DUET_POINT, DUET_SECTION_X, DUET_SECTION_Y } duet_probe_kind;
+
+typedef struct {
+    const char *where, *name;
+    duet_probe_kind kind;
+    double at[2]; /* a cross-section at x = ... uses at[0]; one at y = ... uses at[1] */
+} duet_probe;
+
+typedef enum { DUET_SOLID_DARK, DUET_SOLID_LIGHT, DUET_SOLID_LISTED } duet_solid_kind;
+
+typedef struct {
+    bool is_colour;
+    double level;
+    uint8_t rgb[3];
+} duet_pixel_match;
+
+typedef struct {
+    duet_solid_kind kind;
+    duet_pixel_match *matches;
+    size_t match_count;
+} duet_solid_rule;
+
+/* A key that has no default is 0 or NULL when left out; duet_case_has tells that from a given 0. */
+typedef struct {
+    const char *path, *name; /* the file as it was named, and its stem */
+    bool si;                 /* lattice.dx was given */
+    bool has_scalar, has_medium;
+    struct {
+        uint64_t size[2];
+        double dx, dt;
+        duet_precision precision;
+    } lattice;
+    struct {
+        const char *image; /* like every path here, usable from the working directory */
+        duet_solid_rule solid;
+        double threshold;
+        uint64_t crop[4], refine, pad[DUET_SIDES];
+        duet_mirror mirror;
+        duet_shape *shapes;
+        size_t shape_count;
+    } geometry;
+    struct {
+        double viscosity, density, acceleration[2], magic;
+        duet_collision collision;
+        duet_value initial_velocity[2], initial_pressure;
+    } flow;
+    struct {
+        double diffusivity, magic, buoyancy[2], reference, decay, retardation, wall_reaction;
+        duet_value initial, source;
+        duet_start start;
+    } scalar;
+    struct {
+        duet_value permeability, porosity;
+        double dispersivity[2], depth;
+    } medium;
+    duet_side sides[DUET_SIDES];
+    duet_probe *probes;
+    size_t probe_count;
+    struct {
+        uint64_t steps;
+        double time, steady;
+        const char *from;
+    } run;
+    struct {
+        const char *directory;
+        uint64_t every, series_every;
+        double interval;
+    } output;
+    struct {
+        uint64_t every;
+        double minutes;
+        bool enabled;
+    } checkpoint;
+
+    /* A case file that gives this same case, with includes and overrides applied and defaults written out. */
+    const char *text;
+    /* What decides the solution: sorted "key = value" lines for all that differs from its default, outside
+     * run, output and checkpoint. A hash of a file's bytes stands for its path. Checkpoints keep this text,
+     * so its form is part of their format. */
+    const char *identity;
+    struct duet_case_storage *storage;
+} duet_case;
+
+/* Each override is "KEY=VALUE". On DUET_OK the caller releases *out with duet_case_free. */
+duet_status duet_case_read(const char *path, const char *const *overrides, size_t override_count,
+                           duet_case **out, duet_notes *notes, duet_error *err);
+
+/* The same for text in memory, as if it were the file `path`. */
+duet_status duet_case_parse(const char *path, const char *text, const char *const *overrides,
+                            size_t override_count, duet_case **out, duet_notes *notes, duet_error *err);
+
+void duet_case_free(duet_case *spec);
+
+bool duet_case_has(const duet_case *spec, const char *key);
+
+/* "case.cfg:12" or "--set flow.viscosity": where the key was given, else its group, else the file. */
+const char *duet_case_where(const duet_case *spec, const char *key);
+
+/* Every key with its type, default, range, unit and meaning, as plain text or Markdown tables. For free(). */
+char *duet_key_reference(bool markdown, duet_error *err);
+
+#endif

@@ -1,0 +1,49 @@
+/* A field or a signal of a case, in the case's own units. */
+#ifndef DUET_CASE_VALUE_H
+#define DUET_CASE_VALUE_H
+
+#include "base/error.h"
+
+typedef enum {
+    DUET_VALUE_NUMBER, /* constant expressions too */
+    DUET_VALUE_EXPRESSION,
+    DUET_VALUE_TABLE,   /* signals only */
+    DUET_VALUE_DATASET, /* fields only */
+    DUET_VALUE_IMAGE    /* fields only */
+} duet_value_kind;
+
+typedef struct {
+    double pixel, value;
+} duet_zone;
+
+/* All zero is the number 0, not given. */
+typedef struct {
+    duet_value_kind kind;
+    bool given;
+    const char *where; /* "case.cfg:12: boundaries.left.velocity", to start a message; NULL if not given */
+    double number;
+    struct duet_expression *expression;
+    struct duet_table *table;
+    const char *path, *dataset;
+    duet_zone *zones; /* an image's pixel values and what they stand for */
+    size_t zone_count;
+} duet_value;
+
+typedef enum {
+    DUET_CONSTANT,
+    DUET_OF_PLACE,
+    DUET_OF_TIME,
+    DUET_PRODUCT, /* a function of place times a function of time */
+    DUET_GENERAL
+} duet_dependence;
+
+duet_dependence duet_value_dependence(const duet_value *value);
+
+/* For numbers, expressions and tables. NaN where an expression is undefined. Not thread-safe. */
+double duet_value_at(const duet_value *value, double x, double y, double t);
+
+/* Unless it is DUET_GENERAL, a value is the product of these two; a constant's time factor is 1. */
+double duet_value_place_factor(const duet_value *value, double x, double y);
+double duet_value_time_factor(const duet_value *value, double t);
+
+#endif

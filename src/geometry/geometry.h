@@ -1,0 +1,46 @@
+/* Which cells are solid. Every grid here has x fastest and row 0 at the bottom. */
+#ifndef DUET_GEOMETRY_GEOMETRY_H
+#define DUET_GEOMETRY_GEOMETRY_H
+
+#include "case/case.h"
+
+enum { DUET_CELL_FLUID, DUET_CELL_IMAGE_SOLID, DUET_CELL_SHAPE_SOLID };
+
+typedef struct {
+    size_t nx, ny; /* padding included */
+    double dx;
+    bool periodic[2];
+    uint8_t *solid; /* a DUET_CELL_ value each; a shape covers the cells whose centres it holds */
+    size_t sample_from[2], sample_to[2]; /* the cells inside the padding; `to` is one past the last */
+    size_t fluid_cells;
+    double porosity; /* the fluid share of the sample's cells */
+    struct duet_shape_index *shape_index;
+} duet_geometry;
+
+/* The case must outlive the geometry. Refuses a lattice with no fluid. */
+duet_status duet_geometry_build(const duet_case *spec, duet_geometry *out, duet_notes *notes,
+                                duet_error *err);
+void duet_geometry_free(duet_geometry *geometry);
+
+typedef struct {
+    size_t shape;     /* index among the case's shapes */
+    double fraction;  /* of the link, from the fluid cell's centre to the surface, in [0, 1] */
+    double at[2];     /* that point, in the case's units, beside the shape as the case places it */
+    double normal[2]; /* unit, into the fluid */
+} duet_crossing;
+
+/* Where the link from fluid cell (x, y) towards (x + ex, y + ey) first meets a shape; false if it meets
+ * none. A shape that overhangs a periodic side comes back in through the opposite one. */
+bool duet_geometry_crossing(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey,
+                            duet_crossing *out);
+
+/* The true area of image-solid surface that the pixel face between fluid cell (x, y) and its solid neighbour
+ * along the axis (ex, ey) stands for: 1 on a straight wall, about 0.71 on a diagonal staircase. */
+double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey);
+
+/* Fills nx * ny values at the cell centres, 0 in solid cells. NaN in a fluid cell is refused, and so is
+ * infinity unless it is allowed. */
+duet_status duet_field_sample(const duet_value *field, const duet_geometry *geometry, bool allow_infinity,
+                              double *values, duet_error *err);
+
+#endif

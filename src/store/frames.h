@@ -1,0 +1,42 @@
+/* Writes the frames under fields/, and result.h5 and result.xdmf, which present them as one run. */
+#ifndef DUET_STORE_FRAMES_H
+#define DUET_STORE_FRAMES_H
+
+#include "store/rows.h"
+
+#include <stdint.h>
+
+enum { DUET_MAX_FIELDS = 8 };
+
+typedef struct {
+    char name[32], units[32], long_name[64];
+} duet_field_label;
+
+/* What all frames of a run share. */
+typedef struct {
+    duet_grid grid;
+    double dx;
+    bool si;              /* lengths in m and times in s; otherwise lattice units */
+    const uint8_t *solid; /* nx * ny; non-zero is solid */
+    const char *case_text, *identity;
+    duet_field_label fields[DUET_MAX_FIELDS];
+    size_t field_count;
+} duet_result_layout;
+
+typedef struct duet_frames duet_frames;
+
+/* Keeps the folder's frames before step `keep_before` and drops the rest. What the layout points to must
+ * outlive the writer. */
+duet_status duet_frames_open(const char *folder, const duet_result_layout *layout, uint64_t keep_before,
+                             duet_frames **out, duet_error *err);
+
+/* On return the frame is on disk. The index follows often enough to watch a run, at a small cost. */
+duet_status duet_frames_append(duet_frames *frames, uint64_t step, double time, duet_row_mover source,
+                               duet_error *err);
+
+/* Brings result.h5 and result.xdmf up to date. */
+duet_status duet_frames_publish(duet_frames *frames, duet_error *err);
+
+void duet_frames_close(duet_frames *frames);
+
+#endif
