@@ -17,5 +17,6 @@ void duet_error_prefix(duet_error *err, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
-    strncat(err->message, cause.message, sizeof err->message - strlen(err->message) - 1);
+    const size_t used = strlen(err->message), room = sizeof err->message - used;
+    snprintf(err->message + used, room, "%.*s", (int)room - 1, cause.message);
 }
