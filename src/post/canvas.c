@@ -1,0 +1,123 @@
+#include "post/canvas.h"
+
+#include "base/text.h"
+#include "store/atomic.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* Fontconfig holds its caches by offsets rather than pointers, which LeakSanitizer takes for leaks. */
+const char *__lsan_default_suppressions(void) { return "leak:libfontconfig"; }
+#endif
+
+cairo_t *duet_canvas_create(double width, double height) {
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
+    cairo_t *canvas = cairo_create(surface);
+    cairo_surface_destroy(surface);
+    duet_canvas_fill(canvas, (duet_box){0, 0, width, height}, duet_paper);
+    cairo_set_line_width(canvas, DUET_LINE_WIDTH);
+
+    /* The desktop's settings must not put coloured fringes on the text. */
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(canvas, options);
+    cairo_font_options_destroy(options);
+    return canvas;
+}
+
+static cairo_status_t collect(void *png, const unsigned char *bytes, unsigned int count) {
+    duet_text_add_bytes(png, (const char *)bytes, count);
+    return ((duet_text *)png)->failed ? CAIRO_STATUS_NO_MEMORY : CAIRO_STATUS_SUCCESS;
+}
+
+duet_status duet_canvas_save(cairo_t *canvas, const char *path, duet_error *err) {
+    duet_text png = {0};
+    cairo_status_t drawn = cairo_status(canvas);
+    if (drawn == CAIRO_STATUS_SUCCESS)
+        drawn = cairo_surface_write_to_png_stream(cairo_get_target(canvas), collect, &png);
+    const duet_status status = drawn == CAIRO_STATUS_SUCCESS
+                                   ? duet_write_atomically(path, png.data, png.length, err)
+                                   : duet_fail(err, DUET_E_IO, "%s: cannot draw the picture: %s", path,
+                                               cairo_status_to_string(drawn));
+    free(png.data);
+    return status;
+}
+
+void duet_canvas_colour(cairo_t *canvas, duet_colour colour) {
+    cairo_set_source_rgb(canvas, colour.r, colour.g, colour.b);
+}
+
+void duet_canvas_fill(cairo_t *canvas, duet_box box, duet_colour colour) {
+    duet_canvas_colour(canvas, colour);
+    cairo_rectangle(canvas, box.x, box.y, box.width, box.height);
+    cairo_fill(canvas);
+}
+
+void duet_canvas_line(cairo_t *canvas, double x0, double y0, double x1, double y1) {
+    duet_canvas_colour(canvas, duet_ink);
+    cairo_move_to(canvas, round(x0), round(y0));
+    cairo_line_to(canvas, round(x1), round(y1));
+    cairo_stroke(canvas);
+}
+
+void duet_canvas_frame(cairo_t *canvas, duet_box box) {
+    const duet_box path = duet_box_grown(box, DUET_LINE_WIDTH / 2.0);
+    duet_canvas_colour(canvas, duet_ink);
+    cairo_rectangle(canvas, path.x, path.y, path.width, path.height);
+    cairo_stroke(canvas);
+}
+
+/* Asked of the font, because showing such text would spoil the whole canvas. */
+static bool is_utf8(cairo_t *canvas, const char *text) {
+    cairo_glyph_t *glyphs = NULL;
+    int count = 0;
+    const cairo_status_t status = cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(canvas), 0, 0, text,
+                                                                   -1, &glyphs, &count, NULL, NULL, NULL);
+    cairo_glyph_free(glyphs);
+    return status != CAIRO_STATUS_INVALID_STRING;
+}
+
+static void show_text(cairo_t *canvas, const char *text, duet_text_style style) {
+    const double half_capital_height = 0.365;
+    double size = style.size > 0 ? style.size : DUET_TEXT_SIZE;
+    cairo_set_font_size(canvas, size);
+    cairo_text_extents_t extents;
+    cairo_text_extents(canvas, text, &extents);
+    double width = extents.x_advance;
+    if (style.max_width > 0 && width > style.max_width) {
+        size *= style.max_width / width;
+        width = style.max_width;
+        cairo_set_font_size(canvas, size);
+    }
+    cairo_move_to(canvas, -style.align * width, half_capital_height * size);
+    cairo_text_path(canvas, text);
+    if (style.halo) {
+        duet_canvas_colour(canvas, duet_paper);
+        cairo_set_line_width(canvas, size / 4);
+        cairo_set_line_join(canvas, CAIRO_LINE_JOIN_ROUND);
+        cairo_stroke_preserve(canvas);
+    }
+    duet_canvas_colour(canvas, duet_ink);
+    cairo_fill(canvas);
+}
+
+void duet_canvas_text(cairo_t *canvas, double x, double y, const char *text, duet_text_style style) {
+    cairo_save(canvas);
+    cairo_select_font_face(canvas, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    char shown[256];
+    snprintf(shown, sizeof shown, "%s", text);
+    if (!is_utf8(canvas, shown))
+        for (char *c = shown; *c; c++)
+            if ((unsigned char)*c > 127) *c = '?';
+    cairo_translate(canvas, x, y);
+    if (style.upward) cairo_rotate(canvas, -M_PI / 2);
+    show_text(canvas, shown, style);
+    cairo_restore(canvas);
+}

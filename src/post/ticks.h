@@ -1,0 +1,33 @@
+/* Round tick marks, and the SI prefixes and powers of ten that keep their labels short. */
+#ifndef DUET_POST_TICKS_H
+#define DUET_POST_TICKS_H
+
+#include "base/text.h"
+
+enum { DUET_MAX_TICKS = 12 };
+
+/* A tick's value is offset + label * 10^exponent. */
+typedef struct {
+    size_t count;
+    double values[DUET_MAX_TICKS];
+    duet_short_text labels[DUET_MAX_TICKS];
+    char caption[128]; /* such as "x (mm)", or with an offset "p - 101325 (mPa)" */
+} duet_ticks;
+
+typedef struct {
+    const char *symbol, *units; /* units are "" or "1" for a pure number */
+    double low, high;           /* finite; if they are equal, there is one tick */
+    double least_step;          /* 1 keeps ticks on whole cells; otherwise 0 */
+} duet_axis;
+
+/* The power of ten, a multiple of 3, in which to state numbers up to this magnitude. */
+int duet_display_exponent(double magnitude, const char *units);
+
+/* Ticks 1, 2 or 5 times a power of ten apart: the finest such that there are at most `most`, or if that
+ * would leave fewer than two, the coarsest that gives two. */
+duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most);
+
+/* Such as "2.5 ms". */
+duet_short_text duet_quantity_text(double value, const char *units);
+
+#endif
