@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { TICK = 8, LABEL_GAP = 6, BAR_GAP = 22, BAR_WIDTH = 24, BAR_POINT = 16 };
-enum { X_TICK_SPACING = 100, Y_TICK_SPACING = 55, DIGIT_WIDTH = 13 };
+enum { X_TICK_SPACING = 110, Y_TICK_SPACING = 80, DIGIT_WIDTH = 14 };
 
 duet_axes duet_lattice_axes(duet_box panel, size_t nx, size_t ny, double dx, bool si) {
     const char *units = si ? "m" : "cells";

@@ -12,6 +12,7 @@
 
 /* Fontconfig holds its caches by offsets rather than pointers, which LeakSanitizer takes for leaks. */
 const char *__lsan_default_suppressions(void) { return "leak:libfontconfig"; }
+const char *__lsan_default_options(void) { return "print_suppressions=0"; }
 #endif
 
 cairo_t *duet_canvas_create(double width, double height) {

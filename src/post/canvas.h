@@ -7,7 +7,7 @@
 
 #include <cairo.h>
 
-enum { DUET_TEXT_SIZE = 20, DUET_LINE_WIDTH = 2 };
+enum { DUET_TEXT_SIZE = 22, DUET_LINE_WIDTH = 2 };
 
 typedef struct {
     double x, y, width, height;

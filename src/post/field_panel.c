@@ -51,6 +51,7 @@ static duet_status draw_raster(cairo_t *canvas, duet_box panel, const duet_raste
                                duet_error *err) {
     double low, high;
     duet_raster_range(raster, quantity->singular, &low, &high);
+    duet_round_ends(&low, &high);
     duet_colour_scale scale;
     duet_colour_scale_init(&scale, quantity->map, low, high);
     DUET_TRY(duet_raster_paint(raster, &scale, canvas, panel, err));

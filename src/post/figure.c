@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 enum { TITLE_HEIGHT = 92, TITLE_MARGIN = 24, LEAST_WIDTH = 900 };
-enum { MARGIN_LEFT = 140, MARGIN_TOP = 52, MARGIN_BOTTOM = 92 };
+enum { MARGIN_LEFT = 146, MARGIN_TOP = 58, MARGIN_BOTTOM = 92 };
 
 /* A lattice more slender than the first ratio is drawn at the second. */
 static const double most_wide = 12, stretched_wide = 6, most_tall = 7, stretched_tall = 4;
@@ -23,7 +23,7 @@ duet_figure duet_figure_arrange(size_t nx, size_t ny, size_t panels) {
                           .stretched = aspect > most_wide || 1 / aspect > most_tall};
     if (figure.stretched) aspect = figure.stacked ? stretched_wide : 1 / stretched_tall;
 
-    const double widest = figure.stacked || panels == 1 ? 1200 : 600;
+    const double widest = figure.stacked || panels == 1 ? 1200 : 540;
     const double tallest = figure.stacked && panels > 1 ? 500 : 840;
     figure.panel_width = round(fmin(widest, tallest * aspect));
     figure.panel_height = round(figure.panel_width / aspect);

@@ -6,7 +6,7 @@
 
 enum {
     DUET_KEY_WIDTH = 190,  /* the room right of each panel, for a colour bar or a legend */
-    DUET_HEADING_RISE = 26 /* from a panel's top to the middle of the text above it */
+    DUET_HEADING_RISE = 30 /* from a panel's top to the middle of the text above it */
 };
 
 typedef struct {

@@ -139,3 +139,11 @@ duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
     write_caption(&ticks, axis, offset, exponent);
     return ticks;
 }
+
+void duet_round_ends(double *low, double *high) {
+    if (!(*high > *low)) return;
+    const double near = 0.02 * (*high - *low), unit = pow(10, decade_of(*high - *low));
+    const double below = unit * floor(*low / unit), above = unit * ceil(*high / unit);
+    if (*low - below < near) *low = fmin(below, *low);
+    if (above - *high < near) *high = fmax(above, *high);
+}

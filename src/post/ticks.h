@@ -27,6 +27,9 @@ int duet_display_exponent(double magnitude, const char *units);
  * would leave fewer than two, the coarsest that gives two. */
 duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most);
 
+/* Moves each end of a range out to a round number if one is very near, so that it gets a tick. */
+void duet_round_ends(double *low, double *high);
+
 /* Such as "2.5 ms". */
 duet_short_text duet_quantity_text(double value, const char *units);
 
