@@ -6,6 +6,13 @@
 
 enum { DUET_CELL_FLUID, DUET_CELL_IMAGE_SOLID, DUET_CELL_SHAPE_SOLID };
 
+/* How the geometry's image lies on the sample. Without an image, only `refine` is set, to 1. */
+typedef struct {
+    size_t image_size[2];
+    size_t crop_from[2], crop_size[2]; /* in pixels, from the top left */
+    size_t refine;
+} duet_placement;
+
 typedef struct {
     size_t nx, ny; /* padding included */
     double dx;
@@ -15,12 +22,17 @@ typedef struct {
     size_t fluid_cells;
     double porosity; /* the fluid share of the sample's cells */
     struct duet_shape_index *shape_index;
+    duet_placement placement;
 } duet_geometry;
 
 /* The case must outlive the geometry. Refuses a lattice with no fluid. */
 duet_status duet_geometry_build(const duet_case *spec, duet_geometry *out, duet_notes *notes,
                                 duet_error *err);
 void duet_geometry_free(duet_geometry *geometry);
+
+/* The cell at (x, y), wrapped round periodic sides; DUET_CELL_BEYOND past the other sides. */
+enum { DUET_CELL_BEYOND = -1 };
+int duet_geometry_cell(const duet_geometry *geometry, int64_t x, int64_t y);
 
 typedef struct {
     size_t shape;     /* index among the case's shapes */

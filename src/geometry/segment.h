@@ -1,0 +1,11 @@
+/* Which pixels of an image are solid: geometry.solid and geometry.threshold. */
+#ifndef DUET_GEOMETRY_SEGMENT_H
+#define DUET_GEOMETRY_SEGMENT_H
+
+#include "case/case.h"
+#include "geometry/image.h"
+
+/* Fills a zeroed array with 1 for each solid pixel. */
+void duet_segment_image(const duet_case *spec, const duet_image *image, uint8_t *solid, duet_notes *notes);
+
+#endif
