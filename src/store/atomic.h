@@ -3,8 +3,16 @@
 #ifndef DUET_STORE_ATOMIC_H
 #define DUET_STORE_ATOMIC_H
 
-#include "base/error.h"
+#include "store/h5.h"
 
 duet_status duet_write_atomically(const char *path, const void *bytes, size_t size, duet_error *err);
+
+/* `fill` puts the content in a new HDF5 file and leaves any failure in file->status. Unless `keep_as` is
+ * NULL, the file that was at `path` takes that name once the new one is whole. */
+duet_status duet_write_hdf5_atomically(const char *path, const char *keep_as, duet_h5_filler fill,
+                                       const void *context, duet_error *err);
+
+/* Whether a name in a folder is that of a file being written, or left half written by a kill. */
+bool duet_is_temporary(const char *name);
 
 #endif

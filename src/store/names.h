@@ -1,0 +1,15 @@
+/* The names in a result folder. */
+#ifndef DUET_STORE_NAMES_H
+#define DUET_STORE_NAMES_H
+
+#define DUET_RESULT_NAME "result.h5"
+#define DUET_XDMF_NAME "result.xdmf"
+#define DUET_SERIES_NAME "series.csv"
+#define DUET_SUMMARY_NAME "summary.json"
+#define DUET_FINAL_PICTURE_NAME "final.png"
+#define DUET_CHECKPOINT_NAME "checkpoint.h5"
+#define DUET_PREVIOUS_CHECKPOINT_NAME "checkpoint.previous.h5"
+#define DUET_FIELDS_FOLDER "fields"
+#define DUET_IMAGES_FOLDER "images"
+
+#endif
