@@ -1,0 +1,102 @@
+/* What must hold between the keys of a case, beyond what the key table states. */
+#include "case/reader.h"
+#include "case/spelling.h"
+
+#include <string.h>
+
+static duet_node *given(const duet_reader *reader, const char *key) {
+    return duet_node_given(reader->root, key);
+}
+
+static duet_status check_lattice(const duet_reader *reader) {
+    const duet_case *spec = reader->spec;
+    if (!given(reader, "lattice.size") && !spec->geometry.image)
+        return duet_refuse(reader, duet_node_find(reader->root, "lattice"),
+                           "the domain has no size; give lattice.size = [nx, ny], or geometry.image");
+    duet_node *dt = given(reader, "lattice.dt");
+    if (dt && !spec->si) {
+        if (spec->lattice.dt != 1)
+            return duet_refuse(reader, dt,
+                               "is %s, but without lattice.dx the case is in lattice units, where it is 1; "
+                               "give lattice.dx too, or remove lattice.dt",
+                               dt->meaning);
+        dt->is_default = true;
+    }
+    const duet_node *crop = given(reader, "geometry.crop");
+    if (crop && !(spec->geometry.crop[2] && spec->geometry.crop[3]))
+        return duet_refuse(reader, crop, "%s keeps no pixels; write [x, y, width, height]", crop->meaning);
+    return DUET_OK;
+}
+
+static duet_status check_run(const duet_reader *reader) {
+    const duet_case *spec = reader->spec;
+    if (!given(reader, "run.steps") && !given(reader, "run.time") && !given(reader, "run.steady"))
+        return duet_refuse(reader, duet_node_find(reader->root, "run"),
+                           "nothing says where to stop; give run.steps, run.time or run.steady");
+    const bool buoyant = spec->scalar.buoyancy[0] != 0 || spec->scalar.buoyancy[1] != 0;
+    if (buoyant && spec->scalar.start == DUET_START_STEADY_FLOW)
+        return duet_refuse(
+            reader, given(reader, "scalar.start"),
+            "steady-flow freezes the flow, which scalar.buoyancy must drive; use \"together\", "
+            "or remove the buoyancy");
+    return DUET_OK;
+}
+
+typedef struct {
+    const char *name, *where;
+} named;
+
+/* Counts through the shapes, then the probes. */
+static named named_item(const duet_case *spec, size_t index) {
+    if (index < spec->geometry.shape_count)
+        return (named){spec->geometry.shapes[index].name, spec->geometry.shapes[index].where};
+    const duet_probe *probe = &spec->probes[index - spec->geometry.shape_count];
+    return (named){probe->name, probe->where};
+}
+
+static duet_status check_names(const duet_case *spec, duet_error *err) {
+    for (size_t i = 0; i < spec->geometry.shape_count + spec->probe_count; i++) {
+        const named item = named_item(spec, i);
+        for (size_t j = 0; j < i && item.name; j++) {
+            const named earlier = named_item(spec, j);
+            if (earlier.name && strcmp(earlier.name, item.name) == 0)
+                return duet_fail(err, DUET_E_INPUT, "%s: the name '%s' is already taken (%s); pick another",
+                                 item.where, item.name, earlier.where);
+        }
+    }
+    return DUET_OK;
+}
+
+static void warn_if_idle(const duet_reader *reader, const char *key, bool idle, const char *reason) {
+    const duet_node *node = given(reader, key);
+    if (idle && node && !node->is_default)
+        duet_note(reader->notes, DUET_WARNING, "%s: has no effect, since %s", duet_node_label(node).text,
+                  reason);
+}
+
+/* Any name is a valid constant, so nothing else would catch a misspelt one in --set. */
+static void warn_of_idle_constants(const duet_reader *reader) {
+    const duet_node *group = given(reader, "constants");
+    const duet_constants *constants = &reader->constants;
+    size_t index = 0;
+    for (const duet_node *node = group ? group->first : NULL; node; node = node->next, index++) {
+        if (node->origin.author != DUET_FROM_OVERRIDE || constants->items[index].used) continue;
+        duet_guess guess = {.word = node->name};
+        for (size_t i = 0; i < constants->count; i++)
+            if (constants->items[i].used) duet_guess_offer(&guess, constants->items[i].name);
+        duet_note(reader->notes, DUET_WARNING, "%s: has no effect, since no expression uses %s%s",
+                  duet_node_label(node).text, node->name, duet_guess_hint(&guess).text);
+    }
+}
+
+duet_status duet_check_case(const duet_reader *reader) {
+    const duet_case *spec = reader->spec;
+    DUET_TRY(check_lattice(reader));
+    DUET_TRY(check_run(reader));
+    DUET_TRY(check_names(spec, reader->pool->err));
+    warn_if_idle(reader, "flow.magic", spec->flow.collision != DUET_TRT, "flow.collision is not trt");
+    warn_if_idle(reader, "geometry.threshold", spec->geometry.solid.kind == DUET_SOLID_LISTED,
+                 "geometry.solid lists the solid pixels");
+    warn_of_idle_constants(reader);
+    return DUET_OK;
+}

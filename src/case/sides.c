@@ -1,0 +1,123 @@
+/* The four sides: words, groups, and lists of segments. */
+#include "case/reader.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const duet_side_names[DUET_SIDES] = {"left", "right", "bottom", "top"};
+
+/* In the order of the words that a side's key lists; `type` takes all but the last. */
+static const duet_flow_condition flow_of_word[] = {DUET_WALL, DUET_SLIP, DUET_OUTFLOW};
+
+void duet_classify_condition(const duet_node *group, duet_condition *condition) {
+    if (duet_node_find(group, "velocity")) condition->flow = DUET_VELOCITY;
+    if (duet_node_find(group, "pressure")) condition->flow = DUET_PRESSURE;
+    if (duet_node_find(group, "scalar")) condition->scalar_kind = DUET_SCALAR_FIXED;
+    if (duet_node_find(group, "scalar_inflow")) condition->scalar_kind = DUET_SCALAR_INFLOW;
+    if (duet_node_find(group, "scalar_supply")) condition->scalar_kind = DUET_SCALAR_SUPPLY;
+}
+
+/* A word that an override turned into a group lives on as its type, unless a flow condition was set. */
+static duet_status settle_type(duet_reader *reader, duet_node *group) {
+    duet_node *type = duet_node_find(group, "type");
+    const bool moves = duet_node_find(group, "velocity");
+    if (moves && duet_node_says(type, "wall")) duet_node_remove(type);
+    if (!group->text || type || moves || duet_node_find(group, "pressure")) return DUET_OK;
+    if (strcasecmp(group->text, "periodic") == 0) return DUET_OK;
+    return duet_allocated(duet_node_add(reader->pool, group, "type", group->text, group->origin));
+}
+
+static duet_status read_segment(duet_reader *reader, duet_node *group, duet_segment *segment) {
+    DUET_TRY(duet_expect(reader, group, DUET_NODE_GROUP, "a group with from and to"));
+    DUET_TRY(settle_type(reader, group));
+    duet_segment_draft draft = {0};
+    DUET_TRY(duet_read_group(reader, "side", group, &draft));
+    *segment = draft.segment;
+    duet_condition *condition = &segment->condition;
+    condition->flow = flow_of_word[draft.type];
+    duet_classify_condition(group, condition);
+    if (segment->from >= segment->to)
+        return duet_refuse(reader, group, "from = %g is not below to = %g", segment->from, segment->to);
+    if (condition->scalar_kind == DUET_SCALAR_INFLOW &&
+        (condition->flow == DUET_WALL || condition->flow == DUET_SLIP))
+        duet_note(reader->notes, DUET_WARNING,
+                  "%s: no fluid enters here, so scalar_inflow brings nothing in; add a velocity or a "
+                  "pressure, or use scalar for a fixed value",
+                  condition->scalar.where);
+    return duet_keep_label(reader, group, &segment->where);
+}
+
+static duet_status allocate_segments(duet_reader *reader, size_t count, duet_side *side) {
+    *side = (duet_side){.segments = duet_pool_allocate(reader->pool, count, sizeof *side->segments),
+                        .segment_count = count};
+    return duet_allocated(side->segments);
+}
+
+static duet_status read_segments(duet_reader *reader, duet_node *list, duet_side *side) {
+    DUET_TRY(allocate_segments(reader, duet_node_count(list), side));
+    duet_segment *segment = side->segments;
+    for (duet_node *group = list->first; group; group = group->next, segment++) {
+        DUET_TRY(read_segment(reader, group, segment));
+        for (const duet_segment *earlier = side->segments; earlier < segment; earlier++)
+            if (segment->from < earlier->to && earlier->from < segment->to)
+                return duet_refuse(reader, group,
+                                   "the segment from %g to %g overlaps the one from %g to %g; give each a "
+                                   "stretch of its own",
+                                   segment->from, segment->to, earlier->from, earlier->to);
+    }
+    if (side->segment_count <= 1) list->meaning = list->first ? list->first->meaning : "{}";
+    return DUET_OK;
+}
+
+static duet_status read_side_word(duet_reader *reader, const duet_key *key, duet_node *node,
+                                  duet_side *side) {
+    unsigned word;
+    DUET_TRY(duet_read_word(reader, node, key->range, &word));
+    *side = (duet_side){.periodic = true};
+    if (word >= DUET_COUNT(flow_of_word)) return DUET_OK;
+    DUET_TRY(allocate_segments(reader, 1, side));
+    *side->segments = (duet_segment){.from = -INFINITY, .to = INFINITY, .condition.flow = flow_of_word[word]};
+    /* It means what the group that says the same would mean. */
+    node->meaning =
+        flow_of_word[word] == DUET_WALL ? "{}" : duet_pool_format(reader->pool, "{type = %s}", node->text);
+    return node->meaning ? duet_keep_label(reader, node, &side->segments->where) : DUET_E_MEMORY;
+}
+
+static duet_status read_side(duet_reader *reader, const duet_key *key, duet_node *node, void *destination) {
+    duet_side *side = destination;
+    if (node->kind == DUET_NODE_TEXT) {
+        DUET_TRY(read_side_word(reader, key, node, side));
+    } else if (node->kind == DUET_NODE_LIST) {
+        DUET_TRY(read_segments(reader, node, side));
+    } else {
+        DUET_TRY(allocate_segments(reader, 1, side));
+        DUET_TRY(read_segment(reader, node, side->segments));
+    }
+    if (node->meaning && strcmp(node->meaning, "{}") == 0) node->meaning = "wall";
+    return DUET_OK;
+}
+
+static duet_node *find_side(const duet_node *group, size_t side) {
+    return duet_node_find(group, duet_side_names[side]);
+}
+
+static duet_status read_boundaries(duet_reader *reader, const duet_key *key, duet_node *group, void *spec) {
+    const duet_origin implied = {DUET_FROM_DEFAULT, group->origin.place, ""};
+    for (size_t i = 0; i < DUET_SIDES; i++) {
+        const duet_node *opposite = find_side(group, i ^ 1);
+        if (!find_side(group, i) && opposite && !duet_node_says(opposite, "periodic"))
+            DUET_TRY(duet_allocated(duet_node_add(reader->pool, group, duet_side_names[i], "wall", implied)));
+    }
+    DUET_TRY(duet_read_group(reader, key->name, group, spec));
+    const duet_side *sides = reader->spec->sides;
+    for (size_t i = 0; i < DUET_SIDES; i++)
+        if (sides[i].periodic && !sides[i ^ 1].periodic)
+            return duet_refuse(reader, find_side(group, i),
+                               "is periodic, but boundaries.%s is not; make both periodic, or neither",
+                               duet_side_names[i ^ 1]);
+    return DUET_OK;
+}
+
+const duet_type duet_type_boundaries = {"group", read_boundaries, .is_heading = true};
+const duet_type duet_type_side = {"side", .read = read_side};
