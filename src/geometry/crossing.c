@@ -53,18 +53,28 @@ static bool encloses(const duet_shape_index *index, const duet_outline *outline,
     return winding != 0;
 }
 
+/* Leaving one periodic copy of a hole may only lead into the next. */
+static bool enters_next_copy(const duet_shape_index *index, const duet_piece *piece, const link_path *link,
+                             double fraction) {
+    const duet_outline *outline = &index->outlines[piece->shape];
+    double point[2], beyond[2];
+    point_on(link, fraction, point);
+    point_on(link, fraction + JUST_BEYOND, beyond);
+    for (int axis = 0; axis < 2; axis++) {
+        const double placed = point[axis] - piece->shift[axis];
+        if (placed < outline->alone_from[axis] || placed > outline->alone_to[axis])
+            return encloses(index, outline, beyond);
+    }
+    return false;
+}
+
 /* The fraction at which the link passes through this piece into solid; NaN if it does not. */
 static double meet(const duet_shape_index *index, const duet_piece *piece, const link_path *link) {
     const duet_outline *outline = &index->outlines[piece->shape];
     const double fraction =
         piece->radius > 0 ? meet_circle(piece, outline->outside, link) : meet_edge(piece, link);
     if (!(fraction >= -SAME_PLACE && fraction <= 1 + SAME_PLACE)) return NAN;
-    if (outline->outside && outline->copies_touch) {
-        /* Leaving one copy of a hole may only lead into the next. */
-        double beyond[2];
-        point_on(link, fraction + JUST_BEYOND, beyond);
-        if (encloses(index, outline, beyond)) return NAN;
-    }
+    if (outline->outside && enters_next_copy(index, piece, link, fraction)) return NAN;
     return fmin(fmax(fraction, 0), 1);
 }
 

@@ -62,13 +62,18 @@ double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y
         trace(geometry, (int64_t)x, (int64_t)y, ex, ey, way, headings);
 
     /* The tangent, along and across the face; nearer faces weigh more. */
-    double along = REACH + 1, across = 0;
+    double along = REACH + 1, across = 0, in_bumps = 0;
     for (ptrdiff_t way = -1; way <= 1; way += 2) {
+        double rise = 0, fall = 0;
         for (ptrdiff_t i = 1; i <= REACH && continues_slope(headings, way * i, way); i++) {
             const double weight = (double)(REACH + 1 - i);
             if (headings[way * i] == 0) along += weight;
-            across += weight * headings[way * i];
+            if (headings[way * i] > 0) rise += weight;
+            if (headings[way * i] < 0) fall += weight;
         }
+        across += rise - fall;
+        in_bumps += 2 * fmin(rise, fall);
     }
-    return sqrt(along * along + across * across) / (along + fabs(across));
+    /* 1 / (|nx| + |ny|), less the flanks of bumps such as the lone pixel that caps a digitised disc. */
+    return sqrt(along * along + across * across) / (along + fabs(across) + in_bumps);
 }

@@ -29,7 +29,7 @@ static duet_status read_array(hid_t dataset, const duet_value *field, const duet
     H5Sclose(space);
     if (rank != 2)
         return duet_fail(err, DUET_E_INPUT,
-                         "%s in %s has %d dimensions. A field has 2: ny by nx, here %zu by %zu.",
+                         "%s in %s is %d-dimensional. A field must be ny by nx, here %zu by %zu.",
                          field->dataset, field->path, rank, geometry->ny, geometry->nx);
     if (size[0] != geometry->ny || size[1] != geometry->nx)
         return duet_fail(err, DUET_E_INPUT,

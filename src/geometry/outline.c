@@ -74,8 +74,10 @@ static duet_status count_copies(const duet_shape *shape, const duet_geometry *ge
                 "%s reaches more than %g cells from the origin. Give it in the units of lattice.dx.",
                 shape->where, FARTHEST);
         placed->copies[axis] = 1;
+        const double period = placed->repeats[axis] ? side : INFINITY;
+        outline->alone_from[axis] = high + placed->radius - period + ROUNDING;
+        outline->alone_to[axis] = low - placed->radius + period - ROUNDING;
         if (!placed->repeats[axis]) continue;
-        if (high - low + 2 * placed->radius > side - ROUNDING) outline->copies_touch = true;
         /* Of a row of circles, only the nearest can decide a point. */
         const double reach = fmin(placed->radius, side / 2) + MARGIN;
         placed->first_copy[axis] = ceil((-reach - high) / side);

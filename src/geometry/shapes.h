@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     size_t first_piece, end_piece; /* of all its periodic copies */
     bool outside;
-    bool copies_touch;
+    double alone_from[2], alone_to[2]; /* the part of the shape, as placed, that no copy of it comes near */
 } duet_outline;
 
 enum { DUET_BIN_SIDE = 16 };
