@@ -12,16 +12,17 @@ enum { DEEPEST_BRACKET = 16, DEEPEST_INCLUDE = 16 };
 
 typedef enum { WANT_KEY, WANT_EQUALS, WANT_VALUE, AFTER_VALUE } expectation;
 
-typedef struct {
+typedef struct cursor {
     const char *at;
     duet_origin origin;
-    size_t line, placed_line; /* origin.place names placed_line */
+    size_t line, placed_line;      /* origin.place names placed_line */
+    const struct cursor *includer; /* where to go on once this file ends */
+    size_t include_depth;
 } cursor;
 
 typedef struct {
     duet_pool *pool;
-    cursor in, includers[DEEPEST_INCLUDE];
-    size_t include_depth;
+    cursor in;
     struct {
         char opener, closer;
         const char *place;
@@ -101,7 +102,7 @@ static duet_status enter_include(scanner *s) {
     quote += strspn(quote, " \t");
     const size_t length = *quote == '"' ? strcspn(quote + 1, "\"\n") : 0;
     if (!length || quote[length + 1] != '"') return refuse(s, "write an include as @include \"file\"");
-    if (s->include_depth == DEEPEST_INCLUDE)
+    if (s->in.include_depth == DEEPEST_INCLUDE)
         return refuse(s, "includes nest over %d deep; does a file include itself?", DEEPEST_INCLUDE);
     const char *name = duet_pool_format(s->pool, "%.*s", (int)length, quote + 1);
     if (!name) return DUET_E_MEMORY;
@@ -113,9 +114,15 @@ static duet_status enter_include(scanner *s) {
         duet_error_prefix(s->pool->err, "%s: @include: ", s->in.origin.place);
         return status;
     }
-    s->in.at = quote + length + 2;
-    s->includers[s->include_depth++] = s->in;
-    s->in = (cursor){.at = text, .origin = {DUET_FROM_FILE, path, path}, .line = 1};
+    cursor *includer = duet_pool_allocate(s->pool, 1, sizeof *includer);
+    if (!includer) return DUET_E_MEMORY;
+    *includer = s->in;
+    includer->at = quote + length + 2;
+    s->in = (cursor){.at = text,
+                     .origin = {DUET_FROM_FILE, path, path},
+                     .line = 1,
+                     .includer = includer,
+                     .include_depth = includer->include_depth + 1};
     return DUET_OK;
 }
 
@@ -257,10 +264,10 @@ static duet_status scan_token(scanner *s) {
 }
 
 static duet_status scan(scanner *s) {
-    while (*s->in.at || s->include_depth) {
-        if (!*s->in.at)
-            s->in = s->includers[--s->include_depth];
-        else if (duet_is_one_of(*s->in.at, " \t\f\n"))
+    for (;;) {
+        while (!*s->in.at && s->in.includer) s->in = *s->in.includer;
+        if (!*s->in.at) break;
+        if (duet_is_one_of(*s->in.at, " \t\f\n"))
             s->in.line += *s->in.at++ == '\n';
         else
             DUET_TRY(scan_token(s));

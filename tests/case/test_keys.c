@@ -3,8 +3,12 @@
 
 #include <stdlib.h>
 
+static void assert_same_bytes(const void *found, const void *expected, size_t size, const char *name) {
+    ck_assert_msg(memcmp(found, expected, size) == 0, "%s differs", name);
+}
+
 #define assert_items(array, type, ...)                                                                       \
-    ck_assert_mem_eq(array, ((type[]){__VA_ARGS__}), sizeof((type[]){__VA_ARGS__}))
+    assert_same_bytes(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), #array)
 
 START_TEST(defaults_are_filled_in) {
     duet_case *spec = parse(BASE);

@@ -49,7 +49,7 @@ END_TEST
 
 START_TEST(one_side_of_a_uniform_pad_can_be_set) {
     duet_case *spec = parse(BASE "geometry = { pad = 8; };", {"geometry.pad.right=2"});
-    ck_assert_mem_eq(spec->geometry.pad, ((uint64_t[]){8, 2, 8, 8}), sizeof spec->geometry.pad);
+    for (size_t i = 0; i < DUET_SIDES; i++) ck_assert_uint_eq(spec->geometry.pad[i], i == DUET_RIGHT ? 2 : 8);
     duet_case_free(spec);
 }
 END_TEST
