@@ -191,13 +191,16 @@ static size_t upright_index(const tiff_reader *reader, const duet_image *image, 
 
 static bool load_block(const tiff_reader *reader, uint32_t left, uint32_t top, size_t rows) {
     TIFF *tiff = reader->tiff;
+    const bool tiled = TIFFIsTiled(tiff);
     const tmsize_t room = (tmsize_t)reader->plane_bytes;
     for (size_t p = 0; p < reader->planes; p++) {
         uint8_t *plane = reader->block + p * reader->plane_bytes;
+        const uint32_t block = tiled ? TIFFComputeTile(tiff, left, top, 0, (uint16_t)p)
+                                     : TIFFComputeStrip(tiff, top, (uint16_t)p);
+        /* For a block that the file lacks, libtiff would take the header as pixels. */
+        if (TIFFGetStrileOffset(tiff, block) == 0) return false;
         const tmsize_t loaded =
-            TIFFIsTiled(tiff)
-                ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, (uint16_t)p), plane, room)
-                : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, (uint16_t)p), plane, room);
+            (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, plane, room);
         if (loaded < (tmsize_t)(rows * reader->row_bytes)) return false;
     }
     return true;

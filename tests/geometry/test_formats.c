@@ -159,6 +159,16 @@ START_TEST(unusable_tiffs_are_named) {
 }
 END_TEST
 
+START_TEST(a_tiff_with_strips_missing_is_refused) {
+    TIFF *tiff = TIFFOpen("image", "w");
+    write_tiff_tags(tiff, &tiffs[0]);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    TIFFWriteEncodedStrip(tiff, 0, (uint8_t[4]){0}, 4);
+    TIFFClose(tiff);
+    assert_refused(IMAGE, "pixels are missing");
+}
+END_TEST
+
 static void put_number(FILE *file, int64_t number, int bytes) {
     for (int i = 0; i < bytes; i++) fputc((int)((uint64_t)number >> (8 * i) & 255), file);
 }
@@ -287,6 +297,7 @@ bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, png_is_upright, 0, DUET_COUNT(pngs));
     tcase_add_loop_test(tests, tiff_is_upright, 0, DUET_COUNT(tiffs));
     tcase_add_test(tests, unusable_tiffs_are_named);
+    tcase_add_test(tests, a_tiff_with_strips_missing_is_refused);
     tcase_add_loop_test(tests, bmp_is_upright, 0, DUET_COUNT(bmps));
     tcase_add_loop_test(tests, run_length_bmp_is_upright, 0, 2);
     tcase_add_loop_test(tests, netpbm_is_upright, 1, 7);

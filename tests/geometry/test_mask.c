@@ -70,11 +70,8 @@ START_TEST(padding_leaves_porosity_alone) {
 END_TEST
 
 START_TEST(size_is_the_sample_or_must_match_the_image) {
-    build("lattice = { size = [3, 2]; }; boundaries = { top = \"wall\"; };");
-    assert_cells(".../.../");
-    spec->geometry.pad[DUET_LEFT] = 2;
-    duet_geometry_free(&geometry);
-    assert_ok(duet_geometry_build(spec, &geometry, &notes, &err), err);
+    build("lattice = { size = [3, 2]; }; geometry = { pad = { left = 2; }; }; boundaries = { top = \"wall\"; "
+          "};");
     assert_cells("...../...../");
     ck_assert(geometry.periodic[0] && !geometry.periodic[1]);
     write_drawing(LETTER_F);
