@@ -26,6 +26,9 @@ static herr_t record_cause(unsigned depth, const H5E_error2_t *entry, void *file
     (void)depth;
     if (entry->min_num == H5E_NOTHDF5)
         duet_h5_reject(file, DUET_E_INPUT, "it is not an HDF5 file");
+    else if (entry->min_num == H5E_READERROR &&
+             (entry->maj_num == H5E_STORAGE || entry->maj_num == H5E_PLINE))
+        duet_h5_reject(file, DUET_E_IO, "it is damaged: stored values fail their checksum");
     else if (entry->desc)
         duet_h5_reject(file, DUET_E_IO, "%s", entry->desc);
     return 0;
