@@ -24,6 +24,16 @@ if(DUET_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(DUET_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    # Machine code for the oldest GPU that CUDA 13 knows, and PTX that the driver compiles for any later one.
+    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures")
+    enable_language(CUDA)
+  endif()
+endif()
+
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *last_component(const char *path) {
@@ -28,6 +29,12 @@ char *duet_path_stem(const char *path, duet_error *err) {
 }
 
 bool duet_path_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool duet_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
 
 duet_status duet_read_file(const char *path, size_t limit, char **bytes, size_t *size, duet_error *err) {
     FILE *file = fopen(path, "rb");

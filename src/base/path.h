@@ -13,6 +13,7 @@ char *duet_path_beside(const char *naming_file, const char *name, duet_error *er
 char *duet_path_stem(const char *path, duet_error *err);
 
 bool duet_path_exists(const char *path);
+bool duet_same_file(const char *a, const char *b);
 
 /* Reads a file that the user named, so a missing or oversized one is DUET_E_INPUT. Adds a closing NUL. */
 duet_status duet_read_file(const char *path, size_t limit, char **bytes, size_t *size, duet_error *err);

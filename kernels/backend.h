@@ -1,0 +1,96 @@
+/* What the host asks of a back end. The CPU and CUDA back ends give the same bits. */
+#ifndef DUET_KERNELS_BACKEND_H
+#define DUET_KERNELS_BACKEND_H
+
+#include "base/error.h"
+#include "kernels/params.h"
+
+/* Offsets within a lattice row stay 32-bit. */
+enum { DUET_MAX_NX = 1 << 24, DUET_MAX_NY = 1 << 30 };
+
+/* A lattice problem in host memory. It must outlive a back end made from it. */
+typedef struct {
+    duet_model model;
+    size_t nx, ny, value_size;
+    bool periodic[2], regularized;
+    bool watches_change; /* keeps the earlier fields */
+    double rates[DUET_RATE_COUNT], scalar_offset;
+    uint8_t *walls; /* nx * ny, like the roles */
+    int32_t *roles;
+    duet_special_cell *special_cells;
+    duet_link *links;
+    size_t special_count, link_count, tally_count;
+    size_t channel_count, ring_rows; /* ring_rows is a power of two */
+} duet_lattice;
+
+typedef struct {
+    int device;
+    int threads, depth;          /* 0: chosen */
+    const char *instruction_set; /* NULL: the best that this processor has */
+} duet_backend_options;
+
+/* An array is a population of the current copy, or a field. */
+enum {
+    DUET_FIRST_FIELD_ARRAY = DUET_POPULATIONS,
+    DUET_ARRAY_COUNT = DUET_FIRST_FIELD_ARRAY + DUET_FIELD_COUNT
+};
+
+typedef enum { DUET_TO_HOST, DUET_FROM_HOST } duet_transfer;
+
+typedef struct duet_backend duet_backend;
+
+typedef struct {
+    const char *name;
+    /* Fails, with the reason, if this machine cannot run the back end. */
+    duet_status (*probe)(const duet_backend_options *options, duet_error *err);
+    /* What `create` would take for the lattice's cells, and what there is. */
+    duet_status (*memory)(const duet_lattice *lattice, const duet_backend_options *options, size_t *needed,
+                          size_t *available, duet_error *err);
+    /* Bytes a second, read plus written, of a large copy. */
+    duet_status (*copy_bandwidth)(const duet_backend_options *options, double *rate, duet_error *err);
+    /* All arrays start at 0. */
+    duet_status (*create)(const duet_lattice *lattice, const duet_backend_options *options,
+                          duet_backend **out, duet_error *err);
+    void (*destroy)(duet_backend *backend);
+
+    /* `values` is dense, in the lattice's precision. What solid cells hold means nothing. */
+    duet_status (*move_array)(duet_backend *backend, int array, duet_rect rect, void *values,
+                              duet_transfer way, duet_error *err);
+    duet_status (*move_tallies)(duet_backend *backend, duet_tally *tallies, duet_transfer way,
+                                duet_error *err);
+    duet_status (*write_signals)(duet_backend *backend, size_t first_row, size_t rows, const double *values,
+                                 duet_error *err);
+
+    /* Sets the populations from the density, velocity and scalar fields. */
+    duet_status (*start)(duet_backend *backend, duet_error *err);
+    /* May return before the steps are done. If `record`, the last one writes those fields and the tallies. */
+    duet_status (*advance)(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                           duet_error *err);
+    duet_status (*wait)(duet_backend *backend, duet_error *err);
+    /* Fills ny sums over the recorded fields. */
+    duet_status (*monitor)(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err);
+} duet_backend_type;
+
+/* The first member of each back end's own state. */
+struct duet_backend {
+    const duet_backend_type *type;
+    const duet_lattice *lattice;
+    duet_params params;
+    int copy;  /* the one that holds the current frame */
+    int depth; /* steps a pass */
+    size_t bytes;
+    char hardware[320];
+    const char *caveat; /* for the user, or NULL */
+};
+
+extern const duet_backend_type duet_cpu_backend;
+
+/* NULL in a build without CUDA. */
+const duet_backend_type *duet_cuda_backend(void);
+
+bool duet_lattice_has_array(const duet_lattice *lattice, int array);
+
+/* The bytes that a one-step solver moves for each cell: the roofline is copy bandwidth over this. */
+size_t duet_bytes_per_update(const duet_lattice *lattice);
+
+#endif

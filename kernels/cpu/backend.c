@@ -1,0 +1,290 @@
+/* The CPU back end: memory, ghost columns and the OpenMP loops around the kernels. */
+#include "base/clock.h"
+#include "base/memory.h"
+#include "kernels/cpu/machine.h"
+#include "kernels/cpu/plan.h"
+#include "kernels/layout.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    duet_backend base;
+    const duet_cpu_kernels *kernels;
+    duet_cpu_plan plan;
+    char *memory, *rings;
+    size_t ring_bytes; /* for each thread */
+    uint8_t *vector_classes;
+} cpu_backend;
+
+/* Room for the ghosts and for the last vector's overhang; an odd number of cache lines, against aliasing. */
+static duet_row_shape row_shape(const duet_lattice *lattice) {
+    const size_t groups = (duet_divide_up(lattice->nx, DUET_GHOSTS) + 3) | 1;
+    return (duet_row_shape){.plane = groups * DUET_GHOSTS, .margin = (size_t)2 * DUET_GHOSTS};
+}
+
+/* Copies the far side of a periodic row into `count` ghost columns at each end. */
+static inline void fill_ghosts(char *row, int nx, int count, ptrdiff_t size) {
+    for (int i = 0; i < count; i++) {
+        memcpy(row + (nx + i) * size, row + i * size, (size_t)size);
+        memcpy(row - (i + 1) * size, row + (nx - 1 - i) * size, (size_t)size);
+    }
+}
+
+/* Constant sizes turn the copies into plain moves. */
+static void fill_value_ghosts(const duet_lattice *lattice, char *row, int count) {
+    if (lattice->value_size == sizeof(float))
+        fill_ghosts(row, (int)lattice->nx, count, sizeof(float));
+    else
+        fill_ghosts(row, (int)lattice->nx, count, sizeof(double));
+}
+
+static void fill_population_ghosts(const duet_backend *backend, duet_cpu_pass pass, int y) {
+    const duet_lattice *lattice = backend->lattice;
+    const size_t count = (size_t)duet_stepped_count(lattice->model),
+                 plane = (size_t)backend->params.plane * lattice->value_size;
+    char *origin = backend->params.populations[pass.copy][duet_first_stepped(lattice->model)];
+    for (size_t q = 0; q < count; q++)
+        fill_value_ghosts(lattice, origin + ((size_t)y * count + q) * plane, pass.depth);
+}
+
+static void copy_row_of_cells(cpu_backend *cpu, int y) {
+    const duet_lattice *lattice = cpu->base.lattice;
+    const duet_params *p = &cpu->base.params;
+    const ptrdiff_t row = (ptrdiff_t)y * p->plane, margin = (ptrdiff_t)row_shape(lattice).margin;
+    uint8_t *walls = (uint8_t *)p->walls + row;
+    int32_t *roles = (int32_t *)p->roles + row;
+    for (ptrdiff_t x = -margin; x < p->plane - margin; x++) roles[x] = DUET_ROLE_SOLID;
+    memcpy(walls, lattice->walls + (size_t)y * lattice->nx, lattice->nx);
+    memcpy(roles, lattice->roles + (size_t)y * lattice->nx, lattice->nx * sizeof *roles);
+    if (lattice->periodic[0]) {
+        fill_ghosts((char *)walls, p->nx, DUET_GHOSTS, sizeof *walls);
+        fill_ghosts((char *)roles, p->nx, DUET_GHOSTS, sizeof *roles);
+    }
+    duet_classify_vectors(walls - margin, roles - margin, p->plane, cpu->kernels->lanes,
+                          cpu->vector_classes + row / cpu->kernels->lanes);
+}
+
+static duet_status probe(const duet_backend_options *options, duet_error *err) {
+    if (options->depth > DUET_CPU_MAX_DEPTH)
+        return duet_fail(err, DUET_E_INPUT, "--steps-per-pass %d: the CPU back end takes at most %d.",
+                         options->depth, DUET_CPU_MAX_DEPTH);
+    duet_instruction_set set;
+    return duet_instruction_set_find(options->instruction_set, &set, err);
+}
+
+static duet_status memory(const duet_lattice *lattice, const duet_backend_options *options, size_t *needed,
+                          size_t *available, duet_error *err) {
+    (void)options;
+    (void)err;
+    duet_params unused;
+    *needed = duet_lay_out(lattice, row_shape(lattice), NULL, &unused);
+    *available = duet_memory_available();
+    return DUET_OK;
+}
+
+static duet_status copy_bandwidth(const duet_backend_options *options, double *rate, duet_error *err) {
+    enum { BLOCK = 1 << 20, BLOCKS = 768, REPEATS = 8 };
+    duet_instruction_set set;
+    DUET_TRY(duet_instruction_set_find(NULL, &set, err));
+    const size_t half = (size_t)BLOCK * BLOCKS;
+    char *pages = duet_pages_take(2 * half);
+    if (!pages) return duet_fail(err, DUET_E_MEMORY, "no memory to measure the copy bandwidth");
+    *rate = 0;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        const double start = duet_seconds();
+#pragma omp parallel for schedule(static) num_threads(duet_cpu_threads(options))
+        for (size_t at = 0; at < half; at += BLOCK) {
+            if (repeat == 0) memset(pages + at, 1, BLOCK);
+            set.single_kernels->copy(pages + half + at, pages + at, BLOCK);
+        }
+        *rate = fmax(*rate, 2 * (double)half / (duet_seconds() - start));
+    }
+    duet_pages_release(pages, 2 * half);
+    return DUET_OK;
+}
+
+static void destroy(duet_backend *backend) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    duet_pages_release(cpu->memory, backend->bytes);
+    duet_pages_release(cpu->rings, cpu->ring_bytes * (size_t)cpu->plan.threads);
+    free(cpu->vector_classes);
+    free(cpu);
+}
+
+static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
+                          duet_backend **out, duet_error *err) {
+    duet_instruction_set set;
+    DUET_TRY(duet_instruction_set_find(options->instruction_set, &set, err));
+    cpu_backend *cpu = duet_allocate(1, sizeof *cpu, "the CPU back end", err);
+    if (!cpu) return DUET_E_MEMORY;
+    duet_backend *backend = &cpu->base;
+    duet_params *p = &backend->params;
+    const duet_row_shape shape = row_shape(lattice);
+    cpu->plan = duet_cpu_plan_for(lattice, options);
+    cpu->kernels = lattice->value_size == sizeof(float) ? set.single_kernels : set.double_kernels;
+    *backend = (duet_backend){
+        .type = &duet_cpu_backend, .lattice = lattice, .depth = cpu->plan.depth, .caveat = set.caveat};
+    snprintf(backend->hardware, sizeof backend->hardware, "%s, %d thread%s", set.name, cpu->plan.threads,
+             cpu->plan.threads == 1 ? "" : "s");
+
+    backend->bytes = duet_lay_out(lattice, shape, NULL, p);
+    cpu->ring_bytes = (size_t)(cpu->plan.depth * DUET_RING_ROWS * duet_stepped_count(lattice->model)) *
+                      DUET_RING_PLANE * lattice->value_size;
+    cpu->memory = duet_pages_take(backend->bytes);
+    cpu->rings = duet_pages_take(cpu->ring_bytes * (size_t)cpu->plan.threads);
+    cpu->vector_classes = calloc(lattice->ny, shape.plane / (size_t)cpu->kernels->lanes);
+    if (!cpu->memory || !cpu->rings || !cpu->vector_classes) {
+        duet_error_set(err, "no memory for the lattice (%zu bytes)", backend->bytes);
+        destroy(backend);
+        return DUET_E_MEMORY;
+    }
+    duet_lay_out(lattice, shape, cpu->memory, p);
+    if (lattice->link_count) {
+        memcpy((void *)p->special_cells, lattice->special_cells,
+               lattice->special_count * sizeof *p->special_cells);
+        memcpy((void *)p->links, lattice->links, lattice->link_count * sizeof *p->links);
+    }
+#pragma omp parallel for schedule(static) num_threads(cpu->plan.threads)
+    for (int y = 0; y < p->ny; y++) copy_row_of_cells(cpu, y);
+    *out = backend;
+    return DUET_OK;
+}
+
+static void move_bytes(void *own, void *host, size_t bytes, duet_transfer way) {
+    memcpy(way == DUET_TO_HOST ? host : own, way == DUET_TO_HOST ? own : host, bytes);
+}
+
+static duet_status move_array(duet_backend *backend, int array, duet_rect rect, void *values,
+                              duet_transfer way, duet_error *err) {
+    (void)err;
+    size_t pitch;
+    char *first = duet_array_address(backend, array, rect.x, rect.y, &pitch);
+    const size_t bytes = (size_t)rect.width * backend->lattice->value_size;
+    for (int row = 0; row < rect.height; row++) {
+        move_bytes(first + (size_t)row * pitch, (char *)values + (size_t)row * bytes, bytes, way);
+        if (way == DUET_FROM_HOST && backend->lattice->periodic[0])
+            fill_value_ghosts(backend->lattice, duet_array_address(backend, array, 0, rect.y + row, &pitch),
+                              DUET_GHOSTS);
+    }
+    return DUET_OK;
+}
+
+static duet_status move_tallies(duet_backend *backend, duet_tally *tallies, duet_transfer way,
+                                duet_error *err) {
+    (void)err;
+    move_bytes(backend->params.tallies, tallies, backend->lattice->tally_count * sizeof *tallies, way);
+    return DUET_OK;
+}
+
+static duet_status write_signals(duet_backend *backend, size_t first_row, size_t rows, const double *values,
+                                 duet_error *err) {
+    (void)err;
+    const size_t channels = backend->lattice->channel_count;
+    memcpy((double *)backend->params.signals + first_row * channels, values,
+           rows * channels * sizeof *values);
+    return DUET_OK;
+}
+
+static duet_status start(duet_backend *backend, duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+#pragma omp parallel num_threads(cpu->plan.threads)
+    {
+        const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
+#pragma omp for schedule(static)
+        for (int y = 0; y < backend->params.ny; y++)
+            cpu->kernels->start_row(&backend->params, backend->lattice->model, backend->copy, y);
+        duet_denormals_leave(mode);
+    }
+    return DUET_OK;
+}
+
+/* Called by every thread of the team. */
+static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet_cpu_pass pass) {
+    const duet_lattice *lattice = cpu->base.lattice;
+    if (lattice->periodic[0]) {
+#pragma omp for schedule(static)
+        for (int y = 0; y < cpu->base.params.ny; y++) fill_population_ghosts(&cpu->base, pass, y);
+    }
+    const int rects = cpu->plan.strips * cpu->plan.bands;
+    if (rects <= cpu->plan.threads) { /* each thread keeps its own cells in its own cache */
+#pragma omp for schedule(static)
+        for (int i = 0; i < rects; i++)
+            cpu->kernels->sweep[lattice->model](worker, duet_cpu_plan_rect(&cpu->plan, lattice, i), pass);
+        return;
+    }
+#pragma omp for schedule(dynamic)
+    for (int i = 0; i < rects; i++)
+        cpu->kernels->sweep[lattice->model](worker, duet_cpu_plan_rect(&cpu->plan, lattice, i), pass);
+}
+
+static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                           duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+    const duet_lattice *lattice = backend->lattice;
+    const uint32_t depth = (uint32_t)backend->depth, passes = (uint32_t)duet_divide_up(steps, depth);
+#pragma omp parallel num_threads(cpu->plan.threads)
+    {
+        const uint64_t mode = duet_denormals_enter(lattice->value_size);
+        const duet_cpu_worker worker = {
+            .params = &backend->params,
+            .vector_classes = cpu->vector_classes + row_shape(lattice).margin / (size_t)cpu->kernels->lanes,
+            .rings = cpu->rings + (size_t)omp_get_thread_num() * cpu->ring_bytes,
+            .periodic = {lattice->periodic[0], lattice->periodic[1]},
+            .bypass_cache = cpu->plan.bypass_cache,
+        };
+        for (uint32_t i = 0; i < passes; i++) {
+            const uint32_t done = i * depth;
+            run_pass(cpu, &worker,
+                     (duet_cpu_pass){.frame = frame + done,
+                                     .copy = backend->copy ^ (int)(i & 1),
+                                     .depth = (int)duet_size_min(depth, steps - done),
+                                     .record = record && i + 1 == passes});
+        }
+        duet_denormals_leave(mode);
+    }
+    backend->copy ^= (int)(passes & 1);
+    return DUET_OK;
+}
+
+static duet_status wait_for_steps(duet_backend *backend, duet_error *err) {
+    (void)backend;
+    (void)err;
+    return DUET_OK; /* advance returns when they are done */
+}
+
+static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+    backend->params.measure_change = measure_change;
+#pragma omp parallel num_threads(cpu->plan.threads)
+    {
+        const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
+#pragma omp for schedule(static)
+        for (int y = 0; y < backend->params.ny; y++) cpu->kernels->monitor_row(&backend->params, y);
+        duet_denormals_leave(mode);
+    }
+    memcpy(rows, backend->params.row_sums, backend->lattice->ny * sizeof *rows);
+    return DUET_OK;
+}
+
+const duet_backend_type duet_cpu_backend = {
+    .name = "cpu",
+    .probe = probe,
+    .memory = memory,
+    .copy_bandwidth = copy_bandwidth,
+    .create = create,
+    .destroy = destroy,
+    .move_array = move_array,
+    .move_tallies = move_tallies,
+    .write_signals = write_signals,
+    .start = start,
+    .advance = advance,
+    .wait = wait_for_steps,
+    .monitor = monitor,
+};

@@ -1,0 +1,145 @@
+/* Temporal blocking on a CPU. A sweep moves up a strip of the lattice; each level of the pass trails the one
+ * before by a row and keeps its last three rows in a ring that stays in cache. The strip's edges are computed
+ * again by its neighbours, so threads never wait for each other within a pass. */
+#include "kernels/cpu/row.h"
+#include "kernels/physics/monitor.h"
+
+typedef void row_stepper(const duet_row *row);
+
+typedef struct {
+    const duet_cpu_worker *worker;
+    duet_rect rect;
+    duet_cpu_pass pass;
+    duet_model model;
+    row_stepper *step_row;
+    duet_vec rate[DUET_RATE_COUNT];
+} sweep_state;
+
+static void splat_rates(const duet_params *p, duet_vec *rate) {
+    for (int i = 0; i < DUET_RATE_COUNT; i++) rate[i] = duet_splat(DUET_RATES(p)[i]);
+}
+
+static duet_real *lattice_row(const duet_params *p, duet_model model, int copy, int y) {
+    const ptrdiff_t pitch = (ptrdiff_t)duet_stepped_count(model) * p->plane;
+    return (duet_real *)p->populations[copy][duet_first_stepped(model)] + duet_wrap(y, p->ny) * pitch;
+}
+
+static duet_real *ring_row(const sweep_state *s, int level, int y) {
+    const ptrdiff_t slot =
+        level * DUET_RING_ROWS + (y + DUET_RING_ROWS * DUET_CPU_MAX_DEPTH) % DUET_RING_ROWS;
+    return (duet_real *)s->worker->rings + slot * duet_stepped_count(s->model) * DUET_RING_PLANE +
+           (ptrdiff_t)2 * DUET_GHOSTS;
+}
+
+static int whole_vectors(int cells) { return (cells + DUET_LANES - 1) / DUET_LANES * DUET_LANES; }
+
+/* One array at a time: streaming stores that alternate between arrays are several times slower. */
+static void copy_past_cache(void *to, const void *from, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof(duet_real); i += DUET_LANES)
+        duet_stream((duet_real *)to + i, duet_load((const duet_real *)from + i));
+}
+
+/* Asks for this level's share of the lattice row that the first level will need next. */
+static void prefetch_share(const sweep_state *s, int level, int y) {
+    enum { LINE = 64 / sizeof(duet_real) };
+    const duet_params *p = s->worker->params;
+    const int count = duet_stepped_count(s->model), depth = s->pass.depth;
+    const duet_real *row = lattice_row(p, s->model, s->pass.copy, y) + s->rect.x;
+    for (int q = level * count / depth; q < (level + 1) * count / depth; q++)
+        for (int x = -DUET_GHOSTS; x < s->rect.width + DUET_GHOSTS; x += LINE)
+            __builtin_prefetch(row + (ptrdiff_t)q * p->plane + x, 0, 2);
+}
+
+static void step_level(const sweep_state *s, int level, int y) {
+    const duet_cpu_worker *worker = s->worker;
+    const duet_params *p = worker->params;
+    const duet_rect rect = s->rect;
+    const int halo = s->pass.depth - 1 - level;
+    const bool last = halo == 0, direct = last && !worker->bypass_cache;
+    const int right =
+        worker->periodic[0] || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x;
+    duet_real *target = lattice_row(p, s->model, !s->pass.copy, y) + rect.x;
+
+    duet_row row = {
+        .params = p,
+        .rate = s->rate,
+        .out = direct ? target : ring_row(s, level, y),
+        .in_plane = level == 0 ? p->plane : DUET_RING_PLANE,
+        .out_plane = direct ? p->plane : DUET_RING_PLANE,
+        .cell = (ptrdiff_t)duet_wrap(y, p->ny) * p->plane + rect.x,
+        .cell_below = (ptrdiff_t)duet_wrap(y - 1, p->ny) * p->plane + rect.x,
+        .from = worker->periodic[0] || rect.x > 0 ? -whole_vectors(halo) : 0,
+        .to = right,
+        .owned = y >= rect.y && y < rect.y + rect.height ? rect.width : 0,
+        .frame = s->pass.frame + (uint64_t)level,
+        .record = last && s->pass.record,
+    };
+    row.classes = worker->vector_classes + row.cell / DUET_LANES;
+    for (int r = 0; r < 3; r++)
+        row.in[r] = level == 0 ? lattice_row(p, s->model, s->pass.copy, y + r - 1) + rect.x
+                               : ring_row(s, level - 1, y + r - 1);
+    s->step_row(&row);
+
+    if (!last || direct) return;
+    const size_t bytes =
+        (size_t)(rect.width + DUET_GHOSTS - 1) / DUET_GHOSTS * DUET_GHOSTS * sizeof(duet_real);
+    for (ptrdiff_t q = 0; q < duet_stepped_count(s->model); q++)
+        copy_past_cache(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
+}
+
+static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass, duet_model model,
+                  row_stepper *step_row) {
+    sweep_state s = {.worker = worker, .rect = rect, .pass = pass, .model = model, .step_row = step_row};
+    splat_rates(worker->params, s.rate);
+    const int halo = pass.depth - 1;
+    for (int front = rect.y - halo; front < rect.y + rect.height + halo; front++) {
+        for (int level = 0; level < pass.depth && front - level >= rect.y - (halo - level); level++) {
+            const int y = front - level;
+            if (worker->bypass_cache) prefetch_share(&s, level, front + 2);
+            if (worker->periodic[1] || (y >= 0 && y < worker->params->ny)) step_level(&s, level, y);
+        }
+    }
+    duet_stream_fence();
+}
+
+#define DEFINE_SWEEP(model, f, g, extended)                                                                  \
+    static void step_row_##model(const duet_row *row) { duet_step_row(row, model); }                         \
+    static void sweep_##model(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass) {           \
+        sweep(worker, rect, pass, model, step_row_##model);                                                  \
+    }
+DUET_MODELS(DEFINE_SWEEP)
+
+static void start_row(const duet_params *p, duet_model model, int copy, int y) {
+    duet_vec rate[DUET_RATE_COUNT], population[DUET_POPULATIONS];
+    splat_rates(p, rate);
+    duet_real *out = lattice_row(p, model, copy, y);
+    for (int x = 0; x < p->nx; x += DUET_LANES) {
+        const duet_site site = {
+            (ptrdiff_t)y * p->plane, (ptrdiff_t)duet_wrap(y - 1, p->ny) * p->plane, {x - 1, x, x + 1}};
+        duet_medium medium;
+        duet_cell_state state;
+        duet_load_fixed(p, model, &site, population, &medium);
+        duet_start_cell(p, model, rate, &site, &medium, population);
+        duet_collide(p, model, rate, &medium, population, &state);
+        for (ptrdiff_t q = 0; q < duet_stepped_count(model); q++)
+            duet_store(out + q * p->plane + x, population[duet_first_stepped(model) + q]);
+    }
+}
+
+static void monitor_row(const duet_params *p, int y) {
+    duet_row_sums sums = duet_monitor_lane(p, 0, y);
+    for (int lane = 1; lane < DUET_MONITOR_LANES; lane++) {
+        const duet_row_sums more = duet_monitor_lane(p, lane, y);
+        duet_merge_sums(&sums, &more);
+    }
+    p->row_sums[y] = sums;
+}
+
+#define LIST_SWEEP(model, f, g, extended) sweep_##model,
+const duet_cpu_kernels DUET_KERNEL_SET = {
+    .lanes = DUET_LANES,
+    .sweep = {DUET_MODELS(LIST_SWEEP)},
+    .start_row = start_row,
+    .monitor_row = monitor_row,
+    .copy = copy_past_cache,
+};

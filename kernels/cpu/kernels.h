@@ -1,0 +1,49 @@
+/* The CPU kernels, built once for each instruction set and precision. */
+#ifndef DUET_CPU_KERNELS_H
+#define DUET_CPU_KERNELS_H
+
+#include "kernels/params.h"
+
+enum {
+    /* Each row has this many ghost columns on both sides. On a periodic lattice they repeat the far side. */
+    DUET_GHOSTS = 16,
+    DUET_CPU_MAX_DEPTH = DUET_GHOSTS,
+    DUET_CPU_MAX_STRIP = 512,
+    /* An odd number of cache lines, so that the rows of a ring spread over the cache's sets. */
+    DUET_RING_PLANE = DUET_CPU_MAX_STRIP + 5 * DUET_GHOSTS,
+    DUET_RING_ROWS = 3
+};
+
+/* What the cells of one vector need. */
+enum { DUET_VECTOR_OPEN, DUET_VECTOR_WALLS, DUET_VECTOR_SPECIAL, DUET_VECTOR_SOLID };
+
+/* What a thread needs besides the parameter block. */
+typedef struct {
+    const duet_params *params;
+    const uint8_t *vector_classes; /* cell (x, y) is at (y * plane + x) / lanes */
+    void *rings;                   /* DUET_RING_ROWS rows for each level of a pass */
+    bool periodic[2];
+    bool bypass_cache;
+} duet_cpu_worker;
+
+/* Steps that one sweep makes. */
+typedef struct {
+    uint64_t frame;
+    int copy, depth;
+    bool record;
+} duet_cpu_pass;
+
+typedef struct {
+    int lanes;
+    /* A rect starts on a multiple of DUET_GHOSTS and is at most DUET_CPU_MAX_STRIP wide. */
+    void (*sweep[DUET_MODEL_COUNT])(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass);
+    void (*start_row)(const duet_params *params, duet_model model, int copy, int y);
+    void (*monitor_row)(const duet_params *params, int y);
+    void (*copy)(void *to, const void *from, size_t bytes); /* whole cache lines, bypassing the cache */
+} duet_cpu_kernels;
+
+extern const duet_cpu_kernels duet_kernels_avx512_32, duet_kernels_avx512_64;
+extern const duet_cpu_kernels duet_kernels_avx2_32, duet_kernels_avx2_64;
+extern const duet_cpu_kernels duet_kernels_portable_32, duet_kernels_portable_64;
+
+#endif

@@ -1,0 +1,66 @@
+#include "kernels/cpu/plan.h"
+
+#include "base/memory.h"
+#include "kernels/cpu/machine.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+enum { CELLS_PER_THREAD = 1024, RECTS_PER_THREAD = 4, ROWS_PER_HALO_ROW = 24 };
+
+int duet_cpu_threads(const duet_backend_options *options) {
+    return options->threads ? options->threads : omp_get_max_threads();
+}
+
+duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_options *options) {
+    const size_t cells = lattice->nx * lattice->ny;
+    size_t threads = (size_t)duet_cpu_threads(options);
+    if (!options->threads) threads = duet_size_min(threads, duet_divide_up(cells, CELLS_PER_THREAD));
+
+    duet_cpu_plan plan = {.threads = (int)threads};
+    plan.bypass_cache = cells * duet_bytes_per_update(lattice) > duet_shared_cache_bytes() / 2;
+    plan.depth = options->depth ? options->depth : plan.bypass_cache ? 8 : 1;
+    size_t widest = DUET_CPU_MAX_STRIP;
+    if (getenv("STRIP")) widest = atoi(getenv("STRIP"));
+
+    const size_t width =
+        duet_round_up(duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, widest)), DUET_GHOSTS);
+    const size_t strips = duet_divide_up(lattice->nx, width);
+
+    /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
+     */
+    const size_t tall_bands = lattice->ny / (ROWS_PER_HALO_ROW * (size_t)plan.depth);
+    size_t bands = duet_size_min(duet_divide_up(RECTS_PER_THREAD * threads, strips), tall_bands);
+    if (!plan.bypass_cache || bands == 0) bands = 1;
+    while (strips * bands % threads != 0 && strips * bands < RECTS_PER_THREAD * threads) bands++;
+
+    plan.strip_width = (int)width;
+    plan.strips = (int)strips;
+    plan.bands = (int)duet_size_min(bands, lattice->ny);
+    return plan;
+}
+
+duet_rect duet_cpu_plan_rect(const duet_cpu_plan *plan, const duet_lattice *lattice, int index) {
+    const size_t band = (size_t)(index / plan->strips),
+                 x = (size_t)(index % plan->strips) * (size_t)plan->strip_width;
+    const size_t y = band * lattice->ny / (size_t)plan->bands,
+                 top = (band + 1) * lattice->ny / (size_t)plan->bands;
+    const size_t width = duet_size_min((size_t)plan->strip_width, lattice->nx - x);
+    return (duet_rect){(int32_t)x, (int32_t)y, (int32_t)width, (int32_t)(top - y)};
+}
+
+void duet_classify_vectors(const uint8_t *walls, const int32_t *roles, int plane, int lanes,
+                           uint8_t *classes) {
+    for (int first = 0; first < plane; first += lanes) {
+        bool fluid = false, bounces = false, special = false;
+        for (int x = first; x < first + lanes; x++) {
+            fluid |= roles[x] != DUET_ROLE_SOLID;
+            bounces |= roles[x] != DUET_ROLE_SOLID && walls[x] != 0;
+            special |= roles[x] >= 0;
+        }
+        classes[first / lanes] = special   ? DUET_VECTOR_SPECIAL
+                                 : bounces ? DUET_VECTOR_WALLS
+                                 : fluid   ? DUET_VECTOR_OPEN
+                                           : DUET_VECTOR_SOLID;
+    }
+}

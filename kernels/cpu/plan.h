@@ -1,0 +1,21 @@
+/* How a CPU pass is cut up: its depth, and a grid of rects that threads sweep one at a time. */
+#ifndef DUET_CPU_PLAN_H
+#define DUET_CPU_PLAN_H
+
+#include "kernels/backend.h"
+
+typedef struct {
+    int threads, depth;
+    int strip_width, strips, bands;
+    bool bypass_cache; /* the lattice is too large to be found in cache by the next pass */
+} duet_cpu_plan;
+
+int duet_cpu_threads(const duet_backend_options *options);
+duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_options *options);
+duet_rect duet_cpu_plan_rect(const duet_cpu_plan *plan, const duet_lattice *lattice, int index);
+
+/* Fills one class for each vector of a row of `plane` cells. */
+void duet_classify_vectors(const uint8_t *walls, const int32_t *roles, int plane, int lanes,
+                           uint8_t *classes);
+
+#endif

@@ -1,0 +1,112 @@
+/* One step of a stretch of one row, a vector of cells at a time. */
+#ifndef DUET_CPU_ROW_H
+#define DUET_CPU_ROW_H
+
+#include "kernels/cpu/kernels.h"
+#include "kernels/physics/cell.h"
+#include "kernels/physics/links.h"
+
+/* Every pointer is to the rect's first column, and x counts from there. */
+typedef struct {
+    const duet_params *params;
+    const duet_vec *rate;
+    const duet_real *in[3]; /* below, own, above */
+    duet_real *out;
+    int in_plane, out_plane;
+    ptrdiff_t cell, cell_below; /* in the fields */
+    const uint8_t *classes;
+    int from, to;
+    int owned; /* the cells from 0 up to here are this sweep's to meter */
+    uint64_t frame;
+    bool record;
+} duet_row;
+
+DUET_INLINE void duet_pull_vector(const duet_row *row, duet_model model, int x, bool has_walls,
+                                  duet_vec *population) {
+    duet_vec *stepped = population + duet_first_stepped(model);
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(model); q++) {
+        const int i = q % DUET_Q;
+        stepped[q] = duet_load(row->in[1 - duet_ey(i)] + (ptrdiff_t)q * row->in_plane + x - duet_ex(i));
+    }
+    if (!has_walls) return;
+    const duet_wall_lanes walls = duet_load_walls(row->params->walls + row->cell + x);
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(model); q++) {
+        const int i = q % DUET_Q;
+        const duet_real *bounced = row->in[1] + (ptrdiff_t)(q - i + duet_opposite(i)) * row->in_plane + x;
+        if (i != 0) stepped[q] = duet_choose(walls, i - 1, duet_load(bounced), stepped[q]);
+    }
+}
+
+DUET_KERNEL_RARE void duet_patch_special_lanes(const duet_row *row, duet_model model, int x,
+                                               duet_vec *population) {
+    const int count = duet_first_stepped(model) + duet_stepped_count(model);
+    for (int lane = 0; lane < DUET_LANES; lane++) {
+        const int at = x + lane, role = row->params->roles[row->cell + at];
+        if (role < 0) continue;
+        const duet_view view = {{row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane};
+        const duet_duty duty = at < 0 || at >= row->owned ? DUET_HALO
+                               : row->record              ? DUET_RECORDER
+                                                          : DUET_OWNER;
+        duet_real cell[DUET_POPULATIONS] = {0};
+        for (int q = 0; q < count; q++) cell[q] = population[q][lane];
+        duet_apply_links(row->params, model, &view, role, row->frame, duty, cell);
+        for (int q = 0; q < count; q++) population[q][lane] = cell[q];
+    }
+}
+
+/* Only a `rare` vector may be special or recorded, which keeps the common path lean. */
+DUET_INLINE void duet_step_vector(const duet_row *row, duet_model model, int x, bool has_walls, bool rare) {
+    const duet_site site = {row->cell, row->cell_below, {x - 1, x, x + 1}};
+    duet_vec population[DUET_POPULATIONS];
+    duet_medium medium;
+    duet_cell_state state;
+    duet_load_fixed(row->params, model, &site, population, &medium);
+    duet_pull_vector(row, model, x, has_walls, population);
+    if (rare) duet_patch_special_lanes(row, model, x, population);
+    duet_collide(row->params, model, row->rate, &medium, population, &state);
+    if (rare && row->record) duet_record(row->params, model, &site, &state);
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(model); q++)
+        duet_store(row->out + (ptrdiff_t)q * row->out_plane + x, population[duet_first_stepped(model) + q]);
+}
+
+/* Steps every vector that is special or is being recorded. */
+DUET_INLINE void duet_step_rare_vectors(const duet_row *row, duet_model model) {
+    for (int x = row->from; x < row->to; x += DUET_LANES) {
+        const int kind = row->classes[x / DUET_LANES];
+        if (kind == DUET_VECTOR_SPECIAL || (row->record && kind != DUET_VECTOR_SOLID))
+            duet_step_vector(row, model, x, true, true);
+    }
+}
+
+/* Steps the others, and tells whether it met a special one. Constant planes become address offsets. */
+DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_model model, int in_plane,
+                                          int out_plane) {
+    duet_row row = *shared;
+    row.in_plane = in_plane;
+    row.out_plane = out_plane;
+    bool met_special = false;
+    const uint8_t *kind = row.classes + row.from / DUET_LANES;
+    for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
+        if (*kind == DUET_VECTOR_OPEN)
+            duet_step_vector(&row, model, x, false, false);
+        else if (*kind == DUET_VECTOR_WALLS)
+            duet_step_vector(&row, model, x, true, false);
+        else
+            met_special |= *kind == DUET_VECTOR_SPECIAL;
+    }
+    return met_special;
+}
+
+DUET_INLINE void duet_step_row(const duet_row *row, duet_model model) {
+    bool rare = row->record;
+    if (!rare && row->in_plane == DUET_RING_PLANE && row->out_plane == DUET_RING_PLANE)
+        rare = duet_step_common_vectors(row, model, DUET_RING_PLANE, DUET_RING_PLANE);
+    else if (!rare)
+        rare = duet_step_common_vectors(row, model, row->in_plane, row->out_plane);
+    if (rare) duet_step_rare_vectors(row, model);
+}
+
+#endif

@@ -1,0 +1,313 @@
+/* The CUDA back end: device memory, the constant block and launches. All work goes through one stream. */
+#include "base/clock.h"
+#include "base/memory.h"
+#include "kernels/cuda/kernels.h"
+#include "kernels/cuda/plan.h"
+#include "kernels/layout.h"
+
+#include <cuda_runtime_api.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    duet_backend base;
+    const duet_cuda_kernels *kernels;
+    const duet_cuda_model_kernels *model;
+    char *memory;
+    size_t tile_count, tile_shared_bytes;
+} cuda_backend;
+
+static duet_status checked(cudaError_t code, const char *call, duet_error *err) {
+    if (code == cudaSuccess) return DUET_OK;
+    return duet_fail(err, DUET_E_DEVICE, "the GPU failed in %s: %s", call, cudaGetErrorString(code));
+}
+
+#define CUDA_CHECKED(function, ...) checked(function(__VA_ARGS__), #function, err)
+#define CUDA_TRY(...) DUET_TRY(CUDA_CHECKED(__VA_ARGS__))
+
+static duet_row_shape row_shape(const duet_lattice *lattice) {
+    return (duet_row_shape){.plane = duet_round_up(lattice->nx, DUET_WARP), .margin = 0};
+}
+
+static duet_status probe(const duet_backend_options *options, duet_error *err) {
+    int devices = 0;
+    const cudaError_t code = cudaGetDeviceCount(&devices);
+    if (code == cudaErrorInsufficientDriver)
+        return duet_fail(err, DUET_E_DEVICE, "no NVIDIA driver for CUDA %d is installed",
+                         CUDART_VERSION / 1000);
+    if (code != cudaSuccess) return duet_fail(err, DUET_E_DEVICE, "%s", cudaGetErrorString(code));
+    if (options->device >= devices)
+        return duet_fail(err, DUET_E_INPUT, "--device %d: this machine's GPUs are numbered 0 to %d.",
+                         options->device, devices - 1);
+    if (options->depth > DUET_CUDA_MAX_DEPTH)
+        return duet_fail(err, DUET_E_INPUT, "--steps-per-pass %d: the CUDA back end takes at most %d.",
+                         options->depth, DUET_CUDA_MAX_DEPTH);
+    CUDA_TRY(cudaSetDevice, options->device);
+    struct cudaFuncAttributes attributes;
+    const cudaError_t image = cudaFuncGetAttributes(&attributes, duet_cuda_kernels_32()->monitor);
+    if (image != cudaSuccess)
+        return duet_fail(err, DUET_E_DEVICE,
+                         "this build cannot run on GPU %d (%s); build it again for that GPU's architecture",
+                         options->device, cudaGetErrorString(image));
+    return DUET_OK;
+}
+
+static duet_status memory(const duet_lattice *lattice, const duet_backend_options *options, size_t *needed,
+                          size_t *available, duet_error *err) {
+    enum { RESERVE = 128 << 20 }; /* for work lists, kernel code and thread stacks */
+    duet_params unused;
+    size_t total = 0;
+    *needed = duet_lay_out(lattice, row_shape(lattice), NULL, &unused);
+    CUDA_TRY(cudaSetDevice, options->device);
+    CUDA_TRY(cudaMemGetInfo, available, &total);
+    *available -= duet_size_min(*available, RESERVE);
+    return DUET_OK;
+}
+
+static duet_status wait_for_steps(duet_backend *backend, duet_error *err) {
+    (void)backend;
+    return CUDA_CHECKED(cudaStreamSynchronize, NULL);
+}
+
+static duet_status time_copies(char *buffer, size_t half, double *rate, duet_error *err) {
+    enum { SAMPLES = 4, COPIES = 16 };
+    *rate = 0;
+    CUDA_TRY(cudaMemset, buffer, 1, 2 * half);
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        DUET_TRY(wait_for_steps(NULL, err));
+        const double start = duet_seconds();
+        for (int i = 0; i < COPIES; i++)
+            CUDA_TRY(cudaMemcpyAsync, buffer + half, buffer, half, cudaMemcpyDeviceToDevice, NULL);
+        DUET_TRY(wait_for_steps(NULL, err));
+        *rate = fmax(*rate, 2.0 * COPIES * (double)half / (duet_seconds() - start));
+    }
+    return DUET_OK;
+}
+
+static duet_status copy_bandwidth(const duet_backend_options *options, double *rate, duet_error *err) {
+    size_t available = 0, total = 0;
+    void *buffer = NULL;
+    CUDA_TRY(cudaSetDevice, options->device);
+    CUDA_TRY(cudaMemGetInfo, &available, &total);
+    const size_t half = duet_size_min((size_t)4 << 30, available / 4 >> 20 << 20);
+    CUDA_TRY(cudaMalloc, &buffer, 2 * half);
+    const duet_status status = time_copies(buffer, half, rate, err);
+    cudaFree(buffer);
+    return status;
+}
+
+/* A failure to free has no remedy, and an earlier call has already reported its cause. */
+static void destroy(duet_backend *backend) {
+    cudaFree(((cuda_backend *)backend)->memory);
+    cudaFree((void *)backend->params.march_list);
+    cudaFree((void *)backend->params.tile_list);
+    free(backend);
+}
+
+static duet_status upload(const void *device, const void *host, size_t bytes, duet_error *err) {
+    return bytes ? CUDA_CHECKED(cudaMemcpyAsync, (void *)device, host, bytes, cudaMemcpyHostToDevice, NULL)
+                 : DUET_OK;
+}
+
+static duet_status upload_cells(const duet_backend *backend, const void *device, const void *host,
+                                size_t size, duet_error *err) {
+    const size_t row = backend->lattice->nx * size;
+    return CUDA_CHECKED(cudaMemcpy2D, (void *)device, (size_t)backend->params.plane * size, host, row, row,
+                        backend->lattice->ny, cudaMemcpyHostToDevice);
+}
+
+static duet_status upload_list(const duet_rect_list *list, const duet_rect **device, duet_error *err) {
+    if (list->count == 0) return DUET_OK;
+    CUDA_TRY(cudaMalloc, (void **)device, list->count * sizeof **device);
+    return upload(*device, list->items, list->count * sizeof **device, err);
+}
+
+static duet_status upload_lattice(cuda_backend *gpu, duet_error *err) {
+    duet_backend *backend = &gpu->base;
+    const duet_lattice *lattice = backend->lattice;
+    duet_params *p = &backend->params;
+    backend->bytes = duet_lay_out(lattice, row_shape(lattice), NULL, p);
+    CUDA_TRY(cudaMalloc, (void **)&gpu->memory, backend->bytes);
+    CUDA_TRY(cudaMemset, gpu->memory, 0, backend->bytes);
+    duet_lay_out(lattice, row_shape(lattice), gpu->memory, p);
+    DUET_TRY(upload_cells(backend, p->walls, lattice->walls, sizeof *p->walls, err));
+    DUET_TRY(upload_cells(backend, p->roles, lattice->roles, sizeof *p->roles, err));
+    DUET_TRY(upload(p->special_cells, lattice->special_cells,
+                    lattice->special_count * sizeof *p->special_cells, err));
+    return upload(p->links, lattice->links, lattice->link_count * sizeof *p->links, err);
+}
+
+static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *options, duet_error *err) {
+    duet_backend *backend = &gpu->base;
+    duet_params *p = &backend->params;
+    struct cudaDeviceProp device;
+    int march_blocks = 0;
+    CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
+    snprintf(backend->hardware, sizeof backend->hardware, "%s", device.name);
+    if (gpu->model->march)
+        CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, &march_blocks, gpu->model->march,
+                 DUET_BLOCK_THREADS, 0);
+    gpu->tile_shared_bytes =
+        (size_t)(duet_stepped_count(backend->lattice->model) * gpu->kernels->tile_threads) *
+        backend->lattice->value_size;
+    CUDA_TRY(cudaFuncSetAttribute, gpu->model->tile, cudaFuncAttributeMaxDynamicSharedMemorySize,
+             (int)gpu->tile_shared_bytes);
+
+    const duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
+                                     .march_depth = gpu->model->march_depth,
+                                     .march_warps =
+                                         device.multiProcessorCount * march_blocks * DUET_WARPS_PER_BLOCK,
+                                     .tile_threads = gpu->kernels->tile_threads};
+    duet_cuda_plan plan;
+    duet_status status = duet_cuda_plan_build(backend->lattice, limits, options->depth, &plan, err);
+    if (status == DUET_OK) status = upload_list(&plan.march, &p->march_list, err);
+    if (status == DUET_OK) status = upload_list(&plan.tiles, &p->tile_list, err);
+    backend->depth = plan.depth;
+    backend->bytes += (plan.march.count + plan.tiles.count) * sizeof(duet_rect);
+    p->march_count = (int32_t)plan.march.count;
+    p->tile_width = plan.tile_width;
+    p->tile_height = plan.tile_height;
+    gpu->tile_count = plan.tiles.count;
+    duet_cuda_plan_free(&plan);
+    return status;
+}
+
+static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
+                          duet_backend **out, duet_error *err) {
+    CUDA_TRY(cudaSetDevice, options->device);
+    cuda_backend *gpu = duet_allocate(1, sizeof *gpu, "the CUDA back end", err);
+    if (!gpu) return DUET_E_MEMORY;
+    gpu->base = (duet_backend){.type = duet_cuda_backend(), .lattice = lattice};
+    gpu->kernels = lattice->value_size == sizeof(float) ? duet_cuda_kernels_32() : duet_cuda_kernels_64();
+    gpu->model = &gpu->kernels->models[lattice->model];
+    duet_status status = upload_lattice(gpu, err);
+    if (status == DUET_OK) status = plan_passes(gpu, options, err);
+    if (status == DUET_OK)
+        *out = &gpu->base;
+    else
+        destroy(&gpu->base);
+    return status;
+}
+
+static duet_status move_rows(void *device, size_t pitch, void *host, size_t bytes, size_t rows,
+                             duet_transfer way, duet_error *err) {
+    if (bytes == 0) return DUET_OK;
+    if (way == DUET_TO_HOST)
+        return CUDA_CHECKED(cudaMemcpy2D, host, bytes, device, pitch, bytes, rows, cudaMemcpyDeviceToHost);
+    return CUDA_CHECKED(cudaMemcpy2D, device, pitch, host, bytes, bytes, rows, cudaMemcpyHostToDevice);
+}
+
+static duet_status move_array(duet_backend *backend, int array, duet_rect rect, void *values,
+                              duet_transfer way, duet_error *err) {
+    size_t pitch;
+    char *first = duet_array_address(backend, array, rect.x, rect.y, &pitch);
+    return move_rows(first, pitch, values, (size_t)rect.width * backend->lattice->value_size,
+                     (size_t)rect.height, way, err);
+}
+
+static duet_status move_tallies(duet_backend *backend, duet_tally *tallies, duet_transfer way,
+                                duet_error *err) {
+    const size_t bytes = backend->lattice->tally_count * sizeof *tallies;
+    return move_rows(backend->params.tallies, bytes, tallies, bytes, 1, way, err);
+}
+
+static duet_status write_signals(duet_backend *backend, size_t first_row, size_t rows, const double *values,
+                                 duet_error *err) {
+    const size_t channels = backend->lattice->channel_count;
+    return upload(backend->params.signals + first_row * channels, values, rows * channels * sizeof *values,
+                  err);
+}
+
+/* Sends the block to constant memory, behind the kernels that still read the old one. */
+static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_error *err) {
+    duet_params *p = &gpu->base.params;
+    p->first_frame = frame;
+    p->first_copy = gpu->base.copy;
+    p->depth = depth;
+    return CUDA_CHECKED(cudaMemcpyToSymbolAsync, gpu->kernels->block, p, sizeof *p, 0, cudaMemcpyHostToDevice,
+                        NULL);
+}
+
+static duet_status launch(const void *kernel, size_t blocks, int threads, size_t shared_bytes, uint64_t frame,
+                          duet_error *err) {
+    if (blocks == 0) return DUET_OK;
+    void *arguments[] = {&frame};
+    const dim3 grid = {(unsigned)blocks, 1, 1}, block = {(unsigned)threads, 1, 1};
+    return CUDA_CHECKED(cudaLaunchKernel, kernel, grid, block, arguments, shared_bytes, NULL);
+}
+
+static duet_status launch_on_cells(const cuda_backend *gpu, const void *kernel, uint64_t frame,
+                                   duet_error *err) {
+    const duet_lattice *lattice = gpu->base.lattice;
+    return launch(kernel, duet_divide_up(lattice->nx, DUET_BLOCK_THREADS) * lattice->ny, DUET_BLOCK_THREADS,
+                  0, frame, err);
+}
+
+static duet_status start(duet_backend *backend, duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    return launch_on_cells(gpu, gpu->model->start, 0, err);
+}
+
+static duet_status run_deep_passes(cuda_backend *gpu, uint64_t frame, uint32_t passes, duet_error *err) {
+    const duet_params *p = &gpu->base.params;
+    const size_t march_blocks = duet_divide_up((size_t)p->march_count, DUET_WARPS_PER_BLOCK);
+    DUET_TRY(begin_run(gpu, frame, gpu->base.depth, err));
+    for (uint64_t pass = 0; pass < passes; pass++) {
+        const uint64_t elapsed = pass * (uint64_t)p->depth;
+        DUET_TRY(launch(gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
+                        gpu->tile_shared_bytes, elapsed, err));
+        DUET_TRY(launch(gpu->model->march, march_blocks, DUET_BLOCK_THREADS, 0, elapsed, err));
+    }
+    gpu->base.copy ^= (int)(passes & 1);
+    return DUET_OK;
+}
+
+static duet_status run_single_steps(cuda_backend *gpu, uint64_t frame, uint32_t steps, bool record,
+                                    duet_error *err) {
+    DUET_TRY(begin_run(gpu, frame, 1, err));
+    for (uint32_t i = 0; i < steps; i++)
+        DUET_TRY(
+            launch_on_cells(gpu, record && i + 1 == steps ? gpu->model->record : gpu->model->step, i, err));
+    gpu->base.copy ^= (int)(steps & 1);
+    return DUET_OK;
+}
+
+static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                           duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const uint32_t depth = (uint32_t)backend->depth, passes = depth > 1 ? (steps - record) / depth : 0,
+                   deep = passes * depth;
+    if (passes) DUET_TRY(run_deep_passes(gpu, frame, passes, err));
+    return deep < steps ? run_single_steps(gpu, frame + deep, steps - deep, record, err) : DUET_OK;
+}
+
+static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const size_t ny = backend->lattice->ny;
+    backend->params.measure_change = measure_change;
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    DUET_TRY(launch(gpu->kernels->monitor, ny, DUET_WARP, 0, 0, err));
+    return CUDA_CHECKED(cudaMemcpy, rows, backend->params.row_sums, ny * sizeof *rows,
+                        cudaMemcpyDeviceToHost);
+}
+
+const duet_backend_type *duet_cuda_backend(void) {
+    static const duet_backend_type type = {
+        .name = "cuda",
+        .probe = probe,
+        .memory = memory,
+        .copy_bandwidth = copy_bandwidth,
+        .create = create,
+        .destroy = destroy,
+        .move_array = move_array,
+        .move_tallies = move_tallies,
+        .write_signals = write_signals,
+        .start = start,
+        .advance = advance,
+        .wait = wait_for_steps,
+        .monitor = monitor,
+    };
+    return &type;
+}

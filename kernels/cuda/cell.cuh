@@ -1,0 +1,83 @@
+/* What every CUDA traversal shares: the parameter block, and one thread's cell. */
+#ifndef DUET_CUDA_CELL_CUH
+#define DUET_CUDA_CELL_CUH
+
+#include "kernels/cuda/kernels.h"
+#include "kernels/physics/cell.h"
+#include "kernels/physics/links.h"
+
+static __constant__ duet_params block;
+
+/* For v within one period of the lattice. */
+DUET_KERNEL_INLINE int wrap_once(int v, int n) { return v < 0 ? v + n : v >= n ? v - n : v; }
+
+DUET_KERNEL_INLINE int copy_to_read(uint64_t frame, int depth) {
+    return (block.first_copy + (int)((uint32_t)frame / (uint32_t)depth)) & 1;
+}
+
+DUET_KERNEL_INLINE duet_site site_of(int x, int y) {
+    return {(ptrdiff_t)y * block.plane,
+            (ptrdiff_t)wrap_once(y - 1, block.ny) * block.plane,
+            {wrap_once(x - 1, block.nx), x, wrap_once(x + 1, block.nx)}};
+}
+
+template <duet_model MODEL> DUET_KERNEL_INLINE duet_real *lattice_row(int copy, int y) {
+    return (duet_real *)block.populations[copy][duet_first_stepped(MODEL)] +
+           (ptrdiff_t)y * (duet_stepped_count(MODEL) * block.plane);
+}
+
+template <duet_model MODEL>
+DUET_KERNEL_INLINE duet_view lattice_view(int copy, const duet_site &site, int y) {
+    return {{lattice_row<MODEL>(copy, wrap_once(y - 1, block.ny)), lattice_row<MODEL>(copy, y),
+             lattice_row<MODEL>(copy, wrap_once(y + 1, block.ny))},
+            {site.column[0], site.column[1], site.column[2]},
+            block.plane};
+}
+
+/* Streaming, with half-way bounce-back. */
+template <duet_model MODEL>
+DUET_KERNEL_INLINE void pull(const duet_view &view, unsigned walls, duet_real *population) {
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(MODEL); q++) {
+        const int i = q % DUET_Q;
+        population[duet_first_stepped(MODEL) + q] =
+            *(duet_bounces(walls, i) ? duet_view_at(&view, q - i + duet_opposite(i), 0, 0)
+                                     : duet_view_at(&view, q, -duet_ex(i), -duet_ey(i)));
+    }
+}
+
+template <duet_model MODEL>
+DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *population) {
+    duet_real *cell = lattice_row<MODEL>(copy, y) + x;
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(MODEL); q++)
+        cell[q * block.plane] = population[duet_first_stepped(MODEL) + q];
+}
+
+/* Works on copies, which keeps the caller's populations and view in registers. */
+template <duet_model MODEL>
+DUET_KERNEL_INLINE void apply_links(duet_view view, int role, uint64_t frame, duet_duty duty,
+                                    duet_real *population) {
+    const int count = duet_first_stepped(MODEL) + duet_stepped_count(MODEL);
+    duet_real cell[DUET_POPULATIONS];
+    DUET_UNROLL
+    for (int q = 0; q < count; q++) cell[q] = population[q];
+    duet_apply_links(&block, MODEL, &view, role, block.first_frame + frame, duty, cell);
+    DUET_UNROLL
+    for (int q = 0; q < count; q++) population[q] = cell[q];
+}
+
+/* One step of any fluid cell. */
+template <duet_model MODEL>
+DUET_KERNEL_INLINE duet_cell_state update(const duet_view &view, const duet_site &site, unsigned walls,
+                                          int role, uint64_t frame, duet_duty duty, duet_real *population) {
+    duet_medium medium;
+    duet_cell_state state;
+    duet_load_fixed(&block, MODEL, &site, population, &medium);
+    pull<MODEL>(view, walls, population);
+    if (role >= 0) apply_links<MODEL>(view, role, frame, duty, population);
+    duet_collide(&block, MODEL, DUET_RATES(&block), &medium, population, &state);
+    return state;
+}
+
+#endif

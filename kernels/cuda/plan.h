@@ -1,0 +1,32 @@
+/* How a GPU pass is cut up: its depth, and the rects that the march and tile kernels take. Needs no GPU. */
+#ifndef DUET_CUDA_PLAN_H
+#define DUET_CUDA_PLAN_H
+
+#include "kernels/backend.h"
+
+enum { DUET_CUDA_MAX_DEPTH = 8 };
+
+typedef struct {
+    int multiprocessors;
+    int march_depth, march_warps; /* the model's march kernel, and how many warps run at once; 0 if none */
+    int tile_threads;
+} duet_cuda_limits;
+
+typedef struct {
+    duet_rect *items;
+    size_t count, capacity;
+} duet_rect_list;
+
+/* The rects do not overlap, and they cover every fluid cell. At depth 1 there are none. */
+typedef struct {
+    int depth;
+    int tile_width, tile_height; /* halo included */
+    duet_rect_list march, tiles;
+} duet_cuda_plan;
+
+/* `depth` 0 lets the plan choose. Release the plan whatever the status. */
+duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
+                                 duet_cuda_plan *plan, duet_error *err);
+void duet_cuda_plan_free(duet_cuda_plan *plan);
+
+#endif

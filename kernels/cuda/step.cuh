@@ -1,0 +1,55 @@
+/* Kernels that pass over the lattice once: the start, a single step, and the monitor. */
+#ifndef DUET_CUDA_STEP_CUH
+#define DUET_CUDA_STEP_CUH
+
+#include "kernels/cuda/cell.cuh"
+#include "kernels/physics/monitor.h"
+
+/* The grid is one-dimensional because its second dimension could not count the rows of a tall lattice. */
+DUET_KERNEL_INLINE bool find_cell(int *x, int *y) {
+    const unsigned blocks_per_row = (block.nx + DUET_BLOCK_THREADS - 1) / DUET_BLOCK_THREADS;
+    *y = blockIdx.x / blocks_per_row;
+    *x = blockIdx.x % blocks_per_row * DUET_BLOCK_THREADS + threadIdx.x;
+    return *x < block.nx;
+}
+
+template <duet_model MODEL>
+static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) start(uint64_t frame) {
+    int x, y;
+    if (!find_cell(&x, &y)) return;
+    const duet_site site = site_of(x, y);
+    duet_real population[DUET_POPULATIONS];
+    duet_medium medium;
+    duet_cell_state state;
+    duet_load_fixed(&block, MODEL, &site, population, &medium);
+    duet_start_cell(&block, MODEL, DUET_RATES(&block), &site, &medium, population);
+    duet_collide(&block, MODEL, DUET_RATES(&block), &medium, population, &state);
+    store<MODEL>(copy_to_read(frame, 1), x, y, population);
+}
+
+template <duet_model MODEL, duet_duty DUTY>
+static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame) {
+    int x, y;
+    if (!find_cell(&x, &y)) return;
+    const duet_site site = site_of(x, y);
+    const int role = block.roles[site.row + x], copy = copy_to_read(frame, 1);
+    const unsigned walls = block.walls[site.row + x];
+    if (role == DUET_ROLE_SOLID) return;
+    duet_real population[DUET_POPULATIONS];
+    const duet_cell_state state =
+        update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, DUTY, population);
+    store<MODEL>(!copy, x, y, population);
+    if (DUTY == DUET_RECORDER) duet_record(&block, MODEL, &site, &state);
+}
+
+static __global__ void __launch_bounds__(DUET_MONITOR_LANES) monitor(uint64_t) {
+    __shared__ duet_row_sums lanes[DUET_MONITOR_LANES];
+    lanes[threadIdx.x] = duet_monitor_lane(&block, threadIdx.x, blockIdx.x);
+    __syncthreads();
+    if (threadIdx.x != 0) return;
+    duet_row_sums sums = lanes[0];
+    for (int lane = 1; lane < DUET_MONITOR_LANES; lane++) duet_merge_sums(&sums, &lanes[lane]);
+    block.row_sums[blockIdx.x] = sums;
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Several steps a pass in shared memory. A block holds its rect and a halo that shrinks by a cell each step.
+ * It takes every kind of cell and any depth, so it serves boundaries, extended models and small lattices. */
+#ifndef DUET_CUDA_TILE_CUH
+#define DUET_CUDA_TILE_CUH
+
+#include "kernels/cuda/cell.cuh"
+
+/* A tile of doubles still fits the 64 KiB of the oldest supported GPUs. */
+constexpr int TILE_THREADS = DUET_REAL_BITS == 32 ? 512 : 448;
+
+template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREADS) tile(uint64_t frame) {
+    extern __shared__ duet_real planes[];
+    const duet_rect rect = block.tile_list[blockIdx.x];
+    const int halo = block.depth - 1, me = threadIdx.x, width = block.tile_width;
+    const int dx = me % width - halo, dy = me / width - halo;
+    const int x = duet_wrap(rect.x + dx, block.nx), y = duet_wrap(rect.y + dy, block.ny);
+    const duet_site site = site_of(x, y);
+    const int role = block.roles[site.row + x], copy = copy_to_read(frame, block.depth);
+    const unsigned walls = block.walls[site.row + x];
+
+    const int outside = max(max(max(-dx, dx + 1 - rect.width), max(-dy, dy + 1 - rect.height)), 0);
+    const int steps = role == DUET_ROLE_SOLID ? 0 : block.depth - outside;
+    const duet_duty duty = outside == 0 ? DUET_OWNER : DUET_HALO;
+
+    duet_real population[DUET_POPULATIONS];
+    if (steps > 0)
+        update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, duty, population);
+    const duet_view shared = {
+        {planes + me - width, planes + me, planes + me + width}, {-1, 0, 1}, TILE_THREADS};
+    for (int level = 1; level < block.depth; level++) {
+        if (level > 1) __syncthreads();
+        if (level <= steps) {
+            DUET_UNROLL
+            for (int q = 0; q < duet_stepped_count(MODEL); q++)
+                planes[q * TILE_THREADS + me] = population[duet_first_stepped(MODEL) + q];
+        }
+        __syncthreads();
+        if (level < steps) update<MODEL>(shared, site, walls, role, frame + level, duty, population);
+    }
+    if (steps == block.depth) store<MODEL>(!copy, x, y, population);
+}
+
+#endif

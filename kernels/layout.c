@@ -1,0 +1,96 @@
+#include "kernels/layout.h"
+
+#include "base/memory.h"
+
+enum { ALIGNMENT = 256 };
+
+bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
+    const bool f = duet_steps_f(lattice->model), g = duet_steps_g(lattice->model);
+    const bool extended = duet_is_extended(lattice->model);
+    if (array < DUET_POPULATIONS) return array < DUET_Q ? f : g;
+    switch (array - DUET_FIRST_FIELD_ARRAY) {
+    case DUET_DENSITY:
+    case DUET_UX:
+    case DUET_UY: return true;
+    case DUET_SCALAR: return g;
+    case DUET_EARLIER_UX:
+    case DUET_EARLIER_UY: return f && lattice->watches_change;
+    case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
+    case DUET_HALF_DRAG: return f && extended;
+    case DUET_POROSITY:
+    case DUET_SOURCE: return g && extended;
+    default: return !f; /* the frozen fluxes */
+    }
+}
+
+size_t duet_bytes_per_update(const duet_lattice *lattice) {
+    size_t values = 2 * (size_t)duet_stepped_count(lattice->model);
+    for (int field = DUET_HALF_FLUX; field < DUET_FIELD_COUNT; field++)
+        values += duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + field);
+    return values * lattice->value_size + sizeof *lattice->walls;
+}
+
+typedef struct {
+    char *memory;
+    size_t used;
+} arena;
+
+/* Takes room for `count` items and returns the address of item `skip`. */
+static void *take(arena *from, size_t count, size_t size, size_t skip) {
+    const size_t start = from->used, bytes = duet_size_product(count, size);
+    from->used =
+        bytes > SIZE_MAX / 4 || start > SIZE_MAX / 4 ? SIZE_MAX : duet_round_up(start + bytes, ALIGNMENT);
+    return from->memory ? from->memory + start + skip * size : NULL;
+}
+
+static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, duet_params *params) {
+    *params = (duet_params){
+        .nx = (int32_t)lattice->nx,
+        .ny = (int32_t)lattice->ny,
+        .plane = (int32_t)shape.plane,
+        .ring_mask = (uint32_t)lattice->ring_rows - 1,
+        .channel_count = (uint32_t)lattice->channel_count,
+        .scalar_offset = lattice->scalar_offset,
+        .regularized = lattice->regularized,
+    };
+    for (int i = 0; i < DUET_RATE_COUNT; i++) {
+        if (lattice->value_size == sizeof(float))
+            params->rates.as_float[i] = (float)lattice->rates[i];
+        else
+            params->rates.as_double[i] = lattice->rates[i];
+    }
+}
+
+size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *memory, duet_params *params) {
+    copy_constants(lattice, shape, params);
+    arena all = {.used = 0};
+    all.memory = memory;
+    const size_t cells = duet_size_product(shape.plane, lattice->ny), size = lattice->value_size;
+    const int first = duet_first_stepped(lattice->model), count = duet_stepped_count(lattice->model);
+    for (int copy = 0; copy < 2; copy++) {
+        char *rows = take(&all, duet_size_product(cells, (size_t)count), size, shape.margin);
+        for (int q = 0; rows && q < count; q++)
+            params->populations[copy][first + q] = rows + (size_t)q * shape.plane * size;
+    }
+    for (int field = 0; field < DUET_FIELD_COUNT; field++)
+        if (duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + field))
+            params->fields[field] = take(&all, cells, size, shape.margin);
+    params->walls = take(&all, cells, sizeof *params->walls, shape.margin);
+    params->roles = take(&all, cells, sizeof *params->roles, shape.margin);
+    params->special_cells = take(&all, lattice->special_count, sizeof *params->special_cells, 0);
+    params->links = take(&all, lattice->link_count, sizeof *params->links, 0);
+    params->tallies = take(&all, lattice->tally_count, sizeof *params->tallies, 0);
+    params->signals = take(&all, lattice->ring_rows * lattice->channel_count, sizeof *params->signals, 0);
+    params->row_sums = take(&all, lattice->ny, sizeof *params->row_sums, 0);
+    return all.used;
+}
+
+char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch) {
+    const duet_params *p = &backend->params;
+    const size_t size = backend->lattice->value_size;
+    const bool population = array < DUET_POPULATIONS;
+    char *origin =
+        population ? p->populations[backend->copy][array] : p->fields[array - DUET_FIRST_FIELD_ARRAY];
+    *pitch = (size_t)p->plane * size * (population ? (size_t)duet_stepped_count(backend->lattice->model) : 1);
+    return origin + (size_t)y * *pitch + (size_t)x * size;
+}

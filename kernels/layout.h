@@ -1,0 +1,18 @@
+/* Places a lattice's arrays in one allocation and names them in the parameter block. For back ends. */
+#ifndef DUET_KERNELS_LAYOUT_H
+#define DUET_KERNELS_LAYOUT_H
+
+#include "kernels/backend.h"
+
+typedef struct {
+    size_t plane;  /* values from row to row */
+    size_t margin; /* of those, how many lie left of column 0 */
+} duet_row_shape;
+
+/* Returns the bytes that the arrays take, or SIZE_MAX. With NULL memory, only that is of use. */
+size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *memory, duet_params *params);
+
+/* The address of an array's cell (x, y), and in *pitch the bytes from row to row. */
+char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch);
+
+#endif

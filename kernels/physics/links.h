@@ -1,0 +1,158 @@
+/* Boundaries, as rules for single links. Each reads only the 3 x 3 cells around its own, after collision, so
+ * it can run at any level of a pass. */
+#ifndef DUET_PHYSICS_LINKS_H
+#define DUET_PHYSICS_LINKS_H
+
+#include "kernels/params.h"
+#include "kernels/physics/real.h"
+
+/* The stepped populations of a neighbourhood, wherever a traversal holds them. */
+typedef struct {
+    const duet_real *row[3]; /* below, own, above */
+    int column[3];           /* left, own, right */
+    int plane;
+} duet_view;
+
+/* A halo cell is also updated by its owner, and only the owner meters. */
+typedef enum { DUET_HALO, DUET_OWNER, DUET_RECORDER } duet_duty;
+
+typedef struct {
+    const duet_params *params;
+    duet_model model;
+    duet_view view;
+    const double *signals; /* this frame's row */
+} duet_link_context;
+
+DUET_KERNEL_INLINE const duet_real *duet_view_at(const duet_view *view, int stepped, int dx, int dy) {
+    return view->row[dy + 1] + (stepped * view->plane + view->column[dx + 1]);
+}
+
+DUET_KERNEL_INLINE duet_real duet_f_at(const duet_link_context *at, int i, int dx, int dy) {
+    return *duet_view_at(&at->view, i, dx, dy);
+}
+
+DUET_KERNEL_INLINE duet_real duet_g_at(const duet_link_context *at, int i, int dx, int dy) {
+    return *duet_view_at(&at->view, DUET_Q - duet_first_stepped(at->model) + i, dx, dy);
+}
+
+DUET_KERNEL_INLINE duet_real duet_sum_at(const duet_view *view, int first, int dx, int dy) {
+    duet_real sum = 0;
+    DUET_UNROLL
+    for (int i = 0; i < DUET_Q; i++) sum += *duet_view_at(view, first + i, dx, dy);
+    return sum;
+}
+
+DUET_KERNEL_INLINE duet_real duet_term_now(const duet_link_context *at, duet_term term) {
+    return (duet_real)(term.factor * at->signals[term.channel]);
+}
+
+DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
+                                               duet_real streamed) {
+    const int i = link->direction, back = duet_opposite(i), dx = link->neighbour[0], dy = link->neighbour[1];
+    const duet_real imposed = duet_term_now(at, link->flow[0]) + duet_term_now(at, link->flow[1]);
+    const duet_real twice_weight = (duet_real)(2 * duet_weight(i));
+    switch (link->flow_rule) {
+    case DUET_LINK_WALL: {
+        /* Central linear interpolation, which keeps the wall's place independent of the viscosity. */
+        const duet_real bounced = duet_f_at(at, back, 0, 0) + imposed;
+        if (link->interpolation == 0) return bounced;
+        const duet_real inner = duet_f_at(at, back, duet_ex(i), duet_ey(i)) - duet_f_at(at, i, 0, 0);
+        return bounced + (duet_real)link->interpolation * (inner + imposed);
+    }
+    case DUET_LINK_MIRROR: return duet_f_at(at, link->source_direction, dx, dy);
+    case DUET_LINK_PRESSURE:
+        return duet_f_at(at, link->source_direction, dx, dy) +
+               twice_weight * (imposed - duet_sum_at(&at->view, 0, dx, dy));
+    case DUET_LINK_PRESSURE_BOUNCE: return twice_weight * imposed - duet_f_at(at, back, 0, 0);
+    default: return streamed;
+    }
+}
+
+/* The volume that enters through a link, once f has arrived. */
+DUET_KERNEL_INLINE duet_real duet_link_inflow(const duet_link_context *at, const duet_link *link,
+                                              const duet_real *f) {
+    const int i = link->direction;
+    return duet_steps_f(at->model) ? f[i] - duet_f_at(at, duet_opposite(i), 0, 0) : 2 * f[i];
+}
+
+/* Anti-bounce-back of g's departure from the state that a uniform scalar at the wall's value would have. */
+DUET_KERNEL_INLINE duet_real duet_fixed_scalar_arrival(const duet_link_context *at, const duet_link *link,
+                                                       const duet_real *f) {
+    const int i = link->direction, back = duet_opposite(i), ex = duet_ex(i), ey = duet_ey(i);
+    const bool coupled = duet_steps_f(at->model);
+    const duet_real value = duet_term_now(at, link->scalar);
+    const duet_real rest = duet_is_axis(i) ? 2 * DUET_RATES(at->params)[DUET_SCALAR_WEIGHT] : 0;
+    const duet_real outer = coupled ? rest + (f[i] + duet_f_at(at, back, 0, 0)) : rest;
+    const duet_real arrival = value * outer - duet_g_at(at, back, 0, 0);
+    if (link->interpolation == 0) return arrival;
+    const duet_real inner = coupled ? rest + (duet_f_at(at, back, ex, ey) + duet_f_at(at, i, 0, 0)) : rest;
+    return arrival + (duet_real)link->interpolation *
+                         (value * inner - (duet_g_at(at, back, ex, ey) + duet_g_at(at, i, 0, 0)));
+}
+
+DUET_KERNEL_INLINE duet_real duet_carried_out(const duet_link_context *at, const duet_link *link) {
+    const int g = DUET_Q - duet_first_stepped(at->model);
+    const duet_real own = (duet_real)link->own_share * duet_sum_at(&at->view, g, 0, 0);
+    if (link->neighbour_share == 0) return own;
+    return own + (duet_real)link->neighbour_share *
+                     duet_sum_at(&at->view, g, link->neighbour[0], link->neighbour[1]);
+}
+
+DUET_KERNEL_INLINE duet_real duet_scalar_arrival(const duet_link_context *at, const duet_link *link,
+                                                 const duet_real *population, bool fluid_enters) {
+    const int i = link->direction;
+    switch (link->scalar_rule) {
+    case DUET_CARRY_OPEN: return population[DUET_Q + i];
+    case DUET_CARRY_MIRROR:
+        return duet_g_at(at, link->source_direction, link->neighbour[0], link->neighbour[1]) +
+               duet_term_now(at, link->supply);
+    case DUET_CARRY_FIXED: return duet_fixed_scalar_arrival(at, link, population);
+    default: {
+        const bool imposed = link->scalar_rule == DUET_CARRY_INFLOW && fluid_enters;
+        const duet_real carried = imposed ? duet_term_now(at, link->scalar) : duet_carried_out(at, link);
+        return (duet_real)link->reflection * duet_g_at(at, duet_opposite(i), 0, 0) +
+               (duet_link_inflow(at, link, population) * carried + duet_term_now(at, link->supply));
+    }
+    }
+}
+
+DUET_KERNEL_INLINE void duet_meter_link(const duet_link_context *at, const duet_link *link,
+                                        const duet_real *population, duet_duty duty) {
+    const int i = link->direction, back = duet_opposite(i);
+    duet_tally *tally = at->params->tallies + link->tally;
+    const double volume = duet_link_inflow(at, link, population);
+    double scalar = 0;
+    if (duet_steps_g(at->model)) {
+        scalar =
+            (double)(population[DUET_Q + i] - duet_g_at(at, back, 0, 0)) + at->params->scalar_offset * volume;
+        tally->scalar_passed += scalar;
+    }
+    if (duty != DUET_RECORDER) return;
+    tally->volume = volume;
+    tally->scalar = scalar;
+    if (duet_steps_f(at->model)) tally->momentum = population[i] + duet_f_at(at, back, 0, 0);
+}
+
+/* Replaces what streaming and bounce-back brought along a special cell's links. */
+DUET_KERNEL_RARE void duet_apply_links(const duet_params *p, duet_model model, const duet_view *view,
+                                       int role, uint64_t frame, duet_duty duty, duet_real *population) {
+    const duet_link_context at = {p, model, *view, p->signals + (frame & p->ring_mask) * p->channel_count};
+    const duet_special_cell cell = p->special_cells[role];
+    const duet_link *first = p->links + cell.first_link, *end = first + cell.link_count;
+
+    duet_real inflow[DUET_INFLOW_GROUPS] = {0};
+    for (const duet_link *link = first; link != end; link++) {
+        duet_real *f = population + link->direction;
+        *f = duet_steps_f(model) ? duet_flow_arrival(&at, link, *f) : (duet_real)(link->frozen_inflow / 2);
+        if (link->scalar_rule == DUET_CARRY_INFLOW)
+            inflow[link->inflow_group] += duet_link_inflow(&at, link, population);
+    }
+    for (const duet_link *link = first; link != end; link++) {
+        if (duet_steps_g(model))
+            population[DUET_Q + link->direction] =
+                duet_scalar_arrival(&at, link, population, inflow[link->inflow_group] > 0);
+        if (duty != DUET_HALO && link->tally != DUET_NO_TALLY) duet_meter_link(&at, link, population, duty);
+    }
+}
+
+#endif

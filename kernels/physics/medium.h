@@ -1,0 +1,66 @@
+/* What the extended models add: Darcy drag, storage, reactions and mechanical dispersion. */
+#ifndef DUET_PHYSICS_MEDIUM_H
+#define DUET_PHYSICS_MEDIUM_H
+
+#include "kernels/physics/flow.h"
+#include "kernels/physics/scalar.h"
+
+typedef struct {
+    duet_vec half_drag, porosity, source;
+} duet_medium;
+
+/* Implicit, so that any drag is stable. */
+DUET_KERNEL_INLINE void duet_apply_drag(duet_vec half_drag, duet_flow_state *state) {
+    const duet_vec share = (duet_real)1 / ((duet_real)1 + half_drag);
+    state->ux *= share;
+    state->uy *= share;
+    state->half_force_x = duet_fma(-half_drag, state->ux, state->half_force_x);
+    state->half_force_y = duet_fma(-half_drag, state->uy, state->half_force_y);
+}
+
+DUET_KERNEL_INLINE duet_vec duet_capacity(const duet_vec *rate, const duet_medium *medium) {
+    return medium->porosity * rate[DUET_RETARDATION];
+}
+
+/* Half of what source and decay add in one step to a cell that holds `amount`. */
+DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_vec *rate, const duet_medium *medium, duet_vec amount) {
+    return duet_fma(-rate[DUET_HALF_DECAY], amount, (duet_real)0.5 * medium->porosity * medium->source);
+}
+
+/* The trapezoidal rule: returns c, and takes *total from before the collision to after it. */
+DUET_KERNEL_INLINE duet_vec duet_react(const duet_vec *rate, const duet_medium *medium, duet_vec *total) {
+    const duet_vec half_gain = duet_half_gain(rate, medium, *total) / ((duet_real)1 + rate[DUET_HALF_DECAY]);
+    const duet_vec c = (*total + half_gain) / duet_capacity(rate, medium);
+    *total = duet_scale_add(2, half_gain, *total);
+    return c;
+}
+
+/* The keep for a relaxation time of (1 + span) / 2. A span is a diffusivity over the resting weight. */
+DUET_KERNEL_INLINE duet_vec duet_keep_for(duet_vec span) {
+    return (duet_real)0.5 - (duet_real)1 / ((duet_real)1 + span);
+}
+
+/* Relaxes g at the transverse rate, then moves the flux along the flow to the longitudinal one. */
+DUET_KERNEL_INLINE void duet_disperse(const duet_vec *rate, const duet_medium *medium,
+                                      const duet_flow_state *flow, const duet_pairs *g, duet_vec c,
+                                      const duet_pairs *before, const duet_parts *after, duet_parts *out) {
+    const duet_vec speed_squared = duet_fma(flow->ux, flow->ux, flow->uy * flow->uy);
+    const duet_vec speed = duet_sqrt(speed_squared), molecular = medium->porosity * rate[DUET_MOLECULAR];
+    const duet_vec along = duet_fma(rate[DUET_LONGITUDINAL], speed, molecular);
+    const duet_vec across = duet_fma(rate[DUET_TRANSVERSE], speed, molecular);
+
+    duet_scalar_rates rates;
+    rates.keep_odd = duet_keep_for(across);
+    rates.keep_even = duet_keep_for((duet_real)8 * rate[DUET_SCALAR_MAGIC] / (along + across));
+    rates.relaxed_rest = rate[DUET_SCALAR_WEIGHT] * duet_scale_add(-2, rates.keep_even, duet_splat(1));
+    duet_relax_scalar(&rates, g, c, before, after, out);
+
+    const duet_vec flux_x = duet_fma(-c, before->difference[0], g->difference[0]);
+    const duet_vec flux_y = duet_fma(-c, before->difference[1], g->difference[1]);
+    const duet_vec extra = (duet_keep_for(along) - rates.keep_odd) *
+                           duet_fma(flux_x, flow->ux, flux_y * flow->uy) / (speed_squared + (duet_real)1e-30);
+    out->odd[0] = duet_fma(extra, flow->ux, out->odd[0]);
+    out->odd[1] = duet_fma(extra, flow->uy, out->odd[1]);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The number types of the physics. DUET_REAL_BITS picks the precision. A duet_vec holds one value for each of
+ * the cells that a back end updates at once: a SIMD vector on a CPU, a single number on a GPU.
+ *
+ * Every fused multiply-add is written out and contraction is off, so all back ends round alike. */
+#ifndef DUET_PHYSICS_REAL_H
+#define DUET_PHYSICS_REAL_H
+
+#include "kernels/physics/lattice.h"
+
+#if DUET_REAL_BITS == 32
+typedef float duet_real;
+#define DUET_MATH(name) name##f
+#define DUET_RATES(params) ((params)->rates.as_float)
+#else
+typedef double duet_real;
+#define DUET_MATH(name) name
+#define DUET_RATES(params) ((params)->rates.as_double)
+#endif
+
+#ifdef __CUDACC__
+typedef duet_real duet_vec;
+DUET_KERNEL_INLINE duet_vec duet_splat(duet_real value) { return value; }
+DUET_KERNEL_INLINE duet_vec duet_load(const duet_real *from) { return *from; }
+DUET_KERNEL_INLINE void duet_store(duet_real *to, duet_vec value) { *to = value; }
+DUET_KERNEL_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_MATH(fma)(a, b, c); }
+DUET_KERNEL_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_MATH(sqrt)(a); }
+#else
+#include "kernels/cpu/simd.h"
+#endif
+
+/* A constant times a, plus b. */
+DUET_KERNEL_INLINE duet_vec duet_scale_add(duet_real constant, duet_vec a, duet_vec b) {
+    return duet_fma(duet_splat(constant), a, b);
+}
+
+#endif

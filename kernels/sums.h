@@ -1,0 +1,44 @@
+/* What the monitor finds in each row, and how such findings combine. */
+#ifndef DUET_KERNELS_SUMS_H
+#define DUET_KERNELS_SUMS_H
+
+#include "kernels/physics/lattice.h"
+
+#include <float.h>
+#include <stdint.h>
+
+/* Sums and extremes over the fluid cells of one row. */
+typedef struct {
+    double density, ux, uy, scalar, capacity;
+    double density_squared, speed_squared, scalar_squared, velocity_change,
+        scalar_change; /* the changes are squared too */
+    double max_speed_squared, scalar_min, scalar_max;
+    int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
+} duet_row_sums;
+
+DUET_INLINE duet_row_sums duet_no_sums(void) {
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    return sums;
+}
+
+DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more) {
+    sums->density += more->density;
+    sums->ux += more->ux;
+    sums->uy += more->uy;
+    sums->scalar += more->scalar;
+    sums->capacity += more->capacity;
+    sums->density_squared += more->density_squared;
+    sums->speed_squared += more->speed_squared;
+    sums->scalar_squared += more->scalar_squared;
+    sums->velocity_change += more->velocity_change;
+    sums->scalar_change += more->scalar_change;
+    if (more->max_speed_squared > sums->max_speed_squared) {
+        sums->max_speed_squared = more->max_speed_squared;
+        sums->fastest_x = more->fastest_x;
+    }
+    if (more->scalar_min < sums->scalar_min) sums->scalar_min = more->scalar_min;
+    if (more->scalar_max > sums->scalar_max) sums->scalar_max = more->scalar_max;
+    if (more->broken_x < sums->broken_x) sums->broken_x = more->broken_x;
+}
+
+#endif
