@@ -1,0 +1,28 @@
+#include "solver/engine.h"
+
+#include <string.h>
+
+duet_status duet_engine_choose(const char *name, duet_backend_options options, duet_engine *out,
+                               duet_notes *notes, duet_error *err) {
+    const bool automatic = strcmp(name, "auto") == 0, gpu_only = strcmp(name, "cuda") == 0;
+    if (!automatic && !gpu_only && strcmp(name, "cpu") != 0)
+        return duet_fail(err, DUET_E_INPUT, "--backend %s: choose auto, cuda or cpu.", name);
+
+    *out = (duet_engine){duet_cuda_backend(), options};
+    if (gpu_only && !out->type)
+        return duet_fail(err, DUET_E_DEVICE,
+                         "--backend cuda: this build has no CUDA back end. Build it again with nvcc "
+                         "on the PATH, or use --backend cpu.");
+    if (out->type && (automatic || gpu_only)) {
+        const duet_status status = out->type->probe(&options, err);
+        if (status != DUET_E_DEVICE) return status;
+        if (gpu_only) {
+            const duet_error cause = *err;
+            return duet_fail(err, status, "--backend cuda: %s. Use --backend cpu to run without a GPU.",
+                             cause.message);
+        }
+        duet_note(notes, DUET_NOTE, "running on the CPU: %s.", err->message);
+    }
+    out->type = &duet_cpu_backend;
+    return out->type->probe(&options, err);
+}

@@ -1,0 +1,17 @@
+/* The back end that a command runs on, with its options. */
+#ifndef DUET_SOLVER_ENGINE_H
+#define DUET_SOLVER_ENGINE_H
+
+#include "base/notes.h"
+#include "kernels/backend.h"
+
+typedef struct {
+    const duet_backend_type *type;
+    duet_backend_options options;
+} duet_engine;
+
+/* `name` is "auto", "cuda" or "cpu". "auto" takes a GPU if it can, and otherwise notes why not. */
+duet_status duet_engine_choose(const char *name, duet_backend_options options, duet_engine *out,
+                               duet_notes *notes, duet_error *err);
+
+#endif

@@ -1,0 +1,219 @@
+#include "solver/limits.h"
+
+#include "solver/estimate.h"
+#include "solver/fields.h"
+#include "solver/scales.h"
+#include "solver/sides.h"
+#include "solver/signals.h"
+#include "solver/units.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* In lattice units. */
+static const double REFUSED_SPEED = 0.3, WARNED_SPEED = 0.17, GOOD_SPEED = 0.05;
+static const double WARNED_CELL_REYNOLDS = 25, WARNED_REGULARIZED_CELL_REYNOLDS = 250,
+                    WARNED_CELL_PECLET = 10;
+static const double WARNED_DENSITY_SPREAD = 0.05, LEAST_SINGLE_VISCOSITY = 1e-6;
+
+enum { WARNED_OF_MACH = 1, WARNED_OF_REYNOLDS = 2, WARNED_OF_PECLET = 4 };
+
+typedef struct {
+    char text[200];
+} advice;
+
+duet_numbers duet_numbers_at(const duet_problem *problem, double speed) {
+    const duet_case *spec = problem->spec;
+    const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
+    const double spreading =
+        problem->survey.porosities.low * spec->scalar.diffusivity + spec->medium.dispersivity[0] * speed;
+    return (duet_numbers){
+        .lattice_speed = speed / units.velocity,
+        .mach = speed / units.velocity * sqrt(3),
+        .reynolds = speed * problem->survey.pore_width / spec->flow.viscosity,
+        .cell_reynolds =
+            speed * fmin(units.dx, sqrt(problem->survey.permeabilities.high)) / spec->flow.viscosity,
+        .cell_peclet = spec->has_scalar ? speed * units.dx / spreading : 0,
+        .density_spread = problem->survey.pressure_spread / units.pressure,
+    };
+}
+
+/* How to make the lattice speed `factor` times smaller. */
+static advice slower(const duet_problem *problem, double factor) {
+    advice cure;
+    if (!problem->spec->si)
+        snprintf(
+            cure.text, sizeof cure.text,
+            "Lower the speeds, the viscosity and any diffusivity %.2g times, and forces and pressures by "
+            "the square of that; the flow stays similar",
+            factor);
+    else
+        snprintf(cure.text, sizeof cure.text, "Set lattice.dt = %.2g%s", problem->scales.dt / factor,
+                 problem->spec->lattice.dt > 0 ? ", or leave it out to have it chosen" : "");
+    return cure;
+}
+
+/* How to make the cells at least `factor` times smaller. */
+static advice finer(const duet_problem *problem, double factor) {
+    const duet_case *spec = problem->spec;
+    const double whole = ceil(factor - 1e-6);
+    advice cure;
+    const int used =
+        spec->geometry.image
+            ? snprintf(cure.text, sizeof cure.text, "Set geometry.refine = %.0f",
+                       whole * (double)spec->geometry.refine)
+            : snprintf(cure.text, sizeof cure.text, "To refine, make lattice.size %.0f times larger", whole);
+    if (spec->si)
+        snprintf(cure.text + used, sizeof cure.text - (size_t)used, " with lattice.dx = %.4g",
+                 spec->lattice.dx / whole);
+    else
+        snprintf(cure.text + used, sizeof cure.text - (size_t)used,
+                 " with the viscosity and any diffusivity %.0f times larger", whole);
+    return cure;
+}
+
+static bool first_time(unsigned *warned, unsigned warning) {
+    const bool first = !(*warned & warning);
+    *warned |= warning;
+    return first;
+}
+
+static double cell_reynolds_limit(const duet_case *spec) {
+    return spec->flow.collision == DUET_REGULARIZED ? WARNED_REGULARIZED_CELL_REYNOLDS : WARNED_CELL_REYNOLDS;
+}
+
+void duet_warn_of_speed(const duet_problem *problem, double speed, bool estimated, unsigned *warned,
+                        duet_notes *notes) {
+    const char *verb = estimated ? "will reach about" : "has reached";
+    const duet_case *spec = problem->spec;
+    const duet_numbers numbers = duet_numbers_at(problem, speed);
+    if (numbers.lattice_speed > WARNED_SPEED && first_time(warned, WARNED_OF_MACH))
+        duet_note(notes, DUET_WARNING,
+                  "%s: the flow %s %.2g cells a step (Mach %.2g), where compressibility distorts it. %s.",
+                  duet_case_where(spec, "flow"), verb, numbers.lattice_speed, numbers.mach,
+                  slower(problem, numbers.lattice_speed / GOOD_SPEED).text);
+    if (numbers.cell_reynolds > cell_reynolds_limit(spec) && first_time(warned, WARNED_OF_REYNOLDS))
+        duet_note(
+            notes, DUET_WARNING, "%s: the cell Reynolds number %s %.3g; above %g the run may diverge. %s%s.",
+            duet_case_where(spec, "flow.viscosity"), verb, numbers.cell_reynolds, cell_reynolds_limit(spec),
+            finer(problem, numbers.cell_reynolds / cell_reynolds_limit(spec)).text,
+            spec->flow.collision == DUET_REGULARIZED ? "" : ", or set flow.collision = \"regularized\"");
+    if (numbers.cell_peclet > WARNED_CELL_PECLET * (1 + 1e-6) && first_time(warned, WARNED_OF_PECLET))
+        duet_note(notes, DUET_WARNING,
+                  "%s: the cell Peclet number %s %.3g; above %g, sharp fronts overshoot their range. %s.",
+                  duet_case_where(spec, "scalar.diffusivity"), verb, numbers.cell_peclet, WARNED_CELL_PECLET,
+                  finer(problem, numbers.cell_peclet / WARNED_CELL_PECLET).text);
+}
+
+void duet_divergence_cure(const duet_problem *problem, bool scalar_alone, char *text, size_t size) {
+    const duet_case *spec = problem->spec;
+    const duet_numbers numbers = duet_numbers_at(problem, problem->survey.peak_speed);
+    if (scalar_alone && spec->scalar.magic != 0.25)
+        snprintf(text, size, "Leave scalar.magic at 1/4, which is the most stable value");
+    else if (scalar_alone)
+        snprintf(text, size, "%s", finer(problem, fmax(2, numbers.cell_peclet / WARNED_CELL_PECLET)).text);
+    else if (numbers.cell_reynolds > WARNED_CELL_REYNOLDS / 4)
+        snprintf(text, size, "The cells are too coarse for so low a viscosity. %s%s",
+                 finer(problem, fmax(2, numbers.cell_reynolds / cell_reynolds_limit(spec))).text,
+                 spec->flow.collision == DUET_REGULARIZED ? "" : ", or set flow.collision = \"regularized\"");
+    else
+        snprintf(text, size, "The flow is too fast for the lattice. %s",
+                 slower(problem, fmax(4, numbers.lattice_speed / GOOD_SPEED)).text);
+}
+
+static const duet_value *varying_flow_signal(const duet_condition *condition) {
+    const duet_value *const signals[] = {&condition->velocity[0], &condition->velocity[1],
+                                         &condition->pressure};
+    for (size_t i = 0; i < DUET_COUNT(signals); i++)
+        if (duet_varies_in_time(signals[i])) return signals[i];
+    return NULL;
+}
+
+static duet_status check_flow_can_settle(const duet_case *spec, duet_error *err) {
+    const duet_value *varying = NULL;
+    for (const duet_side *side = spec->sides; side != spec->sides + DUET_SIDES; side++)
+        for (size_t i = 0; i < side->segment_count && !varying; i++)
+            varying = varying_flow_signal(&side->segments[i].condition);
+    for (size_t i = 0; i < spec->geometry.shape_count && !varying; i++)
+        varying = varying_flow_signal(&spec->geometry.shapes[i].condition);
+    if (!varying) return DUET_OK;
+    return duet_fail(err, DUET_E_INPUT,
+                     "%s varies in time, but scalar.start = \"steady-flow\" freezes the flow. Make it "
+                     "constant, or set scalar.start = \"together\".",
+                     varying->where);
+}
+
+static void warn_of_coupled_scalar(const duet_problem *problem, duet_notes *notes) {
+    const duet_case *spec = problem->spec;
+    const double spread =
+        duet_numbers_at(problem, 0).density_spread / (6 * duet_scalar_weight(problem, DUET_STAGE_TOGETHER));
+    if (spread > WARNED_DENSITY_SPREAD)
+        duet_note(notes, DUET_WARNING,
+                  "%s: pressure differences will change the lattice fluid's density, and with it the "
+                  "diffusivity, by about %.2g%%. %s%s.",
+                  duet_case_where(spec, "scalar"), 100 * spread, slower(problem, sqrt(spread / 0.01)).text,
+                  duet_is_buoyant(spec)
+                      ? ""
+                      : ". If the flow is steady, scalar.start = \"steady-flow\" avoids this");
+    const double time = duet_scalar_times(problem, DUET_STAGE_TOGETHER).odd;
+    if (time > 5)
+        duet_note(notes, DUET_WARNING,
+                  "%s: the scalar's relaxation time is %.3g, so it spreads in waves over its first tens of "
+                  "cells. %s.",
+                  duet_case_where(spec, "scalar.diffusivity"), time, slower(problem, 2 * time - 1).text);
+}
+
+static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
+    const duet_case *spec = problem->spec;
+    const double time = duet_flow_times(problem).even;
+    if (spec->flow.collision != DUET_TRT && time > 1.5)
+        duet_note(notes, DUET_WARNING,
+                  "%s: at a relaxation time of %.3g this collision lets walls slip. Use \"trt\".",
+                  duet_case_where(spec, "flow.collision"), time);
+    if (spec->has_scalar && spec->scalar.magic != 0.25 &&
+        duet_numbers_at(problem, problem->survey.peak_speed).cell_peclet > 2)
+        duet_note(notes, DUET_WARNING,
+                  "%s: above a cell Peclet number of 2, only scalar.magic = 1/4 is sure to be stable.",
+                  duet_case_where(spec, "scalar.magic"));
+    if (spec->has_scalar && duet_first_stage(spec) == DUET_STAGE_TOGETHER)
+        warn_of_coupled_scalar(problem, notes);
+    for (int axis = 0; axis < 2; axis++)
+        if (duet_is_driven(problem, axis) && !problem->regions.percolates[axis] &&
+            problem->survey.inflow[axis] == 0)
+            duet_note(
+                notes, DUET_WARNING,
+                "%s: the pores do not connect along %c, so the permeability is 0. If they should, check "
+                "geometry.solid and geometry.threshold with `duet check --picture`.",
+                duet_case_where(spec, "geometry"), "xy"[axis]);
+}
+
+duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, duet_error *err) {
+    const duet_case *spec = problem->spec;
+    const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
+    const double imposed = problem->survey.imposed_speed / units.velocity,
+                 viscosity = spec->flow.viscosity / units.viscosity;
+    if (imposed >= REFUSED_SPEED)
+        return duet_fail(err, DUET_E_INPUT, "%s moves %.3g cells a step; the method needs less than %g. %s.",
+                         problem->survey.imposed_where, imposed, REFUSED_SPEED,
+                         slower(problem, imposed / GOOD_SPEED).text);
+    const double kick = hypot(spec->flow.acceleration[0], spec->flow.acceleration[1]) / units.acceleration;
+    if (kick >= REFUSED_SPEED && !spec->has_medium)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "%s: flow.acceleration adds %.3g cells a step to the speed in each step; the method needs "
+            "speeds below %g. %s.",
+            duet_case_where(spec, "flow.acceleration"), kick, REFUSED_SPEED,
+            slower(problem, sqrt(kick / 1e-4)).text);
+    if (viscosity < LEAST_SINGLE_VISCOSITY && spec->lattice.precision == DUET_SINGLE && !spec->has_medium)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "%s: the viscosity is %.2g in lattice units, which single precision cannot tell from 0. "
+            "%s, or set lattice.precision = \"double\".",
+            duet_case_where(spec, "flow.viscosity"), viscosity,
+            !spec->si              ? "If your numbers are in SI units, give lattice.dx"
+            : spec->lattice.dt > 0 ? "Leave lattice.dt out"
+                                   : "Use smaller cells");
+    if (duet_first_stage(spec) == DUET_STAGE_SETTLING) DUET_TRY(check_flow_can_settle(spec, err));
+    warn_of_settings(problem, notes);
+    return DUET_OK;
+}

@@ -1,0 +1,22 @@
+/* A stage's lattice: each cell's walls and role, the special links, and the signals and meters behind them.
+ */
+#ifndef DUET_SOLVER_MESH_H
+#define DUET_SOLVER_MESH_H
+
+#include "solver/meters.h"
+
+typedef struct {
+    duet_lattice lattice;
+    duet_signals signals;
+    duet_meters meters;
+    uint64_t *link_keys; /* 9 x the cell's index + the direction; they rise with the link's index */
+} duet_mesh;
+
+/* Release *out whatever the status. */
+duet_status duet_mesh_build(const duet_problem *problem, duet_stage stage, duet_mesh *out, duet_error *err);
+void duet_mesh_free(duet_mesh *mesh);
+
+/* NULL if that link is not special. */
+duet_link *duet_mesh_link(const duet_mesh *mesh, uint64_t key);
+
+#endif

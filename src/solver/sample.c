@@ -1,0 +1,129 @@
+#include "solver/sample.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "solver/probes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const duet_output_names[DUET_OUTPUTS] = {"ux", "uy", "pressure", "scalar"};
+
+/* Remembers the first failure, so that the columns can be listed without a check on each. */
+typedef struct {
+    duet_sample *sample;
+    duet_solver *solver;
+    duet_units units;
+    bool has_scalar;
+    size_t next;
+    duet_status status;
+    duet_error *err;
+} writer;
+
+static duet_status add_column(duet_sample *sample, const char *owner, const char *name, duet_error *err) {
+    char **names = duet_grow(sample->names, sample->count, &sample->name_capacity, sizeof *names, err);
+    if (!names) return DUET_E_MEMORY;
+    sample->names = names;
+    double *values = duet_grow(sample->values, sample->count, &sample->value_capacity, sizeof *values, err);
+    if (!values) return DUET_E_MEMORY;
+    sample->values = values;
+    names[sample->count] = duet_format(err, "%s%s%s", owner ? owner : "", owner ? "." : "", name);
+    return names[sample->count++] ? DUET_OK : DUET_E_MEMORY;
+}
+
+static void put(writer *w, const char *owner, const char *name, double value) {
+    if (w->status == DUET_OK && w->next == w->sample->count)
+        w->status = add_column(w->sample, owner, name, w->err);
+    if (w->status == DUET_OK) w->sample->values[w->next++] = value + 0.0; /* never -0 */
+}
+
+static void put_totals(writer *w, const duet_row_sums *sums) {
+    const duet_problem *problem = w->solver->problem;
+    const double area = w->units.dx * w->units.dx,
+                 cells = (double)problem->geometry.nx * (double)problem->geometry.ny;
+    const double offset = problem->scales.scalar_offset;
+    put(w, NULL, "time", (double)w->solver->step * w->units.dt);
+    put(w, NULL, "mean_ux", w->units.velocity * sums->ux / cells);
+    put(w, NULL, "mean_uy", w->units.velocity * sums->uy / cells);
+    put(w, NULL, "max_speed", w->units.velocity * sqrt(sums->max_speed_squared));
+    put(w, NULL, "mass",
+        problem->spec->flow.density * area * ((double)problem->geometry.fluid_cells + sums->density));
+    if (!w->has_scalar) return;
+    put(w, NULL, "scalar_total", area * (sums->scalar + offset * sums->capacity));
+    put(w, NULL, "scalar_min", offset + sums->scalar_min);
+    put(w, NULL, "scalar_max", offset + sums->scalar_max);
+}
+
+static void put_passage(writer *w, const char *name, const duet_reading *reading) {
+    const double area = w->units.dx * w->units.dx, rate = area / w->units.dt;
+    const bool flows = fabs(reading->volume) > 1e-5 * reading->gross_volume;
+    put(w, name, "flow_rate", rate * reading->volume);
+    if (!w->has_scalar) return;
+    put(w, name, "scalar_flux", rate * reading->scalar);
+    put(w, name, "scalar_mean", flows ? reading->scalar / reading->volume : NAN);
+    put(w, name, "scalar_passed", area * reading->scalar_passed);
+}
+
+static void put_shape(writer *w, const duet_shape *shape, const duet_reading *reading) {
+    const double force = 3 * w->units.pressure * w->units.dx, area = w->units.dx * w->units.dx;
+    put(w, shape->name, "force_x", force * reading->force[0]);
+    put(w, shape->name, "force_y", force * reading->force[1]);
+    if (!w->has_scalar || shape->condition.scalar_kind == DUET_SCALAR_UNSET) return;
+    put(w, shape->name, "scalar_flux", area / w->units.dt * reading->scalar);
+    put(w, shape->name, "scalar_passed", area * reading->scalar_passed);
+}
+
+static void put_point(writer *w, const duet_probe *probe) {
+    for (int field = 0; field < (w->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR); field++) {
+        double value = NAN;
+        if (w->status == DUET_OK) w->status = duet_probe_value(w->solver, probe, field, &value, w->err);
+        put(w, probe->name, duet_output_names[field], value);
+    }
+}
+
+duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const duet_totals *totals,
+                             duet_error *err) {
+    const duet_case *spec = solver->problem->spec;
+    writer w = {sample,
+                solver,
+                duet_units_of(solver->problem, solver->stage),
+                duet_steps_g(solver->mesh.lattice.model),
+                0,
+                DUET_OK,
+                err};
+    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
+    duet_reading *readings = duet_allocate(duet_meter_count(spec), sizeof *readings, "the meters", err);
+    if (!readings) return DUET_E_MEMORY;
+    duet_meters_read(&solver->mesh.meters, spec, solver->tallies,
+                     solver->problem->scales.pressure_offset / w.units.pressure, readings);
+
+    sample->step = solver->step;
+    put_totals(&w, &totals->sums);
+    for (int side = 0; side < DUET_SIDES; side++)
+        if (!spec->sides[side].periodic) put_passage(&w, duet_side_names[side], &readings[side]);
+    for (size_t i = 0; i < spec->geometry.shape_count; i++)
+        if (spec->geometry.shapes[i].name)
+            put_shape(&w, &spec->geometry.shapes[i], &readings[duet_shape_meter(spec, i)]);
+    for (size_t i = 0; i < spec->probe_count; i++) {
+        if (spec->probes[i].kind == DUET_POINT)
+            put_point(&w, &spec->probes[i]);
+        else
+            put_passage(&w, spec->probes[i].name, &readings[duet_probe_meter(i)]);
+    }
+    free(readings);
+    return w.status;
+}
+
+void duet_sample_free(duet_sample *sample) {
+    for (size_t i = 0; i < sample->count; i++) free(sample->names[i]);
+    free(sample->names);
+    free(sample->values);
+    *sample = (duet_sample){0};
+}
+
+double duet_sample_value(const duet_sample *sample, const char *name) {
+    for (size_t i = 0; i < sample->count; i++)
+        if (strcmp(sample->names[i], name) == 0) return sample->values[i];
+    return NAN;
+}

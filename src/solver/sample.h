@@ -1,0 +1,25 @@
+/* A row of the series: named values in the case's units. */
+#ifndef DUET_SOLVER_SAMPLE_H
+#define DUET_SOLVER_SAMPLE_H
+
+#include "solver/monitor.h"
+
+/* Starts as {0}. The names are the same for every sample of a stage. NaN stands for "no value". */
+typedef struct {
+    uint64_t step;
+    char **names;
+    double *values;
+    size_t count, name_capacity, value_capacity;
+} duet_sample;
+
+extern const char *const duet_output_names[DUET_OUTPUTS];
+
+/* `totals` are the solver's at this step. */
+duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const duet_totals *totals,
+                             duet_error *err);
+void duet_sample_free(duet_sample *sample);
+
+/* NaN if there is no such column. */
+double duet_sample_value(const duet_sample *sample, const char *name);
+
+#endif

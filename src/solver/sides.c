@@ -1,0 +1,41 @@
+#include "solver/sides.h"
+
+const duet_segment *duet_segment_at(const duet_case *spec, int side, size_t index) {
+    const double centre = ((double)index + 0.5) * spec->lattice.dx;
+    for (size_t i = 0; i < spec->sides[side].segment_count; i++) {
+        const duet_segment *segment = &spec->sides[side].segments[i];
+        if (centre >= segment->from && centre < segment->to) return segment;
+    }
+    return NULL;
+}
+
+bool duet_next_edge_cell(const duet_case *spec, const duet_geometry *geometry, duet_edge_cell *edge) {
+    for (edge->index++; edge->side < DUET_SIDES; edge->side++, edge->index = 0) {
+        const int axis = duet_side_axis(edge->side);
+        const bool far = duet_side_inward(edge->side) < 0;
+        if (geometry->periodic[axis]) continue;
+        edge->cell[axis] = far ? duet_cells_along(geometry, axis) - 1 : 0;
+        edge->at[axis] = far ? (double)duet_cells_along(geometry, axis) * geometry->dx : 0;
+        for (; edge->index < duet_cells_along(geometry, !axis); edge->index++) {
+            edge->cell[!axis] = edge->index;
+            if (geometry->solid[edge->cell[1] * geometry->nx + edge->cell[0]]) continue;
+            edge->at[!axis] = ((double)edge->index + 0.5) * geometry->dx;
+            edge->segment = duet_segment_at(spec, edge->side, edge->index);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool duet_value_is_zero(const duet_value *value) {
+    return value->kind == DUET_VALUE_NUMBER && value->number == 0;
+}
+
+bool duet_holds_pressure(const duet_condition *condition) {
+    return condition->flow == DUET_PRESSURE || condition->flow == DUET_OUTFLOW;
+}
+
+bool duet_forces_flow(const duet_condition *condition, int side) {
+    return condition->flow == DUET_VELOCITY &&
+           !duet_value_is_zero(&condition->velocity[duet_side_axis(side)]);
+}

@@ -1,0 +1,90 @@
+#include "solver/signals.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool duet_varies_in_time(const duet_value *signal) {
+    const duet_dependence dependence = duet_value_dependence(signal);
+    return dependence != DUET_CONSTANT && dependence != DUET_OF_PLACE;
+}
+
+duet_status duet_undefined_signal(const duet_value *signal, const double at[2], double t, duet_error *err) {
+    return duet_fail(err, DUET_E_INPUT,
+                     "%s has no finite value at x = %g, y = %g, t = %g. Guard the expression with "
+                     "`condition ? a : b`.",
+                     signal->where, at[0], at[1], t);
+}
+
+static duet_status find_channel(duet_signals *signals, duet_channel wanted, uint32_t *channel,
+                                duet_error *err) {
+    for (size_t i = signals->shared_count; wanted.shared && i-- > 0;) {
+        *channel = (uint32_t)signals->shared[i] + 1;
+        if (signals->channels[signals->shared[i]].signal == wanted.signal) return DUET_OK;
+    }
+    duet_channel *channels =
+        duet_grow(signals->channels, signals->count, &signals->capacity, sizeof *channels, err);
+    if (!channels) return DUET_E_MEMORY;
+    signals->channels = channels;
+    if (wanted.shared) {
+        size_t *shared =
+            duet_grow(signals->shared, signals->shared_count, &signals->shared_capacity, sizeof *shared, err);
+        if (!shared) return DUET_E_MEMORY;
+        signals->shared = shared;
+        shared[signals->shared_count++] = signals->count;
+    }
+    channels[signals->count++] = wanted;
+    *channel = (uint32_t)signals->count;
+    return DUET_OK;
+}
+
+duet_status duet_signals_term(duet_signals *signals, const duet_value *signal, const double at[2],
+                              double scale, double offset, duet_term *term, duet_error *err) {
+    const duet_dependence dependence = duet_value_dependence(signal);
+    *term = (duet_term){.factor = scale};
+    if (scale == 0) return DUET_OK;
+    if (!duet_varies_in_time(signal))
+        term->factor *= duet_value_at(signal, at[0], at[1], 0) - offset;
+    else {
+        const bool shared = dependence == DUET_OF_TIME || (dependence == DUET_PRODUCT && offset == 0);
+        if (shared && dependence == DUET_PRODUCT)
+            term->factor *= duet_value_place_factor(signal, at[0], at[1]);
+        DUET_TRY(find_channel(signals, (duet_channel){signal, {at[0], at[1]}, offset, shared}, &term->channel,
+                              err));
+    }
+    return isfinite(term->factor) ? DUET_OK : duet_undefined_signal(signal, at, 0, err);
+}
+
+void duet_signals_size_ring(const duet_signals *signals, duet_lattice *lattice) {
+    enum { MOST_ROWS = 4096, FEWEST_ROWS = 64, MOST_VALUES = 1 << 20 };
+    lattice->channel_count = signals->count + 1;
+    lattice->ring_rows = signals->count ? MOST_ROWS : 1;
+    while (lattice->ring_rows > FEWEST_ROWS && lattice->ring_rows * lattice->channel_count > MOST_VALUES)
+        lattice->ring_rows /= 2;
+}
+
+duet_status duet_signals_fill(const duet_signals *signals, uint64_t frame, size_t frames, double dt,
+                              double *rows, duet_error *err) {
+    for (size_t row = 0; row < frames; row++) {
+        const double t = ((double)(frame + row) + 0.5) * dt;
+        *rows++ = 1;
+        for (size_t i = 0; i < signals->count; i++) {
+            const duet_channel *channel = &signals->channels[i];
+            const bool factor_only =
+                channel->shared && duet_value_dependence(channel->signal) == DUET_PRODUCT;
+            const double value = factor_only
+                                     ? duet_value_time_factor(channel->signal, t)
+                                     : duet_value_at(channel->signal, channel->at[0], channel->at[1], t);
+            if (!isfinite(value)) return duet_undefined_signal(channel->signal, channel->at, t, err);
+            *rows++ = value - channel->offset;
+        }
+    }
+    return DUET_OK;
+}
+
+void duet_signals_free(duet_signals *signals) {
+    free(signals->channels);
+    free(signals->shared);
+    *signals = (duet_signals){0};
+}

@@ -1,0 +1,40 @@
+/* Turns boundary signals into terms, and fills the ring of channels that the terms refer to. */
+#ifndef DUET_SOLVER_SIGNALS_H
+#define DUET_SOLVER_SIGNALS_H
+
+#include "case/value.h"
+#include "kernels/backend.h"
+
+typedef struct {
+    const duet_value *signal;
+    double at[2], offset;
+    bool shared; /* holds only the signal's factor of time, for all its links */
+} duet_channel;
+
+/* Starts as {0}. Channel 0, the constant 1, is not listed. */
+typedef struct {
+    duet_channel *channels;
+    size_t count, capacity;
+    size_t *shared; /* which of them are */
+    size_t shared_count, shared_capacity;
+} duet_signals;
+
+/* A term for scale x (signal - offset) at a place. */
+duet_status duet_signals_term(duet_signals *signals, const duet_value *signal, const double at[2],
+                              double scale, double offset, duet_term *term, duet_error *err);
+
+/* Sets the lattice's channel count and ring size. */
+void duet_signals_size_ring(const duet_signals *signals, duet_lattice *lattice);
+
+/* Fills count + 1 values a frame, sampled in the middle of each step. */
+duet_status duet_signals_fill(const duet_signals *signals, uint64_t frame, size_t frames, double dt,
+                              double *rows, duet_error *err);
+
+void duet_signals_free(duet_signals *signals);
+
+bool duet_varies_in_time(const duet_value *signal);
+
+/* Fails, saying where and when the signal has no finite value. */
+duet_status duet_undefined_signal(const duet_value *signal, const double at[2], double t, duet_error *err);
+
+#endif

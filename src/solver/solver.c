@@ -1,0 +1,106 @@
+#include "solver/solver.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, const duet_engine *engine,
+                                duet_stage stage, duet_error *err) {
+    *solver = (duet_solver){.problem = problem, .engine = engine, .stage = stage};
+    DUET_TRY(duet_mesh_build(problem, stage, &solver->mesh, err));
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    solver->tallies = duet_allocate(lattice->tally_count, sizeof *solver->tallies, "the tallies", err);
+    solver->row_sums = duet_allocate(lattice->ny, sizeof *solver->row_sums, "the monitor", err);
+    solver->signal_rows =
+        duet_allocate(lattice->ring_rows * lattice->channel_count, sizeof(double), "the signals", err);
+    return solver->tallies && solver->row_sums && solver->signal_rows ? DUET_OK : DUET_E_MEMORY;
+}
+
+/* Takes the cells, with the status of making them, and frees them. */
+static duet_status write_and_free(duet_solver *solver, duet_status status, duet_conversion conversion,
+                                  const duet_cells *cells, duet_error *err) {
+    if (status == DUET_OK) status = duet_solver_write(solver, conversion, *cells, err);
+    free(cells->values);
+    return status;
+}
+
+static duet_status write_medium(duet_solver *solver, duet_error *err) {
+    const duet_problem *problem = solver->problem;
+    const duet_model model = solver->mesh.lattice.model;
+    const duet_units units = duet_units_of(problem, solver->stage);
+    duet_cells cells;
+    if (duet_steps_f(model)) {
+        const double per_half_drag =
+            2 * units.viscosity / (problem->spec->flow.viscosity * units.dx * units.dx);
+        DUET_TRY(write_and_free(solver, duet_resistivity_cells(problem, &cells, err),
+                                (duet_conversion){DUET_FIRST_FIELD_ARRAY + DUET_HALF_DRAG, per_half_drag, 0},
+                                &cells, err));
+    }
+    if (!duet_steps_g(model)) return DUET_OK;
+    DUET_TRY(write_and_free(solver, duet_porosity_cells(problem, &cells, err),
+                            (duet_conversion){DUET_FIRST_FIELD_ARRAY + DUET_POROSITY, 1, 0}, &cells, err));
+    return write_and_free(solver, duet_cells_of(problem, &problem->spec->scalar.source, &cells, err),
+                          (duet_conversion){DUET_FIRST_FIELD_ARRAY + DUET_SOURCE, 1 / units.dt, 0}, &cells,
+                          err);
+}
+
+static duet_status send_signals(duet_solver *solver, size_t frames, duet_error *err) {
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    const double dt = duet_units_of(solver->problem, solver->stage).dt;
+    for (uint64_t frame = solver->step; frame < solver->step + frames;) {
+        const size_t row = frame % lattice->ring_rows,
+                     rows = duet_size_min(lattice->ring_rows - row, solver->step + frames - frame);
+        DUET_TRY(duet_signals_fill(&solver->mesh.signals, frame, rows, dt, solver->signal_rows, err));
+        DUET_TRY(solver->backend->type->write_signals(solver->backend, row, rows, solver->signal_rows, err));
+        frame += rows;
+    }
+    return DUET_OK;
+}
+
+duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
+    const duet_engine *engine = solver->engine;
+    DUET_TRY(engine->type->create(&solver->mesh.lattice, &engine->options, &solver->backend, err));
+    DUET_TRY(engine->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
+    if (solver->mesh.signals.count == 0) DUET_TRY(send_signals(solver, 1, err));
+    return duet_is_extended(solver->mesh.lattice.model) ? write_medium(solver, err) : DUET_OK;
+}
+
+void duet_solver_close(duet_solver *solver) {
+    if (solver->backend) solver->backend->type->destroy(solver->backend);
+    duet_mesh_free(&solver->mesh);
+    free(solver->tallies);
+    free(solver->row_sums);
+    free(solver->signal_rows);
+    *solver = (duet_solver){0};
+}
+
+duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
+    const duet_problem *problem = solver->problem;
+    const duet_model model = solver->mesh.lattice.model;
+    for (int field = 0; field < DUET_OUTPUTS; field++) {
+        if (!(field == DUET_OUT_SCALAR ? duet_steps_g(model) : duet_steps_f(model))) continue;
+        /* Left out, the pressure starts at its offset, which spares the fluid a shock from its sides. */
+        if (field == DUET_OUT_PRESSURE && !problem->spec->flow.initial_pressure.given && !problem->earlier)
+            continue;
+        duet_cells cells;
+        DUET_TRY(write_and_free(solver, duet_initial_cells(problem, field, &cells, err),
+                                duet_conversion_of(problem, field), &cells, err));
+    }
+    solver->step = 0;
+    return solver->backend->type->start(solver->backend, err);
+}
+
+duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+    duet_backend *backend = solver->backend;
+    const bool varies = solver->mesh.signals.count > 0;
+    const size_t depth = (size_t)backend->depth,
+                 most = varies ? solver->mesh.lattice.ring_rows / depth * depth : steps;
+    while (steps > 0) {
+        const uint32_t now = (uint32_t)duet_size_min(steps, most);
+        if (varies) DUET_TRY(send_signals(solver, now, err));
+        steps -= now;
+        DUET_TRY(backend->type->advance(backend, solver->step, now, record && steps == 0, err));
+        solver->step += now;
+    }
+    return backend->type->wait(backend, err);
+}

@@ -1,0 +1,98 @@
+#include "solver/units.h"
+
+#include <math.h>
+
+duet_units duet_units_of(const duet_problem *problem, duet_stage stage) {
+    const duet_scales *scales = &problem->scales;
+    const double dx = problem->geometry.dx, velocity = dx / scales->dt;
+    const double dt = stage == DUET_STAGE_FROZEN ? scales->frozen_dt : scales->dt;
+    return (duet_units){
+        .dx = dx,
+        .dt = dt,
+        .velocity = velocity,
+        .pressure = scales->inertia * problem->spec->flow.density * velocity * velocity / 3,
+        .viscosity = scales->inertia * dx * velocity,
+        .acceleration = scales->inertia * velocity / scales->dt,
+        .diffusivity = dx * dx / dt,
+    };
+}
+
+duet_conversion duet_conversion_of(const duet_problem *problem, duet_output field) {
+    const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
+    const duet_conversion all[DUET_OUTPUTS] = {
+        {DUET_FIRST_FIELD_ARRAY + DUET_UX, units.velocity, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_UY, units.velocity, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_DENSITY, units.pressure, problem->scales.pressure_offset},
+        {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, 1, problem->scales.scalar_offset},
+    };
+    return all[field];
+}
+
+double duet_scalar_weight(const duet_problem *problem, duet_stage stage) {
+    const double least_capacity = problem->survey.porosities.low * problem->spec->scalar.retardation;
+    return (stage == DUET_STAGE_FROZEN ? least_capacity : fmin(least_capacity, 1)) / 6;
+}
+
+duet_relaxation_times duet_flow_times(const duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    const double even = 3 * spec->flow.viscosity / duet_units_of(problem, DUET_STAGE_TOGETHER).viscosity;
+    const double odd = spec->flow.collision == DUET_TRT   ? spec->flow.magic / even
+                       : spec->flow.collision == DUET_BGK ? even
+                                                          : 0.5;
+    return (duet_relaxation_times){0.5 + even, 0.5 + odd};
+}
+
+duet_relaxation_times duet_scalar_times(const duet_problem *problem, duet_stage stage) {
+    const duet_case *spec = problem->spec;
+    const double diffusivity = problem->survey.porosities.high * spec->scalar.diffusivity /
+                               duet_units_of(problem, stage).diffusivity;
+    const double odd = diffusivity / (2 * duet_scalar_weight(problem, stage));
+    return (duet_relaxation_times){0.5 + spec->scalar.magic / odd, 0.5 + odd};
+}
+
+static void set_flow_rates(const duet_problem *problem, bool buoyant, double *rate) {
+    const duet_case *spec = problem->spec;
+    const duet_relaxation_times times = duet_flow_times(problem);
+    const double even = 1 / times.even, odd = 1 / times.odd;
+    rate[DUET_KEEP_EVEN] = (1 - even) / 2;
+    rate[DUET_AXIS_EVEN] = even / 9;
+    rate[DUET_DIAGONAL_EVEN] = even / 36;
+    rate[DUET_AXIS_STRESS] = even / 2;
+    rate[DUET_DIAGONAL_STRESS] = even / 8;
+    rate[DUET_FORCE_EVEN] = 4 / even - 2;
+    rate[DUET_HALF_KEEP_ODD] = (1 - odd) / 4;
+    rate[DUET_DIAGONAL_ODD] = odd / 12;
+    rate[DUET_FORCE_ODD] = (1 - odd / 2) / 6;
+
+    const double unit = 2 * duet_units_of(problem, DUET_STAGE_TOGETHER).acceleration;
+    const double excess = problem->scales.scalar_offset - problem->scales.scalar_reference;
+    for (int axis = 0; axis < 2; axis++) {
+        const double buoyancy = buoyant ? spec->scalar.buoyancy[axis] : 0;
+        rate[DUET_HALF_FORCE_X + axis] = (spec->flow.acceleration[axis] + buoyancy * excess) / unit;
+        rate[DUET_HALF_BUOYANCY_X + axis] = buoyancy / unit;
+    }
+}
+
+static void set_scalar_rates(const duet_problem *problem, duet_stage stage, double *rate) {
+    const duet_case *spec = problem->spec;
+    const duet_units units = duet_units_of(problem, stage);
+    const duet_relaxation_times times = duet_scalar_times(problem, stage);
+    const double weight = duet_scalar_weight(problem, stage);
+    rate[DUET_SCALAR_KEEP_EVEN] = (1 - 1 / times.even) / 2;
+    rate[DUET_SCALAR_KEEP_ODD] = (1 - 1 / times.odd) / 2;
+    rate[DUET_SCALAR_WEIGHT] = weight;
+    rate[DUET_SCALAR_RELAXED_REST] = weight / times.even;
+    rate[DUET_SCALAR_MAGIC] = spec->scalar.magic;
+    rate[DUET_RETARDATION] = spec->scalar.retardation;
+    /* With the tanh, the trapezoidal rule decays by exactly exp(-decay dt) a step. */
+    rate[DUET_HALF_DECAY] = tanh(spec->scalar.decay * units.dt / 2);
+    rate[DUET_MOLECULAR] = spec->scalar.diffusivity / units.diffusivity / weight;
+    rate[DUET_LONGITUDINAL] = spec->medium.dispersivity[0] / units.dx / weight;
+    rate[DUET_TRANSVERSE] = spec->medium.dispersivity[1] / units.dx / weight;
+}
+
+void duet_set_rates(const duet_problem *problem, duet_stage stage, duet_lattice *lattice) {
+    if (duet_steps_f(lattice->model)) set_flow_rates(problem, duet_steps_g(lattice->model), lattice->rates);
+    if (duet_steps_g(lattice->model)) set_scalar_rates(problem, stage, lattice->rates);
+    lattice->scalar_offset = problem->scales.scalar_offset;
+}
