@@ -1,0 +1,78 @@
+#include "base/path.h"
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "post/pictures.h"
+#include "run/describe.h"
+#include "run/earlier.h"
+#include "solver/limits.h"
+#include "solver/mesh.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* Building the links evaluates every signal where the run will. */
+static duet_status check_links(const duet_problem *problem, duet_error *err) {
+    duet_mesh mesh;
+    const duet_status status = duet_mesh_build(problem, duet_first_stage(problem->spec), &mesh, err);
+    duet_mesh_free(&mesh);
+    return status;
+}
+
+static duet_status describe(const duet_problem *problem, const duet_engine *engine, duet_notes *notes,
+                            duet_error *err) {
+    unsigned warned = 0;
+    duet_warn_of_speed(problem, problem->survey.peak_speed, true, &warned, notes);
+    duet_text text = {0};
+    duet_text_add(&text, "%s\n", problem->spec->path);
+    duet_describe_problem(problem, &text);
+    const duet_status status = duet_describe_cost(problem, engine, &text, err);
+    const duet_status printed = duet_print_and_free(duet_text_finish(&text, err));
+    return status == DUET_OK ? printed : status;
+}
+
+static duet_status check(const duet_case *spec, const duet_options *options, duet_notes *notes,
+                         duet_error *err) {
+    duet_engine engine;
+    DUET_TRY(duet_engine_choose(options->backend, options->backend_options, &engine, notes, err));
+    duet_earlier_state earlier = {0};
+    duet_problem problem = {0};
+    duet_status status = spec->run.from ? duet_earlier_read(spec, &earlier, err) : DUET_OK;
+    if (status == DUET_OK)
+        status =
+            duet_problem_build(spec, &engine, spec->run.from ? &earlier : NULL, NULL, &problem, notes, err);
+    if (status == DUET_OK) status = check_links(&problem, err);
+    if (status == DUET_OK) status = describe(&problem, &engine, notes, err);
+    /* A refused case is drawn too: the picture is how one finds what blocks the flow. */
+    if (options->picture && problem.geometry.solid) {
+        duet_error drawing;
+        const duet_status drawn = duet_draw_geometry(spec, &problem.geometry, options->picture, &drawing);
+        if (status == DUET_OK && drawn != DUET_OK) status = duet_fail(err, drawn, "%s", drawing.message);
+    }
+    duet_problem_free(&problem);
+    duet_earlier_free(&earlier);
+    return status;
+}
+
+static duet_status check_picture_name(const char *picture, const duet_case *spec, duet_error *err) {
+    const char *dot = strrchr(picture, '.');
+    if (!dot || strcasecmp(dot, ".png") != 0)
+        return duet_fail(err, DUET_E_INPUT, "--picture %s: the name must end in .png.", picture);
+    if (spec->geometry.image && duet_same_file(picture, spec->geometry.image))
+        return duet_fail(err, DUET_E_INPUT,
+                         "--picture %s would replace the case's own image. Choose another name.", picture);
+    return DUET_OK;
+}
+
+int duet_command_check(const duet_options *options) {
+    duet_error err;
+    duet_notes notes = {0};
+    duet_case *spec = NULL;
+    duet_status status = duet_case_read(options->operands.items[0], options->overrides.items,
+                                        options->overrides.count, &spec, &notes, &err);
+    if (status == DUET_OK && options->picture) status = check_picture_name(options->picture, spec, &err);
+    if (status == DUET_OK) status = check(spec, options, &notes, &err);
+    duet_print_notes(&notes);
+    duet_case_free(spec);
+    return duet_report(status, &err);
+}

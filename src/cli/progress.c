@@ -1,0 +1,103 @@
+#include "cli/progress.h"
+
+#include "base/clock.h"
+#include "cli/messages.h"
+#include "run/describe.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 16 };
+
+void duet_display_clear(duet_display *display) {
+    if (display->bar_showing) fputs("\r\033[K", stdout);
+    display->bar_showing = false;
+}
+
+static void show_note(void *context, duet_severity severity, const char *text) {
+    duet_display *display = context;
+    if (display->quiet && severity != DUET_WARNING) return;
+    duet_display_clear(display);
+    duet_print_note(severity, text);
+}
+
+static void show_stage(void *context, const duet_solver *solver) {
+    duet_display *display = context;
+    if (display->quiet) return;
+    duet_display_clear(display);
+    duet_text text = {0};
+    if (!display->introduced) {
+        duet_text_add(&text, "%s\n", solver->problem->spec->path);
+        duet_describe_problem(solver->problem, &text);
+        duet_text_add(&text, DUET_LABEL "%s (%s), %d step%s a pass\n", "back end",
+                      solver->backend->type->name, solver->backend->hardware, solver->backend->depth,
+                      solver->backend->depth == 1 ? "" : "s");
+    }
+    if (duet_steps_g(solver->mesh.lattice.model)) duet_describe_scalar(solver->problem, solver->stage, &text);
+    duet_error ignored; /* a run goes on without its introduction */
+    duet_print_and_free(duet_text_finish(&text, &ignored));
+    fflush(stdout);
+    display->introduced = true;
+    display->began_at = display->shown_at = duet_seconds();
+}
+
+/* Towards a steady state, the share of the decades down to the tolerance. */
+static double share_done(const duet_progress *progress) {
+    const double of_steps = (double)progress->step / (double)progress->end;
+    const bool measured = progress->steady_tolerance > 0 && progress->steady_distance < 1;
+    return fmin(
+        fmax(of_steps, measured ? log(progress->steady_distance) / log(progress->steady_tolerance) : 0), 1);
+}
+
+static void format_line(const duet_display *display, const duet_progress *progress, duet_text *line) {
+    const double share = share_done(progress);
+    if (display->on_terminal) {
+        const int filled = (int)(share * BAR_WIDTH);
+        duet_text_add(line, "[%.*s%*s] ", filled, "################", BAR_WIDTH - filled, "");
+    }
+    duet_text_add(line, "%3.0f%%  %s %llu", floor(100 * share),
+                  progress->stage == DUET_STAGE_SETTLING ? "flow step" : "step",
+                  (unsigned long long)progress->step);
+    duet_text_add(line, "  %.0f MLUPS", progress->mlups);
+    if (share > 0 && progress->steps_per_second > 0)
+        duet_text_add(
+            line, "  %s left",
+            duet_duration((double)progress->step * (1 / share - 1) / progress->steps_per_second).text);
+    if (progress->steady_tolerance > 0 && isfinite(progress->steady_distance))
+        duet_text_add(line, "  %.1e from steady", progress->steady_distance);
+    if (display->si && progress->stage != DUET_STAGE_SETTLING)
+        duet_text_add(line, "  t = %.4g s", progress->time);
+}
+
+static int terminal_columns(void) {
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+}
+
+static void show_progress(void *context, const duet_progress *progress) {
+    duet_display *display = context;
+    const double now = duet_seconds();
+    /* A log gets lines ever more rarely, so that it stays short however long the run. */
+    const double pause = display->on_terminal ? 0.1 : fmin(2 + (now - display->began_at) / 4, 600);
+    if (display->quiet || now - display->shown_at < pause) return;
+    display->shown_at = now;
+    duet_text line = {0};
+    duet_error ignored;
+    format_line(display, progress, &line);
+    char *text = duet_text_finish(&line, &ignored);
+    if (text && display->on_terminal)
+        printf("\r%.*s\033[K", terminal_columns() - 1, text);
+    else if (text)
+        puts(text);
+    free(text);
+    display->bar_showing = display->on_terminal;
+    fflush(stdout);
+}
+
+duet_listener duet_display_start(duet_display *display, bool quiet, bool si) {
+    *display = (duet_display){.quiet = quiet, .si = si, .on_terminal = isatty(STDOUT_FILENO)};
+    return (duet_listener){show_note, show_stage, show_progress, display};
+}

@@ -1,0 +1,18 @@
+/* Shows a run's progress: a bar that redraws itself on a terminal, and plain lines in a log. */
+#ifndef DUET_CLI_PROGRESS_H
+#define DUET_CLI_PROGRESS_H
+
+#include "run/run.h"
+
+typedef struct {
+    bool quiet, si;
+    bool on_terminal, bar_showing, introduced;
+    double began_at, shown_at;
+} duet_display;
+
+duet_listener duet_display_start(duet_display *display, bool quiet, bool si);
+
+/* Takes the bar off the screen, so that something else can be printed. */
+void duet_display_clear(duet_display *display);
+
+#endif

@@ -1,0 +1,68 @@
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/progress.h"
+#include "post/pictures.h"
+#include "run/describe.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+
+static void print_outcome(const duet_case *spec, const char *folder, const duet_outcome *outcome) {
+    printf(DUET_LABEL "%llu steps", outcome->ending == DUET_STEADY ? "steady after" : "ran to",
+           (unsigned long long)outcome->steps);
+    if (spec->si) printf(", t = %g s", outcome->time);
+    printf("; took %s at %.0f MLUPS\n", duet_duration(outcome->seconds).text, outcome->mlups);
+    if (!isnan(outcome->permeability)) {
+        printf(DUET_LABEL "%.6g", "permeability", outcome->permeability);
+        if (spec->si) printf(" m^2 (%.5g darcy)", outcome->permeability / DUET_DARCY);
+        const bool settled = outcome->ending == DUET_STEADY || duet_last_stage(spec) == DUET_STAGE_FROZEN ||
+                             outcome->permeability == 0;
+        puts(settled ? "" : ", if the flow is steady");
+    }
+    printf(DUET_LABEL "%s\n", "results", folder);
+}
+
+static int exit_status_of(const duet_outcome *outcome) {
+    if (outcome->ending == DUET_DONE || outcome->ending == DUET_STEADY) return DUET_EXIT_DONE;
+    fflush(stdout);
+    fprintf(stderr, "%s: %s\n",
+            outcome->ending == DUET_DIVERGED     ? "error"
+            : outcome->ending == DUET_NOT_STEADY ? "not steady"
+                                                 : "interrupted",
+            outcome->reason);
+    return outcome->ending == DUET_DIVERGED     ? DUET_EXIT_DIVERGED
+           : outcome->ending == DUET_NOT_STEADY ? DUET_EXIT_NOT_STEADY
+                                                : DUET_EXIT_STOPPED;
+}
+
+static int run(const duet_case *spec, const duet_options *options, duet_notes *notes) {
+    duet_error err;
+    duet_display display;
+    duet_run_options run_options = {.folder = options->output ? options->output : spec->output.directory,
+                                    .overwrite = options->overwrite,
+                                    .max_minutes = options->max_minutes,
+                                    .listener = duet_display_start(&display, options->quiet, spec->si)};
+    duet_outcome outcome = {0};
+    duet_status status =
+        duet_engine_choose(options->backend, options->backend_options, &run_options.engine, notes, &err);
+    if (status == DUET_OK) status = duet_run_case(spec, &run_options, notes, &outcome, &err);
+    duet_display_clear(&display);
+    if (status == DUET_OK && outcome.has_frames)
+        status = duet_draw_final(run_options.folder, spec->name, &err);
+    if (status == DUET_OK && !options->quiet) print_outcome(spec, run_options.folder, &outcome);
+    duet_sample_free(&outcome.final);
+    return status == DUET_OK ? exit_status_of(&outcome) : duet_report(status, &err);
+}
+
+int duet_command_run(const duet_options *options) {
+    signal(SIGPIPE, SIG_IGN); /* a closed pager must not cost the run */
+    duet_error err;
+    duet_notes notes = {0};
+    duet_case *spec = NULL;
+    const duet_status status = duet_case_read(options->operands.items[0], options->overrides.items,
+                                              options->overrides.count, &spec, &notes, &err);
+    const int exit_status = status == DUET_OK ? run(spec, options, &notes) : duet_report(status, &err);
+    duet_case_free(spec);
+    return exit_status;
+}

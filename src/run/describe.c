@@ -1,0 +1,113 @@
+#include "run/describe.h"
+
+#include "run/schedule.h"
+#include "solver/fields.h"
+#include "solver/limits.h"
+#include "solver/scales.h"
+#include "solver/units.h"
+
+#include <math.h>
+
+static void describe_cells(const duet_problem *problem, duet_text *text) {
+    const duet_case *spec = problem->spec;
+    const duet_geometry *geometry = &problem->geometry;
+    const bool *percolates = problem->regions.percolates;
+    duet_text_add(text, DUET_LABEL "%zu x %zu cells", "lattice", geometry->nx, geometry->ny);
+    if (spec->si)
+        duet_text_add(text, " of %g m, %g x %g m", geometry->dx, (double)geometry->nx * geometry->dx,
+                      (double)geometry->ny * geometry->dx);
+    duet_text_add(text, ", %s precision\n", spec->lattice.precision == DUET_SINGLE ? "single" : "double");
+    duet_text_add(text, DUET_LABEL "%.4f, in %zu region%s; %s\n", "porosity", geometry->porosity,
+                  problem->regions.count, problem->regions.count == 1 ? "" : "s",
+                  percolates[0] ? (percolates[1] ? "percolates along x and y" : "percolates along x only")
+                                : (percolates[1] ? "percolates along y only" : "the pores do not connect"));
+}
+
+static void describe_convection(const duet_problem *problem, duet_text *text) {
+    const duet_case *spec = problem->spec;
+    const double *b = spec->scalar.buoyancy, nu = spec->flow.viscosity,
+                 diffusivity = spec->scalar.diffusivity;
+    const double height = (double)(fabs(b[1]) >= fabs(b[0]) ? problem->geometry.ny : problem->geometry.nx) *
+                          problem->geometry.dx;
+    const double lift = hypot(b[0], b[1]) * duet_range_width(problem->survey.scalars),
+                 permeability = problem->survey.permeabilities.high;
+    if (permeability < problem->geometry.dx * problem->geometry.dx)
+        duet_text_add(text, DUET_LABEL "Rayleigh-Darcy %.4g\n", "buoyancy",
+                      lift * permeability * height / (nu * problem->survey.porosities.high * diffusivity));
+    else
+        duet_text_add(text, DUET_LABEL "Rayleigh %.4g, Prandtl %.3g\n", "buoyancy",
+                      lift * height * height * height / (nu * diffusivity), nu / diffusivity);
+}
+
+void duet_describe_problem(const duet_problem *problem, duet_text *text) {
+    const duet_case *spec = problem->spec;
+    const duet_numbers numbers = duet_numbers_at(problem, problem->survey.peak_speed);
+    const duet_relaxation_times times = duet_flow_times(problem);
+    describe_cells(problem, text);
+    duet_text_add(text, DUET_LABEL "dt = %g%s, relaxation times %.5g and %.5g\n", "flow", problem->scales.dt,
+                  !spec->si              ? ""
+                  : spec->lattice.dt > 0 ? " s"
+                                         : " s (chosen)",
+                  times.even, times.odd);
+    duet_text_add(text, DUET_LABEL "peak speed %.2g%s, Mach %.2g, Reynolds %.3g over %.3g%s", "estimates",
+                  problem->survey.peak_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
+                  problem->survey.pore_width, spec->si ? " m" : " cells");
+    if (spec->has_scalar) duet_text_add(text, ", cell Peclet %.2g", numbers.cell_peclet);
+    duet_text_add(text, "\n");
+    if (duet_is_buoyant(spec)) describe_convection(problem, text);
+}
+
+void duet_describe_scalar(const duet_problem *problem, duet_stage stage, duet_text *text) {
+    const duet_relaxation_times times = duet_scalar_times(problem, stage);
+    duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g\n", "scalar",
+                  duet_units_of(problem, stage).dt, problem->spec->si ? " s" : "",
+                  stage == DUET_STAGE_FROZEN ? " on the frozen flow" : "", times.odd, times.even);
+}
+
+static void describe_disk(const duet_problem *problem, const duet_schedule *schedule, duet_text *text) {
+    const duet_case *spec = problem->spec;
+    const duet_lattice lattice =
+        duet_lattice_outline(spec, duet_last_stage(spec), problem->geometry.nx, problem->geometry.ny);
+    const double array = (double)lattice.nx * (double)lattice.ny * (double)lattice.value_size;
+    const double frame = array * (spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR);
+    double checkpoint = 0;
+    for (int i = 0; spec->checkpoint.enabled && i < DUET_FIRST_FIELD_ARRAY + DUET_HALF_DRAG; i++)
+        checkpoint += array * duet_lattice_has_array(&lattice, i);
+    const double frames =
+        schedule->frame_every == 0 ? 2 : 1 + ceil((double)schedule->end / schedule->frame_every);
+    if (schedule->end == DUET_NEVER && schedule->frame_every > 0)
+        duet_text_add(text, DUET_LABEL "%s a frame", "disk", duet_byte_count(frame).text);
+    else
+        duet_text_add(text, DUET_LABEL "%s in %.0f frames", "disk", duet_byte_count(frames * frame).text,
+                      frames);
+    duet_text_add(text, ", and up to %s in checkpoints\n", duet_byte_count(2 * checkpoint).text);
+}
+
+duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *engine, duet_text *text,
+                               duet_error *err) {
+    const duet_case *spec = problem->spec;
+    const duet_stage stage = duet_last_stage(spec);
+    duet_problem guessed = *problem;
+    if (stage == DUET_STAGE_FROZEN) {
+        guessed.scales.frozen_dt = duet_frozen_dt(problem, problem->survey.peak_speed, 0);
+        duet_text_add(text, DUET_LABEL "runs on the settled flow, with dt near %g%s\n", "scalar",
+                      guessed.scales.frozen_dt, spec->si ? " s" : "");
+    } else if (spec->has_scalar) {
+        duet_describe_scalar(problem, stage, text);
+    }
+    const duet_schedule schedule = duet_schedule_of(&guessed, stage);
+    if (schedule.end == DUET_NEVER)
+        duet_text_add(text, DUET_LABEL "until steady to %g\n", "run", spec->run.steady);
+    else
+        duet_text_add(text, DUET_LABEL "%s%llu steps%s\n", "run",
+                      stage == DUET_STAGE_FROZEN && duet_case_has(spec, "run.time") ? "about " : "",
+                      (unsigned long long)schedule.end, spec->run.steady > 0 ? ", or until steady" : "");
+    size_t needed = 0, available = 0;
+    DUET_TRY(duet_memory_needed(spec, engine, problem->geometry.nx, problem->geometry.ny, &needed, &available,
+                                err));
+    duet_text_add(text, DUET_LABEL "%s on the %s back end, of %s free\n", "memory",
+                  duet_byte_count((double)needed).text, engine->type->name,
+                  duet_byte_count((double)available).text);
+    describe_disk(problem, &schedule, text);
+    return DUET_OK;
+}

@@ -1,0 +1,20 @@
+/* A problem's derived numbers, as lines of "label  value" for people. */
+#ifndef DUET_RUN_DESCRIBE_H
+#define DUET_RUN_DESCRIBE_H
+
+#include "base/text.h"
+#include "solver/problem.h"
+
+/* The lattice, its pores, the time step and the dimensionless numbers. */
+void duet_describe_problem(const duet_problem *problem, duet_text *text);
+
+/* The scalar's time step and relaxation time in a stage that steps it. */
+void duet_describe_scalar(const duet_problem *problem, duet_stage stage, duet_text *text);
+
+/* The length of the run, and the memory and disk that it will take. */
+duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *engine, duet_text *text,
+                               duet_error *err);
+
+#define DUET_LABEL "  %-14s"
+
+#endif

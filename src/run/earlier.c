@@ -1,0 +1,43 @@
+#include "run/earlier.h"
+
+#include "base/memory.h"
+#include "solver/sample.h"
+#include "store/result.h"
+
+#include <stdlib.h>
+
+static duet_status read_last_frame(const duet_case *spec, const duet_result *result, duet_earlier_state *out,
+                                   duet_error *err) {
+    if (result->layout.si != spec->si)
+        return duet_fail(err, DUET_E_INPUT,
+                         "%s is in %s units, and this case is not. Start from a result in the same units.",
+                         spec->run.from, result->layout.si ? "SI" : "lattice");
+    out->nx = result->layout.grid.nx;
+    out->ny = result->layout.grid.ny;
+    for (int field = 0; field < (spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR); field++) {
+        if (!duet_result_has(result, duet_output_names[field])) continue;
+        out->values[field] =
+            duet_allocate(duet_size_product(out->nx, out->ny), sizeof(double), "the earlier fields", err);
+        if (!out->values[field]) return DUET_E_MEMORY;
+        DUET_TRY(duet_result_read(result, result->frame_count - 1, duet_output_names[field], 0, out->ny,
+                                  out->values[field], err));
+    }
+    return DUET_OK;
+}
+
+duet_status duet_earlier_read(const duet_case *spec, duet_earlier_state *out, duet_error *err) {
+    *out = (duet_earlier_state){0};
+    duet_result result;
+    duet_status status = duet_result_open(spec->run.from, &result, err);
+    if (status == DUET_OK) {
+        status = read_last_frame(spec, &result, out, err);
+        duet_result_close(&result);
+    }
+    if (status != DUET_OK) duet_error_prefix(err, "%s: run.from: ", duet_case_where(spec, "run.from"));
+    return status;
+}
+
+void duet_earlier_free(duet_earlier_state *state) {
+    for (int field = 0; field < DUET_OUTPUTS; field++) free(state->values[field]);
+    *state = (duet_earlier_state){0};
+}

@@ -1,0 +1,14 @@
+/* What a run writes as it goes: frames and the series. */
+#ifndef DUET_RUN_OUTPUT_H
+#define DUET_RUN_OUTPUT_H
+
+#include "run/state.h"
+
+/* Writes what is due at the solver's step, or everything if that is the last. The first call drops what the
+ * folder holds from this step on, so a resumed run leaves just what an unbroken one would. */
+duet_status duet_output_step(duet_run *run, bool last, duet_error *err);
+
+/* Makes sure that all output so far would survive a crash, as a checkpoint requires. */
+duet_status duet_output_secure(duet_run *run, duet_error *err);
+
+#endif

@@ -1,0 +1,202 @@
+#include "run/resume.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const STAGE_NAMES[] = {
+    [DUET_STAGE_TOGETHER] = "together", [DUET_STAGE_SETTLING] = "settling", [DUET_STAGE_FROZEN] = "frozen"};
+
+/* The medium's arrays have no name: they are made again from the case. */
+static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
+    "f0",          "f1",          "f2",           "f3",          "f4",
+    "f5",          "f6",          "f7",           "f8",          "g0",
+    "g1",          "g2",          "g3",           "g4",          "g5",
+    "g6",          "g7",          "g8",           "density",     "ux",
+    "uy",          "scalar",      "earlier_ux",   "earlier_uy",  "earlier_scalar",
+    "half_flux_e", "half_flux_n", "half_flux_ne", "half_flux_nw"};
+
+enum { LIST_SCALES, LIST_SETTLED, LIST_LINKS, LIST_HISTORIES, LIST_COUNT = LIST_HISTORIES + DUET_WATCHED };
+static const char *const LIST_NAMES[LIST_COUNT] = {"scales", "settled", "links", "velocity_history",
+                                                   "scalar_history"};
+
+enum { SCALE_COUNT = 6, SETTLED_COUNT = 2, TEST_COUNT = 3 };
+
+/* Links go by key, so the list does not depend on how a back end or a release numbers them. */
+enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
+
+typedef struct {
+    duet_solver *solver;
+    const int *arrays;
+    duet_transfer way;
+} array_mover;
+
+static duet_status move_rows(void *context, size_t index, size_t first_row, size_t rows, void *values,
+                             duet_error *err) {
+    const array_mover *mover = context;
+    return duet_solver_move_rows(mover->solver, mover->arrays[index], first_row, rows, values, mover->way,
+                                 err);
+}
+
+static bool is_earlier_field(int array) {
+    return array >= DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_UX &&
+           array <= DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_SCALAR;
+}
+
+static size_t list_arrays(const duet_run *run, int *arrays, const char **names) {
+    size_t count = 0;
+    for (int array = 0; array < DUET_ARRAY_COUNT; array++) {
+        if (!ARRAY_NAMES[array] || !duet_lattice_has_array(&run->solver.mesh.lattice, array)) continue;
+        if (is_earlier_field(array) && !run->has_earlier_fields) continue;
+        arrays[count] = array;
+        names[count++] = ARRAY_NAMES[array];
+    }
+    return count;
+}
+
+/* Returns how many values it wrote. */
+static size_t list_links(const duet_solver *solver, double *table) {
+    double *row = table;
+    for (size_t i = 0; i < solver->mesh.lattice.link_count; i++) {
+        const duet_link *link = &solver->mesh.lattice.links[i];
+        if (link->tally == DUET_NO_TALLY && link->frozen_inflow == 0) continue;
+        const duet_tally tally =
+            link->tally == DUET_NO_TALLY ? (duet_tally){0} : solver->tallies[link->tally];
+        row[LINK_KEY] = (double)solver->mesh.link_keys[i];
+        row[LINK_FROZEN_INFLOW] = link->frozen_inflow;
+        row[LINK_VOLUME] = tally.volume;
+        row[LINK_SCALAR] = tally.scalar;
+        row[LINK_MOMENTUM] = tally.momentum;
+        row[LINK_PASSED] = tally.scalar_passed;
+        row += LINK_COLUMNS;
+    }
+    return (size_t)(row - table);
+}
+
+duet_status duet_save_run(duet_run *run, duet_error *err) {
+    duet_solver *solver = &run->solver;
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
+    double *links = duet_allocate(lattice->link_count, LINK_COLUMNS * sizeof(double), "a checkpoint", err);
+    if (!links) return DUET_E_MEMORY;
+
+    const duet_scales *s = &run->problem.scales;
+    const double scales[SCALE_COUNT] = {
+        s->dt, s->frozen_dt, s->pressure_offset, s->scalar_offset, s->scalar_reference, s->inertia};
+    const double settled[SETTLED_COUNT] = {(double)run->settled.steps, run->settled.distance};
+    duet_number_list lists[LIST_COUNT] = {{LIST_NAMES[LIST_SCALES], scales, SCALE_COUNT},
+                                          {LIST_NAMES[LIST_SETTLED], settled, SETTLED_COUNT},
+                                          {LIST_NAMES[LIST_LINKS], links, list_links(solver, links)}};
+    _Static_assert(sizeof(duet_steady_test) == TEST_COUNT * sizeof(double),
+                   "a history is saved as it lies in memory");
+    for (int i = 0; i < DUET_WATCHED; i++)
+        lists[LIST_HISTORIES + i] =
+            (duet_number_list){LIST_NAMES[LIST_HISTORIES + i], (const double *)run->histories[i].tests,
+                               TEST_COUNT * run->histories[i].count};
+    int arrays[DUET_ARRAY_COUNT];
+    const char *names[DUET_ARRAY_COUNT];
+    const duet_checkpoint content = {
+        .grid = {lattice->nx, lattice->ny, lattice->value_size},
+        .step = solver->step,
+        .stage = STAGE_NAMES[solver->stage],
+        .case_text = run->spec->text,
+        .identity = run->spec->identity,
+        .lists = lists,
+        .list_count = LIST_COUNT,
+        .arrays = names,
+        .array_count = list_arrays(run, arrays, names),
+    };
+    array_mover mover = {solver, arrays, DUET_TO_HOST};
+    const duet_status status =
+        duet_checkpoint_write(run->options->folder, &content, (duet_row_mover){move_rows, &mover}, err);
+    free(links);
+    return status;
+}
+
+static duet_status misfit(const char *what, duet_error *err) {
+    return duet_fail(err, DUET_E_IO,
+                     "the checkpoint does not fit this case: its %s are wrong. Start again with --overwrite.",
+                     what);
+}
+
+/* A list of whole rows of `columns` values, at least `least_rows` of them. */
+static duet_status find_list(const duet_checkpoint *checkpoint, int which, size_t columns, size_t least_rows,
+                             const duet_number_list **list, duet_error *err) {
+    *list = duet_checkpoint_list(checkpoint, LIST_NAMES[which]);
+    if (*list && (*list)->count % columns == 0 && (*list)->count >= least_rows * columns) return DUET_OK;
+    return misfit(LIST_NAMES[which], err);
+}
+
+duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *scales, duet_error *err) {
+    const duet_number_list *list;
+    DUET_TRY(find_list(checkpoint, LIST_SCALES, SCALE_COUNT, 1, &list, err));
+    const double *v = list->values;
+    *scales = (duet_scales){.dt = v[0],
+                            .frozen_dt = v[1],
+                            .pressure_offset = v[2],
+                            .scalar_offset = v[3],
+                            .scalar_reference = v[4],
+                            .inertia = v[5]};
+    return DUET_OK;
+}
+
+static duet_status restore_links(duet_solver *solver, const duet_checkpoint *checkpoint, duet_error *err) {
+    const duet_number_list *list;
+    DUET_TRY(find_list(checkpoint, LIST_LINKS, LINK_COLUMNS, 0, &list, err));
+    for (size_t at = 0; at < list->count; at += LINK_COLUMNS) {
+        const double *row = list->values + at;
+        duet_link *link = duet_mesh_link(&solver->mesh, (uint64_t)row[LINK_KEY]);
+        if (!link) return misfit("links", err);
+        link->frozen_inflow = row[LINK_FROZEN_INFLOW];
+        if (link->tally != DUET_NO_TALLY)
+            solver->tallies[link->tally] =
+                (duet_tally){row[LINK_VOLUME], row[LINK_SCALAR], row[LINK_MOMENTUM], row[LINK_PASSED]};
+    }
+    return DUET_OK;
+}
+
+static duet_status restore_steadiness(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
+    const duet_number_list *list;
+    DUET_TRY(find_list(checkpoint, LIST_SETTLED, SETTLED_COUNT, 1, &list, err));
+    run->settled.steps = (uint64_t)list->values[0];
+    run->settled.distance = list->values[1];
+
+    const int earlier = DUET_FIRST_FIELD_ARRAY +
+                        (run->solver.stage == DUET_STAGE_FROZEN ? DUET_EARLIER_SCALAR : DUET_EARLIER_UX);
+    run->has_earlier_fields = run->solver.mesh.lattice.watches_change &&
+                              duet_checkpoint_has_array(checkpoint, ARRAY_NAMES[earlier]);
+    for (int i = 0; i < DUET_WATCHED && run->has_earlier_fields; i++) {
+        DUET_TRY(find_list(checkpoint, LIST_HISTORIES + i, TEST_COUNT, 0, &list, err));
+        for (size_t at = 0; at < list->count; at += TEST_COUNT)
+            DUET_TRY(duet_steady_add(
+                &run->histories[i],
+                (duet_steady_test){list->values[at], list->values[at + 1], list->values[at + 2]}, err));
+    }
+    return DUET_OK;
+}
+
+duet_status duet_restore_run(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
+    duet_solver *solver = &run->solver;
+    const duet_stage first = duet_first_stage(run->spec);
+    const duet_stage stage =
+        strcmp(checkpoint->stage, STAGE_NAMES[first]) == 0 ? first : duet_last_stage(run->spec);
+    if (strcmp(checkpoint->stage, STAGE_NAMES[stage]) != 0) return misfit("stages", err);
+    DUET_TRY(duet_solver_prepare(solver, &run->problem, &run->options->engine, stage, err));
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    if (checkpoint->grid.nx != lattice->nx || checkpoint->grid.ny != lattice->ny ||
+        checkpoint->grid.value_size != lattice->value_size)
+        return misfit("size and precision", err);
+    solver->step = checkpoint->step;
+    DUET_TRY(restore_links(solver, checkpoint, err));
+    DUET_TRY(restore_steadiness(run, checkpoint, err));
+    DUET_TRY(duet_solver_attach(solver, err));
+
+    int arrays[DUET_ARRAY_COUNT];
+    const char *names[DUET_ARRAY_COUNT];
+    array_mover mover = {solver, arrays, DUET_FROM_HOST};
+    const size_t count = list_arrays(run, arrays, names);
+    for (size_t i = 0; i < count; i++)
+        DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
+    return DUET_OK;
+}

@@ -1,0 +1,48 @@
+/* Runs a case into its result folder, or resumes it there. */
+#ifndef DUET_RUN_RUN_H
+#define DUET_RUN_RUN_H
+
+#include "run/steady.h"
+#include "solver/sample.h"
+
+typedef enum { DUET_DONE, DUET_STEADY, DUET_NOT_STEADY, DUET_DIVERGED, DUET_INTERRUPTED } duet_ending;
+
+typedef struct {
+    duet_stage stage;
+    uint64_t step, end; /* end is UINT64_MAX if it is not known */
+    double time, steps_per_second, mlups;
+    double steady_distance, steady_tolerance; /* the tolerance is 0 if steadiness is not the goal */
+} duet_progress;
+
+/* How a run keeps the user informed. Every member must be set. */
+typedef struct {
+    void (*note)(void *context, duet_severity severity, const char *text);
+    void (*stage_begins)(void *context, const duet_solver *solver);
+    void (*progress)(void *context, const duet_progress *progress);
+    void *context;
+} duet_listener;
+
+typedef struct {
+    duet_engine engine;
+    const char *folder;
+    bool overwrite;
+    double max_minutes; /* 0: no limit */
+    duet_listener listener;
+} duet_run_options;
+
+/* Values that do not apply are NaN. */
+typedef struct {
+    duet_ending ending;
+    char reason[1024]; /* for any ending but DUET_DONE and DUET_STEADY: what happened, and what to do */
+    bool has_frames;
+    uint64_t steps;
+    double time, porosity, permeability, steady_distance;
+    double seconds, settling_seconds, mlups;
+    duet_sample final;
+} duet_outcome;
+
+/* Divergence and interruption are endings, not failures. Free outcome->final whatever the status. */
+duet_status duet_run_case(const duet_case *spec, const duet_run_options *options, duet_notes *notes,
+                          duet_outcome *outcome, duet_error *err);
+
+#endif

@@ -1,0 +1,91 @@
+#include "run/setup.h"
+
+#include "base/path.h"
+#include "run/earlier.h"
+#include "run/resume.h"
+#include "run/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int line_length(const char *text) { return (int)strcspn(text, "\n"); }
+
+/* Names the first line in which two sorted identities differ. */
+static duet_status refuse_other_case(const char *folder, const char *held, const char *wanted,
+                                     duet_error *err) {
+    while (*held && line_length(held) == line_length(wanted) &&
+           strncmp(held, wanted, (size_t)line_length(held)) == 0) {
+        const int length = line_length(held);
+        held += length + (held[length] != '\0');
+        wanted += length + (wanted[length] != '\0');
+    }
+    const size_t key = strcspn(held, "=");
+    const bool same_key = *held && strncmp(held, wanted, key + 1) == 0,
+               only_held = !*wanted || (*held && strcmp(held, wanted) < 0);
+    const char *there = same_key || only_held ? held : "the default",
+               *here = same_key || !only_held ? wanted : "the default";
+    return duet_fail(
+        err, DUET_E_INPUT,
+        "%s holds a different case: it has %.*s where this one has %.*s. Give --output another folder, "
+        "or --overwrite to replace it.",
+        folder, line_length(there) < 300 ? line_length(there) : 300, there,
+        line_length(here) < 300 ? line_length(here) : 300, here);
+}
+
+/* Only for a folder that exists, so taking it writes nothing new. */
+static duet_status find_checkpoint(duet_run *run, duet_checkpoint *checkpoint, bool *found, duet_error *err) {
+    const char *folder = run->options->folder;
+    DUET_TRY(duet_folder_open(folder, &run->folder, err));
+    char *identity = NULL;
+    DUET_TRY(duet_folder_identity(folder, &identity, err));
+    duet_status status = DUET_OK;
+    if (identity && strcmp(identity, run->spec->identity) != 0)
+        status = refuse_other_case(folder, identity, run->spec->identity, err);
+    else if (identity)
+        status = duet_checkpoint_open(folder, checkpoint, found, run->notes, err);
+    free(identity);
+    return status;
+}
+
+static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
+    duet_scales scales;
+    DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
+    DUET_TRY(
+        duet_problem_build(run->spec, &run->options->engine, NULL, &scales, &run->problem, run->notes, err));
+    /* The earlier result is not read again, so the range of the scalar is not known. */
+    if (run->spec->run.from) run->problem.survey.scalar_is_bounded = false;
+    DUET_TRY(duet_restore_run(run, checkpoint, err));
+    const uint64_t end = duet_schedule_of(&run->problem, run->solver.stage).end;
+    if (end < checkpoint->step)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "%s: the run ends at step %llu, but %s is already at step %llu. Run for longer, give --output "
+            "another folder, or --overwrite to start again.",
+            duet_case_where(run->spec, "run"), (unsigned long long)end, run->options->folder,
+            (unsigned long long)checkpoint->step);
+    duet_note(run->notes, DUET_NOTE, "resuming from step %llu.", (unsigned long long)checkpoint->step);
+    return DUET_OK;
+}
+
+static duet_status start_afresh(duet_run *run, duet_error *err) {
+    const duet_case *spec = run->spec;
+    const duet_engine *engine = &run->options->engine;
+    if (spec->run.from) DUET_TRY(duet_earlier_read(spec, &run->earlier, err));
+    DUET_TRY(duet_problem_build(spec, engine, spec->run.from ? &run->earlier : NULL, NULL, &run->problem,
+                                run->notes, err));
+    DUET_TRY(duet_solver_prepare(&run->solver, &run->problem, engine, duet_first_stage(spec), err));
+    DUET_TRY(duet_solver_attach(&run->solver, err));
+    DUET_TRY(duet_solver_start(&run->solver, err));
+    if (!run->folder) DUET_TRY(duet_folder_open(run->options->folder, &run->folder, err));
+    return run->options->overwrite ? duet_folder_clear(run->folder, err) : DUET_OK;
+}
+
+duet_status duet_set_up_run(duet_run *run, bool *restored, duet_error *err) {
+    duet_checkpoint checkpoint = {0};
+    *restored = false;
+    if (!run->options->overwrite && duet_path_exists(run->options->folder))
+        DUET_TRY(find_checkpoint(run, &checkpoint, restored, err));
+    const duet_status status = *restored ? resume(run, &checkpoint, err) : start_afresh(run, err);
+    if (*restored) duet_checkpoint_close(&checkpoint);
+    return status == DUET_OK ? duet_summary_withdraw(run, err) : status;
+}

@@ -1,0 +1,48 @@
+/* A run in progress. Shared by the files of this folder only. */
+#ifndef DUET_RUN_STATE_H
+#define DUET_RUN_STATE_H
+
+#include "run/run.h"
+#include "run/schedule.h"
+#include "store/folder.h"
+#include "store/frames.h"
+#include "store/series.h"
+
+enum { DUET_WATCH_VELOCITY, DUET_WATCH_SCALAR, DUET_WATCHED };
+
+typedef struct {
+    const duet_case *spec;
+    const duet_run_options *options;
+    duet_notes *notes;
+    size_t notes_told;
+    duet_outcome *outcome;
+
+    duet_earlier_state earlier;
+    duet_problem problem;
+    duet_solver solver;
+    duet_schedule schedule;
+    duet_totals totals; /* at the last step looked at */
+
+    duet_steady_history histories[DUET_WATCHED];
+    bool has_earlier_fields; /* for the next test of steadiness to compare with */
+    duet_steady_verdict verdict;
+    struct {
+        uint64_t steps;
+        double distance;
+    } settled; /* how a frozen flow got there */
+
+    duet_folder *folder;
+    duet_result_layout layout;
+    duet_frames *frames;
+    duet_series *series;
+
+    unsigned speed_warnings;
+    bool warned_of_range;
+    double started_at, checkpointed_at; /* by duet_seconds */
+    struct {
+        double started_at, stepping_seconds;
+        uint64_t first_step;
+    } stage;
+} duet_run;
+
+#endif
