@@ -1,0 +1,99 @@
+/* The GPU's work lists and the CPU's rects, which are planned on the host. */
+#include "kernels/cpu/plan.h"
+#include "kernels/cuda/plan.h"
+#include "tests/support/support.h"
+
+#include <stdlib.h>
+
+static const duet_cuda_limits H100 = {
+    .multiprocessors = 132, .march_depth = 5, .march_warps = 1584, .tile_threads = 512};
+
+/* A solid block, a special column on the left, and one special cell in the top row. */
+static duet_lattice sample_lattice(size_t nx, size_t ny, bool periodic) {
+    duet_lattice lattice = {.model = DUET_MODEL_SCALAR,
+                            .nx = nx,
+                            .ny = ny,
+                            .value_size = sizeof(float),
+                            .periodic = {periodic, periodic},
+                            .special_count = 1};
+    lattice.roles = malloc(nx * ny * sizeof *lattice.roles);
+    for (size_t y = 0; y < ny; y++) {
+        for (size_t x = 0; x < nx; x++) {
+            const bool special = x == 0 || (x == nx / 2 && y == ny - 1),
+                       solid = x > 100 && x < 300 && y > 50 && y < 200;
+            lattice.roles[y * nx + x] = special ? 0 : solid ? DUET_ROLE_SOLID : DUET_ROLE_PLAIN;
+        }
+    }
+    return lattice;
+}
+
+static void cover(uint8_t *counts, size_t nx, duet_rect rect) {
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        for (int x = rect.x; x < rect.x + rect.width; x++) counts[(size_t)y * nx + (size_t)x]++;
+}
+
+static bool reaches_a_special_cell(const duet_lattice *lattice, duet_rect rect, int halo) {
+    const int nx = (int)lattice->nx, ny = (int)lattice->ny;
+    for (int y = rect.y - halo; y < rect.y + rect.height + halo; y++)
+        for (int x = rect.x - halo; x < rect.x + rect.width + halo; x++)
+            if ((lattice->periodic[0] || (x >= 0 && x < nx && y >= 0 && y < ny)) &&
+                lattice->roles[duet_wrap(y, ny) * nx + duet_wrap(x, nx)] >= 0)
+                return true;
+    return false;
+}
+
+START_TEST(gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells) {
+    duet_lattice lattice = sample_lattice(1013, 437, _i);
+    duet_cuda_plan plan;
+    duet_error err;
+    assert_ok(duet_cuda_plan_build(&lattice, H100, 0, &plan, &err), err);
+    ck_assert_int_eq(plan.depth, H100.march_depth);
+    uint8_t *counts = calloc(lattice.nx, lattice.ny);
+    for (size_t i = 0; i < plan.tiles.count; i++) cover(counts, lattice.nx, plan.tiles.items[i]);
+    size_t marched = 0, wrong = 0, skipped = 0;
+    for (size_t i = 0; i < plan.march.count; i++) {
+        cover(counts, lattice.nx, plan.march.items[i]);
+        wrong += reaches_a_special_cell(&lattice, plan.march.items[i], plan.depth - 1);
+        marched += (size_t)plan.march.items[i].width * (size_t)plan.march.items[i].height;
+    }
+    for (size_t cell = 0; cell < lattice.nx * lattice.ny; cell++) {
+        wrong += counts[cell] > 1 || (counts[cell] == 0 && lattice.roles[cell] != DUET_ROLE_SOLID);
+        skipped += counts[cell] == 0;
+    }
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert_uint_gt(marched, lattice.nx * lattice.ny * 8 / 10);
+    ck_assert_uint_gt(skipped, 20000);
+    free(counts);
+    free(lattice.roles);
+    duet_cuda_plan_free(&plan);
+}
+END_TEST
+
+START_TEST(cpu_rects_cover_the_lattice_once) {
+    static const size_t sizes[][2] = {{1, 1}, {81, 81}, {4, 7000}, {5000, 3}, {1043, 519}};
+    const duet_lattice lattice = {
+        .model = DUET_MODEL_SCALAR, .nx = sizes[_i][0], .ny = sizes[_i][1], .value_size = sizeof(float)};
+    const duet_backend_options options = {.threads = 7};
+    const duet_cpu_plan plan = duet_cpu_plan_for(&lattice, &options);
+    uint8_t *counts = calloc(lattice.nx, lattice.ny);
+    for (int i = 0; i < plan.strips * plan.bands; i++)
+        cover(counts, lattice.nx, duet_cpu_plan_rect(&plan, &lattice, i));
+    size_t wrong = 0;
+    for (size_t cell = 0; cell < lattice.nx * lattice.ny; cell++) wrong += counts[cell] != 1;
+    ck_assert_uint_eq(wrong, 0);
+    free(counts);
+}
+END_TEST
+
+START_TEST(a_step_moves_145_bytes) {
+    const duet_lattice lattice = {.model = DUET_MODEL_SCALAR, .value_size = sizeof(float)};
+    ck_assert_uint_eq(duet_bytes_per_update(&lattice), 145);
+}
+END_TEST
+
+bool add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells, 0, 2);
+    tcase_add_loop_test(tests, cpu_rects_cover_the_lattice_once, 0, 5);
+    tcase_add_test(tests, a_step_moves_145_bytes);
+    return true;
+}

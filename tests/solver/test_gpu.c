@@ -1,0 +1,32 @@
+#include "tests/solver/gpu.h"
+#include "tests/solver/trial.h"
+
+static duet_engine gpu_at_depth(int depth) { return (duet_engine){duet_cuda_backend(), {.depth = depth}}; }
+
+START_TEST(tiles_agree_with_the_cpu) {
+    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(1), gpu_at_depth(2), gpu_at_depth(8)};
+    write_grains((trial_size){83, 47});
+    assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", engines, DUET_COUNT(engines));
+}
+END_TEST
+
+/* Just large enough for the march kernel to take the plain tiles. */
+START_TEST(marching_agrees_with_the_cpu) {
+    const duet_engine engines[] = {gpu_at_depth(0)};
+    write_grains((trial_size){613, 437});
+    assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", engines, DUET_COUNT(engines));
+}
+END_TEST
+
+START_TEST(thin_lattices_agree_with_the_cpu) {
+    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(1)};
+    assert_same_bits_when_thin(THIN_SIZES[_i], engines, DUET_COUNT(engines));
+}
+END_TEST
+
+bool add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, tiles_agree_with_the_cpu, 0, 2 * TRIAL_COUNT);
+    tcase_add_loop_test(tests, marching_agrees_with_the_cpu, 0, 2 * TRIAL_COUNT);
+    tcase_add_loop_test(tests, thin_lattices_agree_with_the_cpu, 0, DUET_COUNT(THIN_SIZES));
+    return gpu_is_usable();
+}
