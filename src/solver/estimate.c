@@ -13,7 +13,7 @@
 typedef struct {
     double run, first_run; /* the open stretch being measured, and the one at the slice's start */
     bool met_solid;
-    double open, widest;
+    double open, widest, slits;
     double cubes, darcy; /* the sums of width^3 / 12 and of permeability */
 } slice;
 
@@ -21,12 +21,15 @@ typedef struct {
     double resistance;     /* pressure drop over (dynamic viscosity x flow rate), times dx^2 */
     double speed_per_rate; /* the peak speed over the flow rate, times dx */
     double typical_widest; /* in cells */
+    /* How many times more it may really resist: among many slits, most lead sideways or nowhere. */
+    double winding;
 } passage;
 
 /* A slit that ends on a slip side is half of one twice as wide. */
 static void add_slit(slice *s, double width, bool halved) {
     const double full = halved ? 2 * width : width;
     s->open += width;
+    s->slits += width > 0;
     s->cubes += width * full * full / 12;
     s->widest = fmax(s->widest, full);
 }
@@ -91,9 +94,11 @@ static duet_status measure_passage(const duet_problem *problem, int axis, duet_c
         out->speed_per_rate = fmax(out->speed_per_rate, fmax(parabolic, 1 / s->open));
         widest_inverse += 1 / s->widest;
         open_slices++;
+        out->winding += s->slits;
     }
     out->typical_widest =
         open_slices / widest_inverse; /* a harmonic mean, so that padding counts for little */
+    out->winding = fmin(out->winding / open_slices, 20);
     free(slices);
     return DUET_OK;
 }
@@ -139,7 +144,8 @@ static void estimate_through_flow(duet_problem *problem, int axis, passage way, 
                                    ? 0
                                    : fabs(spec->flow.acceleration[axis]) * length;
     survey->pressure_spread =
-        fmax(survey->pressure_spread, spec->flow.density * (survey->inflow[axis] * friction + hydrostatic));
+        fmax(survey->pressure_spread,
+             spec->flow.density * (survey->inflow[axis] * friction * way.winding + hydrostatic));
 }
 
 /* Half the speed of free fall, or what viscosity or the medium allows if that is less. */
@@ -167,7 +173,7 @@ static void estimate_from(duet_problem *problem, const passage ways[2]) {
 
     survey->peak_speed = survey->imposed_speed;
     survey->pore_width = ways[main].typical_widest * geometry->dx;
-    survey->drag_length = length / sqrt(ways[main].resistance * fluid) * geometry->dx;
+    survey->drag_length = length / sqrt(ways[main].resistance * ways[main].winding * fluid) * geometry->dx;
     survey->settling_length = length * geometry->dx /
                               (survey->inflow[main] > 0   ? 1
                                : geometry->periodic[main] ? 4

@@ -32,11 +32,11 @@ static double scalar_dt_limit(const duet_problem *problem, double speed, double 
 }
 
 /* A lattice fluid is slightly compressible, so pressure takes time to spread through a long, tight sample,
- * and the longer the more viscous it is. At this viscosity that takes no longer than the viscous time. */
+ * and the longer the more viscous it is. At about this viscosity that time equals the viscous one. */
 static double balanced_viscosity(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
-    const double balanced = survey->pore_width * survey->drag_length /
-                            (sqrt(12) * survey->settling_length * problem->geometry.dx);
+    const double balanced =
+        survey->pore_width * survey->drag_length / (7 * survey->settling_length * problem->geometry.dx);
     return fmin(fmax(balanced, LEAST_CHOSEN_VISCOSITY), MAX_DIFFUSIVITY);
 }
 
