@@ -39,12 +39,11 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 
-add_subdirectory(src/base)
-foreach(folder src/case src/geometry kernels src/solver src/store src/run src/post src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+# Each folder uses only those before it.
+foreach(folder src/base src/case src/geometry kernels src/solver src/store src/run src/post src/validate src/cli)
+  add_subdirectory(${folder})
 endforeach()
+install(DIRECTORY config data DESTINATION ${CMAKE_INSTALL_DATADIR}/duet)
 
 if(DUET_TESTS)
   enable_testing()

@@ -16,6 +16,7 @@ enum {
 int duet_command_run(const duet_options *options);
 int duet_command_check(const duet_options *options);
 int duet_command_bench(const duet_options *options);
+int duet_command_validate(const duet_options *options);
 int duet_command_keys(const duet_options *options);
 
 #endif

@@ -21,6 +21,8 @@ static const command COMMANDS[] = {
      "Show a case's derived numbers, costs and warnings without running it."},
     {"bench", "", DUET_CMD_BENCH, 0, 0, duet_command_bench,
      "Measure the speed for each lattice size, beside the memory roofline."},
+    {"validate", " [NAME...]", DUET_CMD_VALIDATE, 0, SIZE_MAX, duet_command_validate,
+     "Compare this build with exact and published solutions: all, or those named."},
     {"keys", "", DUET_CMD_KEYS, 0, 0, duet_command_keys, "Print the reference of case keys."},
 };
 
@@ -31,8 +33,8 @@ static void print_overview(FILE *stream) {
     for (const command *c = COMMANDS; c != COMMANDS + DUET_COUNT(COMMANDS); c++)
         fprintf(stream, "  %s%-*s %s\n", c->name, 19 - (int)strlen(c->name), c->operands, c->summary);
     fputs("\n`duet COMMAND --help` lists a command's flags, and `duet --version` describes this build.\n\n"
-          "Exit status: 0 done, 1 file or device failure, 2 bad input, 3 diverged, 4 not steady, 5 stopped "
-          "at a checkpoint.\n",
+          "Exit status: 0 done, 1 file or device failure or a missed benchmark, 2 bad input, 3 diverged,\n"
+          "4 not steady, 5 stopped by a signal or by --max-minutes.\n",
           stream);
 }
 

@@ -82,7 +82,7 @@ static void show_progress(void *context, const duet_progress *progress) {
     const double now = duet_seconds();
     /* A log gets lines ever more rarely, so that it stays short however long the run. */
     const double pause = display->on_terminal ? 0.1 : fmin(2 + (now - display->began_at) / 4, 600);
-    if (display->quiet || now - display->shown_at < pause) return;
+    if (!display->shows_progress || now - display->shown_at < pause) return;
     display->shown_at = now;
     duet_text line = {0};
     duet_error ignored;
@@ -98,6 +98,13 @@ static void show_progress(void *context, const duet_progress *progress) {
 }
 
 duet_listener duet_display_start(duet_display *display, bool quiet, bool si) {
-    *display = (duet_display){.quiet = quiet, .si = si, .on_terminal = isatty(STDOUT_FILENO)};
+    *display = (duet_display){
+        .quiet = quiet, .shows_progress = !quiet, .si = si, .on_terminal = isatty(STDOUT_FILENO)};
     return (duet_listener){show_note, show_stage, show_progress, display};
+}
+
+duet_listener duet_display_start_bar(duet_display *display) {
+    const duet_listener listener = duet_display_start(display, true, false);
+    display->shows_progress = display->on_terminal;
+    return listener;
 }

@@ -5,12 +5,15 @@
 #include "run/run.h"
 
 typedef struct {
-    bool quiet, si;
+    bool quiet, shows_progress, si;
     bool on_terminal, bar_showing, introduced;
     double began_at, shown_at;
 } duet_display;
 
 duet_listener duet_display_start(duet_display *display, bool quiet, bool si);
+
+/* For a command that makes many runs: only warnings, and the bar if there is a terminal. */
+duet_listener duet_display_start_bar(duet_display *display);
 
 /* Takes the bar off the screen, so that something else can be printed. */
 void duet_display_clear(duet_display *display);

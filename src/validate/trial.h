@@ -1,0 +1,39 @@
+/* What a benchmark works with: it runs its case as often as it needs, reads each result and reports checks.
+ * The trial owns everything that it hands out, so a benchmark has nothing to release. */
+#ifndef DUET_VALIDATE_TRIAL_H
+#define DUET_VALIDATE_TRIAL_H
+
+#include "validate/csv.h"
+#include "validate/snapshot.h"
+#include "validate/validate.h"
+
+typedef struct duet_trial {
+    bool full;          /* use the finer grids */
+    duet_csv reference; /* the benchmark's table */
+
+    /* Of the latest run. */
+    duet_case *spec;
+    duet_outcome outcome;
+    duet_csv series;
+    duet_snapshot last[DUET_OUTPUTS]; /* the last frame: last[DUET_OUT_UX] and so on */
+
+    const duet_validation *validation;
+    const duet_benchmark *benchmark;
+    const char *shipped, *folder;
+    unsigned runs;
+    duet_score *score;
+} duet_trial;
+
+/* Runs the benchmark's case. The text holds overrides as for --set, split by semicolons:
+ * "constants.Re=100; run.time=2". A run that diverges, stays unsteady or is interrupted is an error. */
+duet_status duet_trial_run(duet_trial *trial, duet_error *err, const char *overrides, ...) DUET_PRINTF(3);
+
+/* A column of the series at the last step; NaN if there is none of that name. */
+double duet_trial_final(const duet_trial *trial, const char *column);
+
+void duet_trial_check(duet_trial *trial, duet_check check, const char *quantity, ...) DUET_PRINTF(3);
+
+/* Carries out the benchmark of a trial that has only its last group of members set. */
+duet_status duet_trial_perform(duet_trial *trial, duet_error *err);
+
+#endif

@@ -1,0 +1,96 @@
+#include "validate/validate.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "run/interrupt.h"
+#include "store/disk.h"
+#include "validate/shipped.h"
+#include "validate/trial.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static duet_status refuse_name(const char *name, duet_error *err) {
+    duet_text list = {0};
+    for (size_t i = 0; i < duet_benchmark_count; i++)
+        duet_text_add(&list, "\n  %-20s %s", duet_benchmarks[i].name, duet_benchmarks[i].title);
+    char *text = duet_text_finish(&list, err);
+    if (!text) return DUET_E_MEMORY;
+    duet_error_set(err, "there is no benchmark \"%.60s\". Name any of these, or none for all:%s", name, text);
+    free(text);
+    return DUET_E_INPUT;
+}
+
+static duet_status check_names(const duet_validation *validation, duet_error *err) {
+    for (size_t i = 0; i < validation->name_count; i++) {
+        bool known = false;
+        for (size_t j = 0; j < duet_benchmark_count; j++)
+            known |= strcmp(validation->names[i], duet_benchmarks[j].name) == 0;
+        if (!known) return refuse_name(validation->names[i], err);
+    }
+    return DUET_OK;
+}
+
+static bool is_wanted(const duet_validation *validation, const duet_benchmark *benchmark) {
+    for (size_t i = 0; i < validation->name_count; i++)
+        if (strcmp(validation->names[i], benchmark->name) == 0) return true;
+    return validation->name_count == 0;
+}
+
+static void perform_all(const duet_validation *validation, const char *shipped, const char *folder,
+                        duet_score *score) {
+    const duet_validation_listener *listener = &validation->listener;
+    for (size_t i = 0; i < duet_benchmark_count && !score->interrupted; i++) {
+        const duet_benchmark *benchmark = &duet_benchmarks[i];
+        if (!is_wanted(validation, benchmark)) continue;
+        listener->begins(listener->context, benchmark);
+        duet_trial trial = {.validation = validation,
+                            .benchmark = benchmark,
+                            .shipped = shipped,
+                            .folder = folder,
+                            .score = score};
+        duet_error cause;
+        const duet_status status = duet_trial_perform(&trial, &cause);
+        score->interrupted = duet_interruption() != NULL;
+        if (status == DUET_OK || score->interrupted) continue;
+        score->failed++;
+        listener->failed(listener->context, cause.message);
+    }
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+    (void)about, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static duet_status perform_in_temporary_folder(const duet_validation *validation, const char *shipped,
+                                               duet_score *score, duet_error *err) {
+    const char *variable = getenv("TMPDIR"), *parent = variable && *variable ? variable : "/tmp";
+    char *folder = duet_path_join(parent, "duet-validate-XXXXXX", err);
+    if (!folder) return DUET_E_MEMORY;
+    duet_status status =
+        mkdtemp(folder) ? DUET_OK : duet_disk_failure("make a temporary folder in", parent, err);
+    if (status == DUET_OK) {
+        perform_all(validation, shipped, folder, score);
+        if (nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0)
+            status = duet_disk_failure("remove", folder, err);
+    }
+    free(folder);
+    return status;
+}
+
+duet_status duet_validate(const duet_validation *validation, duet_score *score, duet_error *err) {
+    *score = (duet_score){0};
+    char *shipped;
+    DUET_TRY(check_names(validation, err));
+    DUET_TRY(duet_shipped_folder(&shipped, err));
+    duet_catch_interrupts();
+    const duet_status status = validation->folder
+                                   ? duet_make_folder(validation->folder, err)
+                                   : perform_in_temporary_folder(validation, shipped, score, err);
+    if (validation->folder && status == DUET_OK) perform_all(validation, shipped, validation->folder, score);
+    free(shipped);
+    return status;
+}
