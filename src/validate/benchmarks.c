@@ -2,6 +2,18 @@
 
 const duet_benchmark duet_benchmarks[] = {
     {"lid_cavity", "lid_cavity.csv", duet_measure_lid_cavity, "Square cavity under a sliding lid"},
+    {"cylinder_steady", "cylinder_channel.csv", duet_measure_cylinder_steady,
+     "Cylinder in a channel at Re 20"},
+    {"cylinder_shedding", "cylinder_channel.csv", duet_measure_cylinder_shedding,
+     "Cylinder in a channel at Re 100"},
+    {"cylinder_array", "cylinder_array.csv", duet_measure_cylinder_array,
+     "Creeping flow across a square array of cylinders"},
+    {"turning_cylinder", NULL, duet_measure_turning_cylinder,
+     "Flow between a turning and a resting cylinder"},
+    {"heated_cavity", "heated_cavity.csv", duet_measure_heated_cavity, "Cavity heated from the side"},
+    {"rayleigh_benard", "rayleigh_benard.csv", duet_measure_rayleigh_benard, "Layer heated from below"},
+    {"taylor_aris", NULL, duet_measure_taylor_aris, "Dispersion between two plates"},
+
 };
 
 const size_t duet_benchmark_count = DUET_COUNT(duet_benchmarks);

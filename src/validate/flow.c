@@ -4,12 +4,15 @@
 #include <math.h>
 #include <stdio.h>
 
+static double side_of(const duet_trial *trial) {
+    return (double)trial->spec->lattice.size[0] * trial->spec->lattice.dx;
+}
+
 /* One component of the velocity on the centre line across it, at the point where it is furthest off. */
 static void check_centre_line(duet_trial *trial, int reynolds, int axis) {
     const duet_csv *table = &trial->reference;
     const duet_snapshot *velocity = &trial->last[DUET_OUT_UX + axis];
-    const double side = (double)velocity->nx * velocity->dx,
-                 lid = reynolds * trial->spec->flow.viscosity / side;
+    const double side = side_of(trial), lid = reynolds * trial->spec->flow.viscosity / side;
     char column[32];
     snprintf(column, sizeof column, "%c_%d", "uv"[axis], reynolds);
     duet_check check = {.tolerance = 0.02, .scale = 1, .source = "Ghia, Ghia & Shin 1982"};
@@ -25,9 +28,65 @@ static void check_centre_line(duet_trial *trial, int reynolds, int axis) {
 duet_status duet_measure_lid_cavity(duet_trial *trial, duet_error *err) {
     static const struct { int reynolds, cells; } runs[] = {{100, 64}, {1000, 128}};
     for (size_t i = 0; i < DUET_COUNT(runs); i++) {
-        DUET_TRY(duet_trial_run(trial, err, "constants.Re=%d; constants.N=%d", runs[i].reynolds,
-                                runs[i].cells * (trial->full ? 2 : 1)));
+        DUET_TRY(duet_trial_run(trial, err, "constants.Re=%d; constants.N=%d%s", runs[i].reynolds,
+                                runs[i].cells * (trial->full ? 2 : 1),
+                                trial->full ? "; run.steady=1e-4" : ""));
         for (int axis = 0; axis < 2; axis++) check_centre_line(trial, runs[i].reynolds, axis);
     }
+    return DUET_OK;
+}
+
+duet_status duet_measure_cylinder_array(duet_trial *trial, duet_error *err) {
+    for (size_t row = 0; row < trial->reference.rows; row++) {
+        const char *fraction = duet_csv_text(&trial->reference, row, "solid_fraction");
+        DUET_TRY(
+            duet_trial_run(trial, err, "constants.c=%s; constants.refine=%d", fraction, trial->full ? 2 : 1));
+        const double drag = pow(side_of(trial), 2) / trial->outcome.permeability;
+        duet_trial_check(trial, duet_trial_against(trial, row, "drag", drag, 0.01),
+                         "solid fraction %s: drag / (mu U)", fraction);
+    }
+    return DUET_OK;
+}
+
+/* The velocity's relative error, in the root mean square over the fluid. */
+static double couette_error(const duet_trial *trial) {
+    const duet_shape *inner = &trial->spec->geometry.shapes[0], *outer = inner + 1;
+    const double *centre = inner->numbers, r1 = inner->numbers[2], r2 = outer->numbers[2];
+    const double surface_speed = duet_value_at(&inner->condition.velocity[1], centre[0] + r1, centre[1], 0);
+    const duet_snapshot *ux = &trial->last[DUET_OUT_UX], *uy = &trial->last[DUET_OUT_UY];
+    double error = 0, size = 0;
+    for (size_t j = 0; j < ux->ny; j++) {
+        for (size_t i = 0; i < ux->nx; i++) {
+            if (isnan(duet_snapshot_cell(ux, i, j))) continue;
+            const double x = duet_snapshot_centre(ux, i) - centre[0],
+                         y = duet_snapshot_centre(ux, j) - centre[1];
+            const double rate = surface_speed * r1 * (r2 * r2 / (x * x + y * y) - 1) / (r2 * r2 - r1 * r1);
+            error += pow(duet_snapshot_cell(ux, i, j) + rate * y, 2) +
+                     pow(duet_snapshot_cell(uy, i, j) - rate * x, 2);
+            size += rate * rate * (x * x + y * y);
+        }
+    }
+    return sqrt(error / size);
+}
+
+/* How a circle cuts the cells scatters the error from one grid to the next, so the order is fitted to many.
+ */
+duet_status duet_measure_turning_cylinder(duet_trial *trial, duet_error *err) {
+    static const int cells[] = {16, 24, 32, 48, 64, 96, 128, 192, 256, 384};
+    const int grids = trial->full ? (int)DUET_COUNT(cells) : 7;
+    double x = 0, y = 0, xx = 0, xy = 0;
+    for (int i = 0; i < grids; i++) {
+        DUET_TRY(duet_trial_run(trial, err, "constants.N=%d", cells[i]));
+        const double log_dx = -log(cells[i]), log_error = log(couette_error(trial));
+        x += log_dx;
+        y += log_error;
+        xx += log_dx * log_dx;
+        xy += log_dx * log_error;
+    }
+    const duet_check check = {.measured = (grids * xy - x * y) / (grids * xx - x * x),
+                              .reference = 1.8,
+                              .at_least = true,
+                              .source = "exact: circular Couette flow"};
+    duet_trial_check(trial, check, "order, %d to %d cells across", cells[0], cells[grids - 1]);
     return DUET_OK;
 }

@@ -24,8 +24,11 @@ static void forget_run(duet_trial *trial) {
 }
 
 static duet_status read_case(duet_trial *trial, char *text, duet_notes *notes, duet_error *err) {
-    const char *overrides[LONGEST_TEXT / 2 + 1] = {"checkpoint.enabled=false"};
+    const char *overrides[LONGEST_TEXT / 2 + 2] = {"checkpoint.enabled=false"};
     size_t count = 1;
+    /* On a fine grid, single precision stalls too far from the steady state. */
+    if (trial->full) overrides[count++] = "lattice.precision=double";
+
     while (text) {
         const char *override = strsep(&text, ";");
         override += strspn(override, " ");
@@ -108,6 +111,19 @@ void duet_trial_check(duet_trial *trial, duet_check check, const char *quantity,
         trial->score->missed++;
     const duet_validation_listener *listener = &trial->validation->listener;
     listener->checked(listener->context, text, &check);
+}
+
+duet_check duet_trial_against(const duet_trial *trial, size_t row, const char *column, double measured,
+                              double tolerance) {
+    return (duet_check){.measured = measured,
+                        .reference = duet_csv_number(&trial->reference, row, column),
+                        .tolerance = tolerance,
+                        .source = duet_csv_text(&trial->reference, row, "source")};
+}
+
+void duet_trial_compare(duet_trial *trial, const char *quantity, double measured, double tolerance) {
+    const size_t row = duet_csv_find(&trial->reference, "quantity", quantity);
+    duet_trial_check(trial, duet_trial_against(trial, row, "value", measured, tolerance), "%s", quantity);
 }
 
 duet_status duet_trial_perform(duet_trial *trial, duet_error *err) {

@@ -8,7 +8,7 @@
 #include "validate/validate.h"
 
 typedef struct duet_trial {
-    bool full;          /* use the finer grids */
+    bool full;          /* use the finer grids; the trial sets double precision for them */
     duet_csv reference; /* the benchmark's table */
 
     /* Of the latest run. */
@@ -32,6 +32,13 @@ duet_status duet_trial_run(duet_trial *trial, duet_error *err, const char *overr
 double duet_trial_final(const duet_trial *trial, const char *column);
 
 void duet_trial_check(duet_trial *trial, duet_check check, const char *quantity, ...) DUET_PRINTF(3);
+
+/* A check against a cell of the benchmark's table, with the `source` of its row. */
+duet_check duet_trial_against(const duet_trial *trial, size_t row, const char *column, double measured,
+                              double tolerance);
+
+/* Reports a check against the `value` that the benchmark's table gives for that `quantity`. */
+void duet_trial_compare(duet_trial *trial, const char *quantity, double measured, double tolerance);
 
 /* Carries out the benchmark of a trial that has only its last group of members set. */
 duet_status duet_trial_perform(duet_trial *trial, duet_error *err);
