@@ -46,7 +46,7 @@ static void show_stage(void *context, const duet_solver *solver) {
 
 /* Towards a steady state, the share of the decades down to the tolerance. */
 static double share_done(const duet_progress *progress) {
-    const double of_steps = (double)progress->step / (double)progress->end;
+    const double of_steps = progress->end == UINT64_MAX ? 0 : (double)progress->step / (double)progress->end;
     const bool measured = progress->steady_tolerance > 0 && progress->steady_distance < 1;
     return fmin(
         fmax(of_steps, measured ? log(progress->steady_distance) / log(progress->steady_tolerance) : 0), 1);

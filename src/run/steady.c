@@ -37,11 +37,9 @@ static double remaining_path(const duet_steady_history *history, size_t window) 
 
 /* In tests: the time in which the changes fell by e, over the later half of those that rounding left clean.
  */
-static double decay_time(const duet_steady_history *history, double interval) {
+static double decay_time(const duet_steady_history *history) {
     size_t end = history->count;
-    while (end > 0 &&
-           history->tests[end - 1].change <= CLEAN_MARGIN * interval * history->tests[end - 1].noise)
-        end--;
+    while (end > 0 && history->tests[end - 1].change <= CLEAN_MARGIN * history->tests[end - 1].noise) end--;
     end = duet_size_min(duet_size_max(end, 2), history->count);
     const size_t window = duet_size_max(end / WINDOWS_IN_HISTORY, 1), middle = end / 2;
     const double fall = log(path(history, middle, window) / path(history, end, window));
@@ -59,8 +57,7 @@ duet_steady_verdict duet_steady_judge(const duet_steady_history *history, duet_s
     if (n < WINDOWS_COMPARED * window) return (duet_steady_verdict){DUET_STEADY_NOT_YET, INFINITY};
     const double recent = path(history, n, window);
     const bool shrinking = recent < 0.8 * path(history, n - window, window) && recent > 0;
-    const bool in_noise =
-        recent <= (double)window * goal.interval * history->tests[n - 1].noise && !shrinking;
+    const bool in_noise = recent <= (double)window * history->tests[n - 1].noise && !shrinking;
 
     /* The short window is the first to show a slow mode coming out from under a fast one. */
     const double remaining =
@@ -68,7 +65,7 @@ duet_steady_verdict duet_steady_judge(const duet_steady_history *history, duet_s
                  : fmax(remaining_path(history, window), remaining_path(history, duet_divide_up(window, 4)));
     const double estimate = remaining == 0 ? 0 : remaining / reference_size(history);
     /* A mode stops decaying once a step would change it by less than rounding does. */
-    const double stall = goal.epsilon / 2 * goal.interval * decay_time(history, goal.interval);
+    const double stall = goal.epsilon / 2 * goal.interval * decay_time(history);
 
     duet_steady_verdict verdict = {DUET_STEADY_NOT_YET, estimate + stall};
     const bool stuck = (double)n * goal.interval > goal.patience &&

@@ -12,7 +12,7 @@
 typedef struct {
     double change; /* since the last test */
     double size;
-    double noise; /* what rounding can change in one step */
+    double noise; /* the change that rounding alone can cause */
 } duet_steady_test;
 
 /* Starts as {0}. */

@@ -20,9 +20,9 @@ static ending watch(double (*departure)(double), double tolerance, double epsilo
     while (end.verdict.state == DUET_STEADY_NOT_YET && history.count < MOST_TESTS) {
         end.step += INTERVAL;
         const double change = fabs(departure(end.step) - departure(end.step - INTERVAL));
-        assert_ok(
-            duet_steady_add(&history, (duet_steady_test){change, 1 + departure(end.step), epsilon}, &err),
-            err);
+        assert_ok(duet_steady_add(&history,
+                                  (duet_steady_test){change, 1 + departure(end.step), 100 * epsilon}, &err),
+                  err);
         end.verdict = duet_steady_judge(&history, goal);
     }
     free(history.tests);
@@ -33,6 +33,7 @@ static double slow_decay(double step) { return -exp(-step / 2e4); }
 static double slow_mode_under_a_fast_one(double step) { return exp(-step / 100) + 0.01 * exp(-step / 1e4); }
 static double ringing(double step) { return 0.5 * exp(-step / 3e4) * cos(step / 900); }
 static double shedding(double step) { return 0.1 * sin(step / 70); }
+static double creeping(double step) { return -0.2 * exp(-step / 5e4); }
 static double still(double step) { return 0 * step; }
 
 START_TEST(the_distance_is_to_the_steady_state_not_to_the_last_step) {
@@ -63,6 +64,13 @@ START_TEST(rounding_puts_a_tolerance_out_of_reach) {
 }
 END_TEST
 
+START_TEST(a_slow_creep_is_not_taken_for_rounding) {
+    const ending end = watch(creeping, 1e-5, FLT_EPSILON);
+    ck_assert_int_eq(end.verdict.state, DUET_STEADY_ROUNDED);
+    ck_assert_double_le(-creeping(end.step), 2 * end.verdict.distance);
+}
+END_TEST
+
 START_TEST(a_limit_cycle_is_restless) {
     ck_assert_int_eq(watch(shedding, 1e-3, DBL_EPSILON).verdict.state, DUET_STEADY_RESTLESS);
 }
@@ -78,6 +86,7 @@ bool add_tests(TCase *tests) {
     tcase_add_test(tests, a_slow_mode_is_not_missed);
     tcase_add_test(tests, a_crest_is_not_a_steady_state);
     tcase_add_test(tests, rounding_puts_a_tolerance_out_of_reach);
+    tcase_add_test(tests, a_slow_creep_is_not_taken_for_rounding);
     tcase_add_test(tests, a_limit_cycle_is_restless);
     tcase_add_test(tests, a_still_field_is_steady);
     return true;
