@@ -87,16 +87,20 @@ DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_model mod
     duet_row row = *shared;
     row.in_plane = in_plane;
     row.out_plane = out_plane;
+
+    /* Sorting by class first takes an unpredictable branch out of the loops. */
+    int16_t open[DUET_RING_PLANE / DUET_LANES], walled[DUET_RING_PLANE / DUET_LANES];
+    int open_count = 0, walled_count = 0;
     bool met_special = false;
     const uint8_t *kind = row.classes + row.from / DUET_LANES;
     for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
-        if (*kind == DUET_VECTOR_OPEN)
-            duet_step_vector(&row, model, x, false, false);
-        else if (*kind == DUET_VECTOR_WALLS)
-            duet_step_vector(&row, model, x, true, false);
-        else
-            met_special |= *kind == DUET_VECTOR_SPECIAL;
+        open[open_count] = walled[walled_count] = (int16_t)x;
+        open_count += *kind == DUET_VECTOR_OPEN;
+        walled_count += *kind == DUET_VECTOR_WALLS;
+        met_special |= *kind == DUET_VECTOR_SPECIAL;
     }
+    for (int i = 0; i < open_count; i++) duet_step_vector(&row, model, open[i], false, false);
+    for (int i = 0; i < walled_count; i++) duet_step_vector(&row, model, walled[i], true, false);
     return met_special;
 }
 

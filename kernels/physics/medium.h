@@ -40,7 +40,8 @@ DUET_KERNEL_INLINE duet_vec duet_keep_for(duet_vec span) {
     return (duet_real)0.5 - (duet_real)1 / ((duet_real)1 + span);
 }
 
-/* Relaxes g at the transverse rate, then moves the flux along the flow to the longitudinal one. */
+/* Relaxes g at the mean rate, then moves the flux on the axes to the longitudinal and transverse ones. The
+ * diagonals keep the mean: at the transverse rate they are unstable in a strongly anisotropic medium. */
 DUET_KERNEL_INLINE void duet_disperse(const duet_vec *rate, const duet_medium *medium,
                                       const duet_flow_state *flow, const duet_pairs *g, duet_vec c,
                                       const duet_pairs *before, const duet_parts *after, duet_parts *out) {
@@ -49,18 +50,21 @@ DUET_KERNEL_INLINE void duet_disperse(const duet_vec *rate, const duet_medium *m
     const duet_vec along = duet_fma(rate[DUET_LONGITUDINAL], speed, molecular);
     const duet_vec across = duet_fma(rate[DUET_TRANSVERSE], speed, molecular);
 
+    const duet_vec mean = (duet_real)0.5 * (along + across);
     duet_scalar_rates rates;
-    rates.keep_odd = duet_keep_for(across);
-    rates.keep_even = duet_keep_for((duet_real)8 * rate[DUET_SCALAR_MAGIC] / (along + across));
+    rates.keep_odd = duet_keep_for(mean);
+    rates.keep_even = duet_keep_for((duet_real)4 * rate[DUET_SCALAR_MAGIC] / mean);
     rates.relaxed_rest = rate[DUET_SCALAR_WEIGHT] * duet_scale_add(-2, rates.keep_even, duet_splat(1));
     duet_relax_scalar(&rates, g, c, before, after, out);
 
     const duet_vec flux_x = duet_fma(-c, before->difference[0], g->difference[0]);
     const duet_vec flux_y = duet_fma(-c, before->difference[1], g->difference[1]);
-    const duet_vec extra = (duet_keep_for(along) - rates.keep_odd) *
-                           duet_fma(flux_x, flow->ux, flux_y * flow->uy) / (speed_squared + (duet_real)1e-30);
-    out->odd[0] = duet_fma(extra, flow->ux, out->odd[0]);
-    out->odd[1] = duet_fma(extra, flow->uy, out->odd[1]);
+    const duet_vec keep_across = duet_keep_for(across), isotropic = keep_across - rates.keep_odd;
+    const duet_vec streamwise = (duet_keep_for(along) - keep_across) *
+                                duet_fma(flux_x, flow->ux, flux_y * flow->uy) /
+                                (speed_squared + (duet_real)1e-30);
+    out->odd[0] = duet_fma(streamwise, flow->ux, duet_fma(isotropic, flux_x, out->odd[0]));
+    out->odd[1] = duet_fma(streamwise, flow->uy, duet_fma(isotropic, flux_y, out->odd[1]));
 }
 
 #endif

@@ -22,7 +22,7 @@ static duet_status check_links(const duet_problem *problem, duet_error *err) {
 static duet_status describe(const duet_problem *problem, const duet_engine *engine, duet_notes *notes,
                             duet_error *err) {
     unsigned warned = 0;
-    duet_warn_of_speed(problem, problem->survey.peak_speed, true, &warned, notes);
+    duet_warn_ahead(problem, &warned, notes);
     duet_text text = {0};
     duet_text_add(&text, "%s\n", problem->spec->path);
     duet_describe_problem(problem, &text);

@@ -17,7 +17,7 @@ static void describe_cells(const duet_problem *problem, duet_text *text) {
         duet_text_add(text, " of %g m, %g x %g m", geometry->dx, (double)geometry->nx * geometry->dx,
                       (double)geometry->ny * geometry->dx);
     duet_text_add(text, ", %s precision\n", spec->lattice.precision == DUET_SINGLE ? "single" : "double");
-    duet_text_add(text, DUET_LABEL "%.4f, in %zu region%s; %s\n", "porosity", geometry->porosity,
+    duet_text_add(text, DUET_LABEL "%.4f, in %zu region%s; %s\n", "porosity", problem->survey.porosity,
                   problem->regions.count, problem->regions.count == 1 ? "" : "s",
                   percolates[0] ? (percolates[1] ? "percolates along x and y" : "percolates along x only")
                                 : (percolates[1] ? "percolates along y only" : "the pores do not connect"));
@@ -51,7 +51,7 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
                   times.even, times.odd);
     duet_text_add(text, DUET_LABEL "peak speed %.2g%s, Mach %.2g, Reynolds %.3g over %.3g%s", "estimates",
                   problem->survey.peak_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
-                  problem->survey.pore_width, spec->si ? " m" : " cells");
+                  numbers.length, spec->si ? " m" : " cells");
     if (spec->has_scalar) duet_text_add(text, ", cell Peclet %.2g", numbers.cell_peclet);
     duet_text_add(text, "\n");
     if (duet_is_buoyant(spec)) describe_convection(problem, text);
@@ -59,9 +59,10 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
 
 void duet_describe_scalar(const duet_problem *problem, duet_stage stage, duet_text *text) {
     const duet_relaxation_times times = duet_scalar_times(problem, stage);
-    duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g\n", "scalar",
+    duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g%s\n", "scalar",
                   duet_units_of(problem, stage).dt, problem->spec->si ? " s" : "",
-                  stage == DUET_STAGE_FROZEN ? " on the frozen flow" : "", times.odd, times.even);
+                  stage == DUET_STAGE_FROZEN ? " on the frozen flow" : "", times.odd, times.even,
+                  problem->spec->medium.dispersivity[0] > 0 ? " before dispersion" : "");
 }
 
 static void describe_disk(const duet_problem *problem, const duet_schedule *schedule, duet_text *text) {

@@ -21,7 +21,7 @@ enum { LIST_SCALES, LIST_SETTLED, LIST_LINKS, LIST_HISTORIES, LIST_COUNT = LIST_
 static const char *const LIST_NAMES[LIST_COUNT] = {"scales", "settled", "links", "velocity_history",
                                                    "scalar_history"};
 
-enum { SCALE_COUNT = 6, SETTLED_COUNT = 2, TEST_COUNT = 3 };
+enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, TEST_COUNT = 3 };
 
 /* Links go by key, so the list does not depend on how a back end or a release numbers them. */
 enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
@@ -83,7 +83,8 @@ duet_status duet_save_run(duet_run *run, duet_error *err) {
 
     const duet_scales *s = &run->problem.scales;
     const double scales[SCALE_COUNT] = {
-        s->dt, s->frozen_dt, s->pressure_offset, s->scalar_offset, s->scalar_reference, s->inertia};
+        s->dt,      s->frozen_dt,     s->pressure_offset, s->scalar_offset, s->scalar_reference,
+        s->inertia, s->first_pressure};
     const double settled[SETTLED_COUNT] = {(double)run->settled.steps, run->settled.distance};
     duet_number_list lists[LIST_COUNT] = {{LIST_NAMES[LIST_SCALES], scales, SCALE_COUNT},
                                           {LIST_NAMES[LIST_SETTLED], settled, SETTLED_COUNT},
@@ -137,7 +138,8 @@ duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *sc
                             .pressure_offset = v[2],
                             .scalar_offset = v[3],
                             .scalar_reference = v[4],
-                            .inertia = v[5]};
+                            .inertia = v[5],
+                            .first_pressure = v[6]};
     return DUET_OK;
 }
 

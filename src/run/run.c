@@ -137,6 +137,7 @@ static duet_status run_stage(duet_run *run, bool restored, duet_error *err) {
         const bool ends = stage_ends(run);
         if (run->totals.diverged) return duet_output_secure(run, err);
         if (has_output) DUET_TRY(duet_output_step(run, ends, err));
+        if (run->solver.stage == DUET_STAGE_TOGETHER) duet_watch_balance(run, ends);
         if (ends) return DUET_OK;
         const bool moved = run->solver.step > run->stage.first_step;
         if (moved &&
@@ -168,7 +169,7 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
     if (!diverged && !settling) DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, err));
     outcome->steps = run->solver.step;
     outcome->time = (double)outcome->steps * duet_units_of(&run->problem, run->solver.stage).dt;
-    outcome->porosity = run->problem.geometry.porosity;
+    outcome->porosity = run->problem.survey.porosity;
     outcome->steady_distance = run->schedule.steady_every ? run->verdict.distance : NAN;
     outcome->mlups = mlups_of(run, steps_per_second(run, duet_seconds() - run->stage.started_at));
     outcome->seconds = duet_seconds() - run->started_at;
@@ -179,8 +180,7 @@ static duet_status run_all_stages(duet_run *run, duet_error *err) {
     bool restored;
     DUET_TRY(duet_set_up_run(run, &restored, err));
     if (run->solver.stage != DUET_STAGE_FROZEN)
-        duet_warn_of_speed(&run->problem, run->problem.survey.peak_speed, true, &run->speed_warnings,
-                           run->notes);
+        duet_warn_ahead(&run->problem, &run->speed_warnings, run->notes);
     duet_catch_interrupts();
     DUET_TRY(run_stage(run, restored, err));
     if (run->solver.stage == DUET_STAGE_SETTLING) {

@@ -38,6 +38,7 @@ typedef struct {
 
     unsigned speed_warnings;
     bool warned_of_range;
+    uint64_t unbalanced_at;             /* the last sample at which inflow and outflow differed much */
     double started_at, checkpointed_at; /* by duet_seconds */
     struct {
         double started_at, stepping_seconds;

@@ -24,11 +24,11 @@ static bool is_watched(const duet_run *run, int what) {
 static duet_status record_test(duet_run *run, duet_error *err) {
     const duet_row_sums *sums = &run->totals.sums;
     const double speed = sqrt(sums->speed_squared), scalar = sqrt(sums->scalar_squared),
-                 epsilon = epsilon_of(run);
+                 jitter = 100 * epsilon_of(run);
     /* The velocity is a difference of populations, and so inherits the rounding of the density in them. */
     const duet_steady_test tests[DUET_WATCHED] = {
-        {sqrt(sums->velocity_change), speed, epsilon * fmax(speed, sqrt(sums->density_squared) / 30)},
-        {sqrt(sums->scalar_change), scalar, epsilon * scalar},
+        {sqrt(sums->velocity_change), speed, jitter * fmax(speed, sqrt(sums->density_squared) / 30)},
+        {sqrt(sums->scalar_change), scalar, jitter * scalar},
     };
     for (int what = 0; what < DUET_WATCHED; what++)
         if (is_watched(run, what)) DUET_TRY(duet_steady_add(&run->histories[what], tests[what], err));
@@ -67,6 +67,15 @@ static duet_steady_verdict judge(const duet_run *run) {
     return worst;
 }
 
+static void warn_of_flow(duet_run *run) {
+    const duet_row_sums *sums = &run->totals.sums;
+    const duet_units units = duet_units_of(&run->problem, run->solver.stage);
+    /* Along a steady flow from a side at 0, the largest density is this much above the root mean square. */
+    const double density_spread = sqrt(3 * sums->density_squared / (double)run->problem.geometry.fluid_cells);
+    duet_warn_of_flow(&run->problem, units.velocity * sqrt(sums->max_speed_squared),
+                      units.pressure * density_spread, &run->speed_warnings, run->notes);
+}
+
 static void warn_of_overshoot(duet_run *run) {
     const duet_survey *survey = &run->problem.survey;
     const double offset = run->problem.scales.scalar_offset, width = duet_range_width(survey->scalars);
@@ -78,7 +87,8 @@ static void warn_of_overshoot(duet_run *run) {
             run->notes, DUET_WARNING,
             "at step %llu the scalar spans %.4g to %.4g, though the case gives it %.4g to %.4g. "
             "A front is sharper than the cells: refine the lattice, or smooth the signal or initial field.",
-            (unsigned long long)run->solver.step, low, high, survey->scalars.low, survey->scalars.high);
+            (unsigned long long)run->solver.step, fmin(low, survey->scalars.low),
+            fmax(high, survey->scalars.high), survey->scalars.low, survey->scalars.high);
 }
 
 duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err) {
@@ -87,10 +97,7 @@ duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err) {
     DUET_TRY(duet_solver_monitor(&run->solver, measures, &run->totals, err));
     if (run->totals.diverged) return DUET_OK;
 
-    const double speed =
-        sqrt(run->totals.sums.max_speed_squared) * duet_units_of(&run->problem, run->solver.stage).velocity;
-    if (run->solver.stage != DUET_STAGE_SETTLING)
-        duet_warn_of_speed(&run->problem, speed, false, &run->speed_warnings, run->notes);
+    if (run->solver.stage != DUET_STAGE_SETTLING) warn_of_flow(run);
     if (is_watched(run, DUET_WATCH_SCALAR)) warn_of_overshoot(run);
 
     if (measures && run->has_earlier_fields) DUET_TRY(record_test(run, err));
@@ -98,6 +105,21 @@ duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err) {
     if (run->schedule.steady_every && (on_test || restored)) run->verdict = judge(run);
     if (!on_test) run->verdict.state = DUET_STEADY_NOT_YET;
     return DUET_OK;
+}
+
+void duet_watch_balance(duet_run *run, bool last) {
+    const duet_sample *sample = &run->outcome->final;
+    const duet_survey *survey = &run->problem.survey;
+    if (sample->imbalance > 0.1) run->unbalanced_at = sample->step;
+    const double period = 4 * sqrt(3) * survey->settling_length / run->problem.geometry.dx;
+    const bool recently = run->unbalanced_at > 0 && (double)(sample->step - run->unbalanced_at) <= period / 2;
+    if (last && run->outcome->ending == DUET_DONE && recently && survey->inflow[0] + survey->inflow[1] > 0)
+        duet_note(run->notes, DUET_WARNING,
+                  "near the end, inflow and outflow still differ by over 10%%: sound rings in the lattice "
+                  "fluid, or "
+                  "pressure is still spreading. Ramp the inlet up over %.2g%s or more, give "
+                  "flow.initial_velocity, or run for longer.",
+                  2 * period * run->problem.scales.dt, run->spec->si ? " s" : " steps");
 }
 
 void duet_explain_divergence(const duet_run *run, char *text, size_t size) {

@@ -21,7 +21,8 @@ typedef struct {
     double resistance;     /* pressure drop over (dynamic viscosity x flow rate), times dx^2 */
     double speed_per_rate; /* the peak speed over the flow rate, times dx */
     double typical_widest; /* in cells */
-    /* How many times more it may really resist: among many slits, most lead sideways or nowhere. */
+    /* Slits in a slice. Most of them lead sideways or nowhere, so real rock resists more than `resistance`
+     * says: by between this factor and its square. */
     double winding;
 } passage;
 
@@ -111,7 +112,7 @@ static duet_range pressures_on_axis(const duet_survey *survey, int axis) {
 
 static bool lies_between_pressures(const duet_survey *survey, int axis) {
     const duet_range *low = &survey->pressures[axis ? DUET_BOTTOM : DUET_LEFT], *high = low + 1;
-    return low->low <= low->high && high->low <= high->high;
+    return !duet_range_is_empty(*low) && !duet_range_is_empty(*high);
 }
 
 bool duet_is_driven(const duet_problem *problem, int axis) {
@@ -173,7 +174,7 @@ static void estimate_from(duet_problem *problem, const passage ways[2]) {
 
     survey->peak_speed = survey->imposed_speed;
     survey->pore_width = ways[main].typical_widest * geometry->dx;
-    survey->drag_length = length / sqrt(ways[main].resistance * ways[main].winding * fluid) * geometry->dx;
+    survey->drag_length = length / (sqrt(ways[main].resistance * fluid) * ways[main].winding) * geometry->dx;
     survey->settling_length = length * geometry->dx /
                               (survey->inflow[main] > 0   ? 1
                                : geometry->periodic[main] ? 4

@@ -30,6 +30,7 @@ duet_status duet_porosity_cells(const duet_problem *problem, duet_cells *out, du
 duet_range duet_cells_range(const duet_geometry *geometry, duet_cells cells, double *mean);
 
 duet_range duet_empty_range(void);
+static inline bool duet_range_is_empty(duet_range range) { return range.low > range.high; }
 void duet_range_add(duet_range *range, double value);
 void duet_range_join(duet_range *range, duet_range more);
 double duet_range_width(duet_range range);   /* 0 if empty */

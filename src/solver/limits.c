@@ -15,8 +15,9 @@ static const double REFUSED_SPEED = 0.3, WARNED_SPEED = 0.17, GOOD_SPEED = 0.05;
 static const double WARNED_CELL_REYNOLDS = 25, WARNED_REGULARIZED_CELL_REYNOLDS = 250,
                     WARNED_CELL_PECLET = 10;
 static const double WARNED_DENSITY_SPREAD = 0.05, LEAST_SINGLE_VISCOSITY = 1e-6;
+static const double WARNED_DRAG = 100, WARNED_TRANSVERSE_PECLET = 200;
 
-enum { WARNED_OF_MACH = 1, WARNED_OF_REYNOLDS = 2, WARNED_OF_PECLET = 4 };
+enum { WARNED_OF_MACH = 1, WARNED_OF_REYNOLDS = 2, WARNED_OF_PECLET = 4, WARNED_OF_DENSITY = 8 };
 
 typedef struct {
     char text[200];
@@ -27,14 +28,16 @@ duet_numbers duet_numbers_at(const duet_problem *problem, double speed) {
     const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
     const double spreading =
         problem->survey.porosities.low * spec->scalar.diffusivity + spec->medium.dispersivity[0] * speed;
+    const double length = fmin(problem->survey.pore_width, sqrt(problem->survey.permeabilities.high));
     return (duet_numbers){
         .lattice_speed = speed / units.velocity,
         .mach = speed / units.velocity * sqrt(3),
-        .reynolds = speed * problem->survey.pore_width / spec->flow.viscosity,
+        .length = length,
+        .reynolds = speed * length / spec->flow.viscosity,
         .cell_reynolds =
             speed * fmin(units.dx, sqrt(problem->survey.permeabilities.high)) / spec->flow.viscosity,
         .cell_peclet = spec->has_scalar ? speed * units.dx / spreading : 0,
-        .density_spread = problem->survey.pressure_spread / units.pressure,
+
     };
 }
 
@@ -56,7 +59,7 @@ static advice slower(const duet_problem *problem, double factor) {
 /* How to make the cells at least `factor` times smaller. */
 static advice finer(const duet_problem *problem, double factor) {
     const duet_case *spec = problem->spec;
-    const double whole = ceil(factor - 1e-6);
+    const double whole = ceil(factor * (1 - 1e-4));
     advice cure;
     const int used =
         spec->geometry.image
@@ -64,7 +67,7 @@ static advice finer(const duet_problem *problem, double factor) {
                        whole * (double)spec->geometry.refine)
             : snprintf(cure.text, sizeof cure.text, "To refine, make lattice.size %.0f times larger", whole);
     if (spec->si)
-        snprintf(cure.text + used, sizeof cure.text - (size_t)used, " with lattice.dx = %.4g",
+        snprintf(cure.text + used, sizeof cure.text - (size_t)used, " with lattice.dx = %.6g",
                  spec->lattice.dx / whole);
     else
         snprintf(cure.text + used, sizeof cure.text - (size_t)used,
@@ -82,9 +85,18 @@ static double cell_reynolds_limit(const duet_case *spec) {
     return spec->flow.collision == DUET_REGULARIZED ? WARNED_REGULARIZED_CELL_REYNOLDS : WARNED_CELL_REYNOLDS;
 }
 
-void duet_warn_of_speed(const duet_problem *problem, double speed, bool estimated, unsigned *warned,
-                        duet_notes *notes) {
-    const char *verb = estimated ? "will reach about" : "has reached";
+/* How to bring a cell Reynolds number within bounds. The regularized collision is the cheaper cure. */
+static advice steadier(const duet_problem *problem, double cell_reynolds) {
+    const double factor = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
+    if (problem->spec->flow.collision == DUET_REGULARIZED) return finer(problem, fmax(factor, 2));
+    advice cure;
+    snprintf(cure.text, sizeof cure.text, "Set flow.collision = \"regularized\"%s%.150s",
+             factor > 1 ? ". " : "", factor > 1 ? finer(problem, factor).text : "");
+    return cure;
+}
+
+static void warn_of_speed(const duet_problem *problem, double speed, const char *verb, unsigned *warned,
+                          duet_notes *notes) {
     const duet_case *spec = problem->spec;
     const duet_numbers numbers = duet_numbers_at(problem, speed);
     if (numbers.lattice_speed > WARNED_SPEED && first_time(warned, WARNED_OF_MACH))
@@ -93,16 +105,41 @@ void duet_warn_of_speed(const duet_problem *problem, double speed, bool estimate
                   duet_case_where(spec, "flow"), verb, numbers.lattice_speed, numbers.mach,
                   slower(problem, numbers.lattice_speed / GOOD_SPEED).text);
     if (numbers.cell_reynolds > cell_reynolds_limit(spec) && first_time(warned, WARNED_OF_REYNOLDS))
-        duet_note(
-            notes, DUET_WARNING, "%s: the cell Reynolds number %s %.3g; above %g the run may diverge. %s%s.",
-            duet_case_where(spec, "flow.viscosity"), verb, numbers.cell_reynolds, cell_reynolds_limit(spec),
-            finer(problem, numbers.cell_reynolds / cell_reynolds_limit(spec)).text,
-            spec->flow.collision == DUET_REGULARIZED ? "" : ", or set flow.collision = \"regularized\"");
-    if (numbers.cell_peclet > WARNED_CELL_PECLET * (1 + 1e-6) && first_time(warned, WARNED_OF_PECLET))
+        duet_note(notes, DUET_WARNING,
+                  "%s: the cell Reynolds number %s %.3g; above %g the run may diverge. %s.",
+                  duet_case_where(spec, "flow.viscosity"), verb, numbers.cell_reynolds,
+                  cell_reynolds_limit(spec), steadier(problem, numbers.cell_reynolds).text);
+    if (numbers.cell_peclet > WARNED_CELL_PECLET * (1 + 1e-3) && first_time(warned, WARNED_OF_PECLET))
         duet_note(notes, DUET_WARNING,
                   "%s: the cell Peclet number %s %.3g; above %g, sharp fronts overshoot their range. %s.",
                   duet_case_where(spec, "scalar.diffusivity"), verb, numbers.cell_peclet, WARNED_CELL_PECLET,
                   finer(problem, numbers.cell_peclet / WARNED_CELL_PECLET).text);
+}
+
+static void warn_of_density(const duet_problem *problem, double pressure_spread, const char *verb,
+                            unsigned *warned, duet_notes *notes) {
+    const duet_case *spec = problem->spec;
+    if (!spec->has_scalar || duet_first_stage(spec) != DUET_STAGE_TOGETHER) return;
+    const double spread = pressure_spread / duet_units_of(problem, DUET_STAGE_TOGETHER).pressure /
+                          (6 * duet_scalar_weight(problem, DUET_STAGE_TOGETHER));
+    if (spread > WARNED_DENSITY_SPREAD && first_time(warned, WARNED_OF_DENSITY))
+        duet_note(
+            notes, DUET_WARNING,
+            "%s: pressure compresses the lattice fluid, and the error in the diffusivity %s %.2g%%. %s%s.",
+            duet_case_where(spec, "scalar"), verb, 100 * spread, slower(problem, sqrt(spread / 0.01)).text,
+            duet_is_buoyant(spec) ? ""
+                                  : ". If the flow is steady, scalar.start = \"steady-flow\" avoids this");
+}
+
+void duet_warn_ahead(const duet_problem *problem, unsigned *warned, duet_notes *notes) {
+    warn_of_speed(problem, problem->survey.peak_speed, "will reach about", warned, notes);
+    warn_of_density(problem, problem->survey.pressure_spread, "will reach about", warned, notes);
+}
+
+void duet_warn_of_flow(const duet_problem *problem, double speed, double pressure_spread, unsigned *warned,
+                       duet_notes *notes) {
+    warn_of_speed(problem, speed, "has reached", warned, notes);
+    warn_of_density(problem, pressure_spread, "has reached", warned, notes);
 }
 
 void duet_divergence_cure(const duet_problem *problem, bool scalar_alone, char *text, size_t size) {
@@ -113,9 +150,8 @@ void duet_divergence_cure(const duet_problem *problem, bool scalar_alone, char *
     else if (scalar_alone)
         snprintf(text, size, "%s", finer(problem, fmax(2, numbers.cell_peclet / WARNED_CELL_PECLET)).text);
     else if (numbers.cell_reynolds > WARNED_CELL_REYNOLDS / 4)
-        snprintf(text, size, "The cells are too coarse for so low a viscosity. %s%s",
-                 finer(problem, fmax(2, numbers.cell_reynolds / cell_reynolds_limit(spec))).text,
-                 spec->flow.collision == DUET_REGULARIZED ? "" : ", or set flow.collision = \"regularized\"");
+        snprintf(text, size, "The cells are too coarse for so low a viscosity. %s",
+                 steadier(problem, numbers.cell_reynolds).text);
     else
         snprintf(text, size, "The flow is too fast for the lattice. %s",
                  slower(problem, fmax(4, numbers.lattice_speed / GOOD_SPEED)).text);
@@ -143,24 +179,48 @@ static duet_status check_flow_can_settle(const duet_case *spec, duet_error *err)
                      varying->where);
 }
 
-static void warn_of_coupled_scalar(const duet_problem *problem, duet_notes *notes) {
+static void warn_of_fast_diffusion(const duet_problem *problem, duet_notes *notes) {
     const duet_case *spec = problem->spec;
-    const double spread =
-        duet_numbers_at(problem, 0).density_spread / (6 * duet_scalar_weight(problem, DUET_STAGE_TOGETHER));
-    if (spread > WARNED_DENSITY_SPREAD)
-        duet_note(notes, DUET_WARNING,
-                  "%s: pressure differences will change the lattice fluid's density, and with it the "
-                  "diffusivity, by about %.2g%%. %s%s.",
-                  duet_case_where(spec, "scalar"), 100 * spread, slower(problem, sqrt(spread / 0.01)).text,
-                  duet_is_buoyant(spec)
-                      ? ""
-                      : ". If the flow is steady, scalar.start = \"steady-flow\" avoids this");
     const double time = duet_scalar_times(problem, DUET_STAGE_TOGETHER).odd;
     if (time > 5)
         duet_note(notes, DUET_WARNING,
                   "%s: the scalar's relaxation time is %.3g, so it spreads in waves over its first tens of "
                   "cells. %s.",
                   duet_case_where(spec, "scalar.diffusivity"), time, slower(problem, 2 * time - 1).text);
+}
+
+static void warn_of_medium(const duet_problem *problem, duet_notes *notes) {
+    const duet_case *spec = problem->spec;
+    const duet_survey *survey = &problem->survey;
+    const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
+    const double drag =
+        spec->flow.viscosity / units.viscosity * units.dx * units.dx / survey->permeabilities.low;
+    if (drag > WARNED_DRAG)
+        duet_note(notes, DUET_WARNING,
+                  "%s: in its tightest cells the medium takes %.2g steps to pass a change of pressure on by "
+                  "one cell, so "
+                  "the flow there settles very slowly. Make parts that carry no flow solid, or raise their "
+                  "permeability.",
+                  duet_case_where(spec, "medium.permeability"), 3 * drag);
+    const double pore_reynolds =
+        survey->peak_speed * sqrt(survey->permeabilities.high) / spec->flow.viscosity;
+    if (duet_is_darcy_flow(problem) && pore_reynolds > 1)
+        duet_note(notes, DUET_WARNING,
+                  "%s: the pore Reynolds number will reach about %.2g. Above 1, real media resist more than "
+                  "Darcy's law "
+                  "says, which Duet does not model. Lower the permeability to the apparent one.",
+                  duet_case_where(spec, "medium.permeability"), pore_reynolds);
+    if (!spec->has_scalar) return;
+    const double molecular = survey->porosities.low * spec->scalar.diffusivity / survey->peak_speed;
+    const double along = molecular + spec->medium.dispersivity[0],
+                 across = molecular + spec->medium.dispersivity[1];
+    if (along > 10 * across && across < units.dx / WARNED_TRANSVERSE_PECLET && along < 2 * units.dx)
+        duet_note(notes, DUET_WARNING,
+                  "%s: with so little dispersion across the flow, the scalar may diverge. Raise the "
+                  "transverse dispersivity "
+                  "to %.2g, or use cells of at most %.2g.",
+                  duet_case_where(spec, "medium.dispersivity"), units.dx / WARNED_TRANSVERSE_PECLET,
+                  along / 2);
 }
 
 static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
@@ -176,7 +236,8 @@ static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
                   "%s: above a cell Peclet number of 2, only scalar.magic = 1/4 is sure to be stable.",
                   duet_case_where(spec, "scalar.magic"));
     if (spec->has_scalar && duet_first_stage(spec) == DUET_STAGE_TOGETHER)
-        warn_of_coupled_scalar(problem, notes);
+        warn_of_fast_diffusion(problem, notes);
+    if (spec->has_medium) warn_of_medium(problem, notes);
     for (int axis = 0; axis < 2; axis++)
         if (duet_is_driven(problem, axis) && !problem->regions.percolates[axis] &&
             problem->survey.inflow[axis] == 0)

@@ -64,7 +64,7 @@ static duet_status measure(duet_solver *solver, int axis, double *buffer, double
 /* Fluid can leave through neither of the sides that run along the axis. */
 static bool flows_straight_through(const duet_problem *problem, int axis) {
     const duet_range *flank = &problem->survey.pressures[axis ? DUET_LEFT : DUET_BOTTOM];
-    return flank[0].low > flank[0].high && flank[1].low > flank[1].high;
+    return duet_range_is_empty(flank[0]) && duet_range_is_empty(flank[1]);
 }
 
 duet_status duet_solver_permeability(duet_solver *solver, double *permeability, duet_error *err) {

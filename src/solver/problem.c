@@ -23,6 +23,10 @@ bool duet_is_buoyant(const duet_case *spec) {
     return spec->has_scalar && (spec->scalar.buoyancy[0] != 0 || spec->scalar.buoyancy[1] != 0);
 }
 
+bool duet_has_initial_pressure(const duet_problem *problem) {
+    return problem->spec->flow.initial_pressure.given || problem->earlier;
+}
+
 static duet_model model_for(const duet_case *spec, duet_stage stage) {
     const bool extended_flow = spec->has_medium || spec->flow.collision == DUET_REGULARIZED;
     const bool extended_scalar = spec->has_medium || spec->scalar.decay != 0 ||

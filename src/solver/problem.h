@@ -34,7 +34,8 @@ typedef struct {
     double inflow[2];       /* the most that velocity sides pass along each axis */
     duet_range pressures[DUET_SIDES], first_pressures;
     duet_range scalars, first_scalars; /* "first": only initial values, and signals at t = 0 */
-    double mean_initial_scalar;
+    double mean_initial[DUET_OUTPUTS];
+    double porosity;                       /* of the sample, the medium's included */
     duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
     bool scalar_is_bounded;                /* nothing but its initial and boundary values feeds it */
     bool has_moving_wall;
@@ -45,6 +46,7 @@ typedef struct {
     double dt, frozen_dt;
     double pressure_offset, scalar_offset; /* taken off before storing, to save digits */
     double scalar_reference;
+    double first_pressure; /* the mean at t = 0, less the offset */
     double inertia; /* by how much the lattice fluid is heavier than the real one; 1 outside Darcy flow */
 } duet_scales;
 
@@ -69,6 +71,9 @@ void duet_problem_free(duet_problem *problem);
 duet_stage duet_first_stage(const duet_case *spec);
 duet_stage duet_last_stage(const duet_case *spec);
 bool duet_is_buoyant(const duet_case *spec);
+
+/* If not, the pressure starts at its offset, which spares the fluid a shock from its sides. */
+bool duet_has_initial_pressure(const duet_problem *problem);
 
 /* A lattice with its model, size and precision set, and no arrays yet. */
 duet_lattice duet_lattice_outline(const duet_case *spec, duet_stage stage, size_t nx, size_t ny);

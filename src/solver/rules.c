@@ -42,9 +42,17 @@ static duet_status add_both_velocities(const draft *d, const duet_condition *con
     return add_velocity(d, condition, 1);
 }
 
-static duet_status add_pressure(const draft *d, const duet_condition *condition) {
+/* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */
+static duet_status add_pressure(const draft *d, const duet_condition *condition, int side) {
     if (!d->context->has_flow) return DUET_OK;
-    return duet_signals_term(d->context->signals, &condition->pressure, d->at, 1 / d->context->units.pressure,
+    const int along = !duet_side_axis(side);
+    double at[2] = {d->at[0], d->at[1]};
+    if (d->link->flow_rule == DUET_LINK_PRESSURE)
+        at[along] = (duet_wrap(d->cell[along] + d->link->neighbour[along],
+                               (int)duet_cells_along(d->geometry, along)) +
+                     0.5) *
+                    d->geometry->dx;
+    return duet_signals_term(d->context->signals, &condition->pressure, at, 1 / d->context->units.pressure,
                              d->context->problem->scales.pressure_offset, &d->link->flow[0], d->err);
 }
 
@@ -112,7 +120,7 @@ static duet_status through_side(const draft *d, int side) {
     } else if (duet_holds_pressure(condition) && (!beside || duet_holds_pressure(beside))) {
         open_to(d, side);
         link->flow_rule = beside ? DUET_LINK_PRESSURE : DUET_LINK_PRESSURE_BOUNCE;
-        DUET_TRY(add_pressure(d, condition));
+        DUET_TRY(add_pressure(d, condition, side));
     } else if (condition->flow == DUET_SLIP && beside && beside->flow == DUET_SLIP &&
                !duet_is_axis(link->direction)) {
         link->flow_rule = DUET_LINK_MIRROR;
@@ -145,28 +153,33 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
     } else {
         d->link->flow_rule = DUET_LINK_PRESSURE;
         if (conditions[!held]->flow == DUET_SLIP) d->link->source_direction = (uint8_t)mirrored(d, !held);
-        DUET_TRY(add_pressure(d, conditions[held]));
+        DUET_TRY(add_pressure(d, conditions[held], sides[held]));
     }
     return add_scalar(d, conditions[open], 0);
 }
 
-static duet_status onto_shape(draft *d, unsigned walls) {
-    duet_crossing crossing;
-    if (!duet_geometry_crossing(d->geometry, (size_t)d->cell[0], (size_t)d->cell[1], -d->e[0], -d->e[1],
-                                &crossing))
-        return DUET_OK;
-    const duet_shape *shape = &d->context->problem->spec->geometry.shapes[crossing.shape];
+/* Whether the cell at an offset is a shape's, and if so where the way there meets that shape. */
+static bool meets_shape(const draft *d, int dx, int dy, duet_crossing *crossing) {
+    return d->geometry->solid[cell_at(d, dx, dy)] == DUET_CELL_SHAPE_SOLID &&
+           duet_geometry_crossing(d->geometry, (size_t)d->cell[0], (size_t)d->cell[1], dx, dy, crossing);
+}
+
+static duet_status add_shape(const draft *d, duet_crossing crossing) {
+    d->rule->shape = &d->context->problem->spec->geometry.shapes[crossing.shape];
+    DUET_TRY(add_both_velocities(d, &d->rule->shape->condition));
+    /* Over the axis links that cross a surface, these cosines add up to its length. */
+    const double cosine = fabs(crossing.normal[0] * d->e[0] + crossing.normal[1] * d->e[1]);
+    return add_scalar(d, &d->rule->shape->condition, duet_is_axis(d->link->direction) ? cosine : 0);
+}
+
+static duet_status onto_shape(draft *d, duet_crossing crossing, unsigned walls) {
     const double fraction = fabs(crossing.fraction - 0.5) < 1e-9 ? 0.5 : crossing.fraction;
-    d->rule->shape = shape;
     d->at[0] = crossing.at[0];
     d->at[1] = crossing.at[1];
     /* Interpolation needs a second fluid cell along the link. */
     if (!duet_bounces(walls, duet_opposite(d->link->direction)))
         d->link->interpolation = (1 - 2 * fraction) / (1 + 2 * fraction);
-    DUET_TRY(add_both_velocities(d, &shape->condition));
-    const double area =
-        duet_is_axis(d->link->direction) ? 1 / (fabs(crossing.normal[0]) + fabs(crossing.normal[1])) : 0;
-    return add_scalar(d, &shape->condition, area);
+    return add_shape(d, crossing);
 }
 
 /* With flux = rate x c and g_in + g_out = 2 weight x c on the wall, a fixed share of g comes back. */
@@ -205,12 +218,16 @@ duet_status duet_rule_for(const duet_rule_context *context, duet_link_place plac
         sides[axis] = leaves ? 2 * axis + (d.e[axis] < 0) : DUET_NO_SIDE;
     }
     const size_t source = cell_at(&d, -d.e[0], -d.e[1]);
+    duet_crossing crossing;
     if (sides[0] != DUET_NO_SIDE && sides[1] != DUET_NO_SIDE)
         DUET_TRY(through_corner(&d, sides));
     else if (source == SIZE_MAX)
         DUET_TRY(through_side(&d, sides[sides[0] == DUET_NO_SIDE]));
-    else if (geometry->solid[source] == DUET_CELL_SHAPE_SOLID)
-        DUET_TRY(onto_shape(&d, walls));
+    else if (meets_shape(&d, -d.e[0], -d.e[1], &crossing))
+        DUET_TRY(onto_shape(&d, crossing, walls));
+    else if (!geometry->solid[source] &&
+             (meets_shape(&d, -d.e[0], 0, &crossing) || meets_shape(&d, 0, -d.e[1], &crossing)))
+        DUET_TRY(add_shape(&d, crossing)); /* a corner that the shape seals */
     else if (context->has_scalar && context->problem->spec->scalar.wall_reaction != 0 && duet_is_axis(i))
         onto_reactive_wall(&d);
 

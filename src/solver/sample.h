@@ -7,6 +7,7 @@
 /* Starts as {0}. The names are the same for every sample of a stage. NaN stands for "no value". */
 typedef struct {
     uint64_t step;
+    double imbalance; /* between inflow and outflow, as a share of the larger */
     char **names;
     double *values;
     size_t count, name_capacity, value_capacity;

@@ -9,6 +9,7 @@
 static const double TARGET_SPEED = 0.05, TARGET_DENSITY_SPREAD = 0.01, MAX_DIFFUSIVITY = 1.0 / 6,
                     MAX_DECAY = 0.02;
 static const double LEAST_CHOSEN_VISCOSITY = 0.01;
+static const double DARCY_COUPLED_REACH = 0.1, DARCY_SETTLING_REACH = 1e-3; /* in cells */
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
@@ -40,20 +41,51 @@ static double balanced_viscosity(const duet_problem *problem) {
     return fmin(fmax(balanced, LEAST_CHOSEN_VISCOSITY), MAX_DIFFUSIVITY);
 }
 
-double duet_best_dt(const duet_problem *problem, double inertia) {
+/* In Darcy flow the fluid's inertia plays no part, so the lattice fluid may be as heavy as suits it: heavy
+ * enough that the drag damps its slowest pressure wave critically. Returns that drag, a step, in the most
+ * permeable cells. */
+static double darcy_drag(const duet_problem *problem) {
+    const duet_survey *survey = &problem->survey;
+    const double contrast = survey->permeabilities.high / (survey->drag_length * survey->drag_length);
+    return M_PI / sqrt(3) * problem->geometry.dx / survey->settling_length / sqrt(fmax(contrast, 1));
+}
+
+/* The lattice speed, over the drag, up to which the lattice fluid's own inertia stays negligible. A flow that
+ * only has to settle can be as slow as we like. */
+static double darcy_reach(const duet_problem *problem) {
+    const bool coupled = problem->spec->has_scalar && duet_first_stage(problem->spec) == DUET_STAGE_TOGETHER;
+    return coupled ? DARCY_COUPLED_REACH : DARCY_SETTLING_REACH;
+}
+
+static double darcy_inertia(const duet_problem *problem, double dt, double drag) {
+    return problem->spec->flow.viscosity * dt / (problem->survey.permeabilities.high * drag);
+}
+
+static double best_dt(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
-    const double dx = problem->geometry.dx;
-    double dt = fmin(TARGET_SPEED * dx / survey->peak_speed,
-                     balanced_viscosity(problem) * inertia * dx * dx / spec->flow.viscosity);
+    const double dx = problem->geometry.dx, crossing = dx / survey->peak_speed;
+    const bool darcy = duet_is_darcy_flow(problem);
+    double dt =
+        fmin(TARGET_SPEED * crossing, darcy ? darcy_reach(problem) * darcy_drag(problem) * crossing
+                                            : balanced_viscosity(problem) * dx * dx / spec->flow.viscosity);
     if (spec->has_scalar && duet_first_stage(spec) == DUET_STAGE_TOGETHER) {
         const double weight = duet_scalar_weight(problem, DUET_STAGE_TOGETHER);
-        dt = fmin(dt, 6 * weight * TARGET_SPEED * dx / survey->peak_speed);
+        /* The most that dt^2 / inertia may be. In Darcy flow the inertia grows with dt. */
+        const double stiffness =
+            2 * weight * TARGET_DENSITY_SPREAD * spec->flow.density * dx * dx / survey->pressure_spread;
+        dt = fmin(dt, darcy ? stiffness * darcy_inertia(problem, 1, darcy_drag(problem)) : sqrt(stiffness));
+        dt = fmin(dt, 6 * weight * TARGET_SPEED * crossing);
         dt = fmin(dt, scalar_dt_limit(problem, survey->peak_speed, weight));
-        dt = fmin(dt, dx * sqrt(2 * weight * TARGET_DENSITY_SPREAD * inertia * spec->flow.density /
-                                survey->pressure_spread));
     }
-    return round_down(dt);
+    return round_down(isfinite(dt) ? dt : dx * dx / spec->flow.viscosity);
+}
+
+static double inertia_for(const duet_problem *problem, double dt, bool dt_was_chosen) {
+    if (!duet_is_darcy_flow(problem)) return 1;
+    const double speed = problem->survey.peak_speed * dt / problem->geometry.dx;
+    const double inertia = darcy_inertia(problem, dt, fmax(darcy_drag(problem), speed / DARCY_COUPLED_REACH));
+    return dt_was_chosen ? inertia : fmax(inertia, 1);
 }
 
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed) {
@@ -64,7 +96,7 @@ double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_
 }
 
 static double nearest_to_zero(duet_range range) {
-    return range.low > range.high ? 0 : fmin(fmax(range.low, 0), range.high);
+    return duet_range_is_empty(range) ? 0 : fmin(fmax(range.low, 0), range.high);
 }
 
 /* From values at t = 0 alone, so that the length of the run cannot change its bits. */
@@ -80,12 +112,15 @@ duet_scales duet_choose_scales(const duet_problem *problem) {
     duet_scales scales = {
         .pressure_offset = nearest_to_zero(problem->survey.first_pressures),
         .scalar_offset = scalar_offset(problem),
-        .scalar_reference = duet_case_has(spec, "scalar.reference") ? spec->scalar.reference
-                                                                    : problem->survey.mean_initial_scalar,
-        .inertia = 1,
+        .scalar_reference = duet_case_has(spec, "scalar.reference")
+                                ? spec->scalar.reference
+                                : problem->survey.mean_initial[DUET_OUT_SCALAR],
+
     };
-    scales.dt = !spec->si              ? 1
-                : spec->lattice.dt > 0 ? spec->lattice.dt
-                                       : duet_best_dt(problem, scales.inertia);
+    if (duet_has_initial_pressure(problem))
+        scales.first_pressure = problem->survey.mean_initial[DUET_OUT_PRESSURE] - scales.pressure_offset;
+    const bool chosen = spec->si && spec->lattice.dt == 0;
+    scales.dt = chosen ? best_dt(problem) : spec->si ? spec->lattice.dt : 1;
+    scales.inertia = inertia_for(problem, scales.dt, chosen);
     return scales;
 }

@@ -7,9 +7,6 @@
 /* All but frozen_dt, which has to wait for the flow. */
 duet_scales duet_choose_scales(const duet_problem *problem);
 
-/* The time step that would be chosen if the case did not set one. */
-double duet_best_dt(const duet_problem *problem, double inertia);
-
 /* The scalar's time step on a frozen flow with these speeds, in the case's units. */
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed);
 

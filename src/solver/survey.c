@@ -127,23 +127,34 @@ static duet_status scan_initial_fields(duet_problem *problem, duet_error *err) {
         duet_cells cells;
         const duet_status status = duet_initial_cells(problem, field, &cells, err);
         if (status == DUET_OK)
-            ranges[field] = duet_cells_range(&problem->geometry, cells,
-                                             field == DUET_OUT_SCALAR ? &survey->mean_initial_scalar : NULL);
+            ranges[field] = duet_cells_range(&problem->geometry, cells, &survey->mean_initial[field]);
         free(cells.values);
         DUET_TRY(status);
     }
     impose_speed(survey, ranges,
                  problem->earlier ? duet_case_where(spec, "run.from") : spec->flow.initial_velocity[0].where);
-    if (spec->flow.initial_pressure.given || problem->earlier)
+    if (duet_has_initial_pressure(problem))
         duet_range_join(&survey->first_pressures, ranges[DUET_OUT_PRESSURE]);
     survey->scalars = survey->first_scalars = ranges[DUET_OUT_SCALAR];
     return DUET_OK;
 }
 
+static double sample_porosity(const duet_geometry *geometry, duet_cells porosity) {
+    if (!porosity.values) return geometry->porosity * porosity.uniform;
+    double sum = 0, cells = 0;
+    for (size_t y = geometry->sample_from[1]; y < geometry->sample_to[1]; y++)
+        for (size_t x = geometry->sample_from[0]; x < geometry->sample_to[0]; x++, cells++)
+            sum += porosity.values[y * geometry->nx + x];
+    return sum / cells;
+}
+
 static duet_status scan_medium(duet_problem *problem, duet_error *err) {
     duet_cells cells;
     duet_status status = duet_porosity_cells(problem, &cells, err);
-    if (status == DUET_OK) problem->survey.porosities = duet_cells_range(&problem->geometry, cells, NULL);
+    if (status == DUET_OK) {
+        problem->survey.porosities = duet_cells_range(&problem->geometry, cells, NULL);
+        problem->survey.porosity = sample_porosity(&problem->geometry, cells);
+    }
     free(cells.values);
     DUET_TRY(status);
     status = duet_cells_of(problem, &problem->spec->scalar.source, &cells, err);

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* In cells squared. */
+static const double DARCY_PERMEABILITY = 0.003, STRONG_DRAG_PERMEABILITY = 4;
+
 duet_units duet_units_of(const duet_problem *problem, duet_stage stage) {
     const duet_scales *scales = &problem->scales;
     const double dx = problem->geometry.dx, velocity = dx / scales->dt;
@@ -33,10 +36,28 @@ double duet_scalar_weight(const duet_problem *problem, duet_stage stage) {
     return (stage == DUET_STAGE_FROZEN ? least_capacity : fmin(least_capacity, 1)) / 6;
 }
 
+bool duet_is_darcy_flow(const duet_problem *problem) {
+    return problem->survey.permeabilities.high <
+           DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
+}
+
+/* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong the default becomes 3/8. */
+static double flow_magic(const duet_problem *problem) {
+    const bool strong_drag = problem->survey.permeabilities.low <
+                             STRONG_DRAG_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
+    return strong_drag && problem->spec->flow.magic == 3.0 / 16 ? 3.0 / 8 : problem->spec->flow.magic;
+}
+
+/* Raised in Darcy flow, where the true value would leave the lattice's spurious modes undamped. */
+static double shear_viscosity(const duet_problem *problem) {
+    const double floor = DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
+    return problem->spec->flow.viscosity * fmax(floor / problem->survey.permeabilities.high, 1);
+}
+
 duet_relaxation_times duet_flow_times(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
-    const double even = 3 * spec->flow.viscosity / duet_units_of(problem, DUET_STAGE_TOGETHER).viscosity;
-    const double odd = spec->flow.collision == DUET_TRT   ? spec->flow.magic / even
+    const double even = 3 * shear_viscosity(problem) / duet_units_of(problem, DUET_STAGE_TOGETHER).viscosity;
+    const double odd = spec->flow.collision == DUET_TRT   ? flow_magic(problem) / even
                        : spec->flow.collision == DUET_BGK ? even
                                                           : 0.5;
     return (duet_relaxation_times){0.5 + even, 0.5 + odd};

@@ -13,6 +13,11 @@ const duet_benchmark duet_benchmarks[] = {
     {"heated_cavity", "heated_cavity.csv", duet_measure_heated_cavity, "Cavity heated from the side"},
     {"rayleigh_benard", "rayleigh_benard.csv", duet_measure_rayleigh_benard, "Layer heated from below"},
     {"taylor_aris", NULL, duet_measure_taylor_aris, "Dispersion between two plates"},
+    {"sorbing_column", NULL, duet_measure_sorbing_column, "Column with sorption and decay"},
+    {"plume", NULL, duet_measure_plume, "Plume with anisotropic dispersion, oblique to the grid"},
+    {"darcy_layers", NULL, duet_measure_darcy_layers, "Darcy flow through two layers"},
+    {"brinkman_channel", NULL, duet_measure_brinkman_channel, "Channel filled with a coarse medium"},
+    {"henry", "henry.csv", duet_measure_henry, "Henry's saltwater wedge"},
 
 };
 

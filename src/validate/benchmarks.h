@@ -18,4 +18,11 @@ duet_status duet_measure_heated_cavity(duet_trial *trial, duet_error *err);
 duet_status duet_measure_rayleigh_benard(duet_trial *trial, duet_error *err);
 duet_status duet_measure_taylor_aris(duet_trial *trial, duet_error *err);
 
+/* porous.c */
+duet_status duet_measure_sorbing_column(duet_trial *trial, duet_error *err);
+duet_status duet_measure_plume(duet_trial *trial, duet_error *err);
+duet_status duet_measure_darcy_layers(duet_trial *trial, duet_error *err);
+duet_status duet_measure_brinkman_channel(duet_trial *trial, duet_error *err);
+duet_status duet_measure_henry(duet_trial *trial, duet_error *err);
+
 #endif
