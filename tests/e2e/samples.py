@@ -1,0 +1,59 @@
+"""Geometries and cases that several files use."""
+
+import numpy as np
+from harness import centres
+from turning import Strip
+
+
+def discs(length, width, circles):
+    x, y = np.meshgrid(centres(length), centres(width))
+    return np.any([np.hypot(x - x0, y - y0) <= radius for x0, y0, radius in circles], axis=0)
+
+
+def grains(side):
+    """A strip and its solids, [n, s]. Grains touch all four sides, and one nearly touches the outlet."""
+    circles = [(0, 8, 3.5), (1, 20, 2.5), (11, 14, 4), (12, 1, 4), (21, 23, 4), (23, 8, 4.5), (31, 16, 3)]
+    return Strip(side, 41, 24), discs(41, 24, [*circles, (41, 5, 3.5), (40, 21, 2), (37.5, 11.5, 2)])
+
+
+def flow_through_grains(duet, side, inlet, outlet=None):
+    strip, solid = grains(side)
+    case = strip.case(inlet, outlet or {"pressure": 0}, "wall")
+    return strip, case | {"geometry.image": duet.write_image(strip.turn(solid)), "flow.viscosity": 0.1}
+
+
+def slit(side, width, acceleration=1e-6, viscosity=1 / 6):
+    """Periodic along a force, between two walls."""
+    strip = Strip(side, 4, width)
+    flow = {"flow.viscosity": viscosity, "flow.acceleration": strip.vector(acceleration)}
+    return strip, strip.case(flanks="wall") | flow
+
+
+def slit_permeability(width):
+    """The parabola's mean over the cell centres."""
+    return width**2 / 12 + 1 / 24
+
+
+def pulse_through_grains(duet, nx, ny):
+    """Uses every kind of state that a run has: signals in mid-pulse, a curved wall, meters and probes."""
+    solid = np.random.default_rng(7).random((ny, nx)) < 0.06
+    solid[ny // 2, nx // 2] = False
+    return {
+        "geometry.image": duet.write_image(solid),
+        "geometry.shapes": [{"name": "post", "circle": [nx / 4, ny / 2, 3.3], "scalar": "sin(t / 90)^2"}],
+        "flow.viscosity": 0.05,
+        "scalar.diffusivity": 0.02,
+        "boundaries.left": {"velocity": ["0.01 * sin(t / 200)^2", 0], "scalar_inflow": "t < 500 ? 1 : 0"},
+        "boundaries.right": {"pressure": 0},
+        "boundaries.bottom": "wall",
+        "boundaries.top": "slip",
+        "probes": [{"name": "p", "at": [nx // 2 + 0.5, ny // 2 + 0.5]}, {"name": "s", "x": nx // 2}],
+        "run.steps": 1000,
+        "output.every": 250,
+        "output.series_every": 40,
+    }
+
+
+STEADY_INLET = {"boundaries.left": {"velocity": [0.005, 0], "scalar_inflow": "t < 500 ? 1 : 0"}}
+
+TINY = {"lattice.size": [8, 6], "flow.viscosity": 0.1, "flow.acceleration": [1e-5, 0], "run.steps": 10}
