@@ -30,11 +30,13 @@ static int exponent_of(const duet_axis *axis) {
     return duet_display_exponent(fmax(fabs(axis->low), fabs(axis->high)), axis->units);
 }
 
-/* Two axes in the same units share a prefix, unless the shorter would then need many decimals. */
+/* Two axes in the same units share a prefix, unless either would then need many digits. */
 static int exponent_beside(const duet_axis *axis, const duet_axis *other) {
-    const int shared = exponent_of(other);
-    const bool suits = strcmp(axis->units, other->units) == 0 && axis->high >= 0.1 * pow(10, shared);
-    return suits && shared > exponent_of(axis) ? shared : exponent_of(axis);
+    if (strcmp(axis->units, other->units) != 0) return exponent_of(axis);
+    const duet_axis *longer = axis->high > other->high ? axis : other,
+                    *shorter = longer == axis ? other : axis;
+    if (shorter->high >= 0.1 * pow(10, exponent_of(longer))) return exponent_of(longer);
+    return exponent_of(longer->high < 1000 * pow(10, exponent_of(shorter)) ? shorter : axis);
 }
 
 /* A tick on an end of its axis lines up with the frame, which lies outside the box. */
