@@ -83,12 +83,15 @@ static void warn_of_overshoot(duet_run *run) {
     if (run->warned_of_range || !survey->scalar_is_bounded || width == 0) return;
     run->warned_of_range = fmax(survey->scalars.low - low, high - survey->scalars.high) > 0.05 * width;
     if (run->warned_of_range)
-        duet_note(
-            run->notes, DUET_WARNING,
-            "at step %llu the scalar spans %.4g to %.4g, though the case gives it %.4g to %.4g. "
-            "A front is sharper than the cells: refine the lattice, or smooth the signal or initial field.",
-            (unsigned long long)run->solver.step, fmin(low, survey->scalars.low),
-            fmax(high, survey->scalars.high), survey->scalars.low, survey->scalars.high);
+        duet_note(run->notes, DUET_WARNING,
+                  "at step %llu the scalar spans %.4g to %.4g, though the case gives it %.4g to %.4g. "
+                  "If a front is sharper than the cells, refine the lattice or smooth the signal or initial "
+                  "field.%s",
+                  (unsigned long long)run->solver.step, fmin(low, survey->scalars.low),
+                  fmax(high, survey->scalars.high), survey->scalars.low, survey->scalars.high,
+                  run->solver.stage == DUET_STAGE_FROZEN
+                      ? ""
+                      : " If the pressure is changing fast, take smaller time steps.");
 }
 
 duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err) {

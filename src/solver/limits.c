@@ -226,6 +226,11 @@ static void warn_of_medium(const duet_problem *problem, duet_notes *notes) {
 static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
     const duet_case *spec = problem->spec;
     const double time = duet_flow_times(problem).even;
+    if (!spec->si && spec->flow.viscosity < 5e-5)
+        duet_note(notes, DUET_WARNING,
+                  "%s: a viscosity of %g is very low for lattice units. If your numbers are in SI units, "
+                  "give lattice.dx.",
+                  duet_case_where(spec, "flow.viscosity"), spec->flow.viscosity);
     if (spec->flow.collision != DUET_TRT && time > 1.5)
         duet_note(notes, DUET_WARNING,
                   "%s: at a relaxation time of %.3g this collision lets walls slip. Use \"trt\".",
@@ -253,6 +258,7 @@ duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, du
     const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
     const double imposed = problem->survey.imposed_speed / units.velocity,
                  viscosity = spec->flow.viscosity / units.viscosity;
+    if (duet_first_stage(spec) == DUET_STAGE_SETTLING) DUET_TRY(check_flow_can_settle(spec, err));
     if (imposed >= REFUSED_SPEED)
         return duet_fail(err, DUET_E_INPUT, "%s moves %.3g cells a step; the method needs less than %g. %s.",
                          problem->survey.imposed_where, imposed, REFUSED_SPEED,
@@ -274,7 +280,7 @@ duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, du
             !spec->si              ? "If your numbers are in SI units, give lattice.dx"
             : spec->lattice.dt > 0 ? "Leave lattice.dt out"
                                    : "Use smaller cells");
-    if (duet_first_stage(spec) == DUET_STAGE_SETTLING) DUET_TRY(check_flow_can_settle(spec, err));
+
     warn_of_settings(problem, notes);
     return DUET_OK;
 }

@@ -6,6 +6,7 @@
 #include "solver/outlets.h"
 #include "solver/probes.h"
 #include "solver/scales.h"
+#include "solver/sides.h"
 #include "solver/survey.h"
 
 #include <stdlib.h>
@@ -24,13 +25,13 @@ bool duet_is_buoyant(const duet_case *spec) {
 }
 
 bool duet_has_initial_pressure(const duet_problem *problem) {
-    return problem->spec->flow.initial_pressure.given || problem->earlier;
+    return !duet_value_is_zero(&problem->spec->flow.initial_pressure) || problem->earlier;
 }
 
 static duet_model model_for(const duet_case *spec, duet_stage stage) {
     const bool extended_flow = spec->has_medium || spec->flow.collision == DUET_REGULARIZED;
     const bool extended_scalar = spec->has_medium || spec->scalar.decay != 0 ||
-                                 spec->scalar.retardation != 1 || spec->scalar.source.given;
+                                 spec->scalar.retardation != 1 || !duet_value_is_zero(&spec->scalar.source);
     if (stage == DUET_STAGE_FROZEN) return extended_scalar ? DUET_MODEL_FROZEN_EXTENDED : DUET_MODEL_FROZEN;
     if (stage == DUET_STAGE_SETTLING || !spec->has_scalar)
         return extended_flow ? DUET_MODEL_FLOW_EXTENDED : DUET_MODEL_FLOW;

@@ -165,8 +165,8 @@ static duet_status scan_medium(duet_problem *problem, duet_error *err) {
 duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
-    *survey =
-        (duet_survey){.first_pressures = duet_empty_range(), .scalar_is_bounded = !spec->scalar.source.given};
+    *survey = (duet_survey){.first_pressures = duet_empty_range(),
+                            .scalar_is_bounded = duet_value_is_zero(&spec->scalar.source)};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
     DUET_TRY(scan_initial_fields(problem, err));
     DUET_TRY(scan_medium(problem, err));
