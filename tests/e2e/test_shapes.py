@@ -78,8 +78,18 @@ def test_drag_balances_the_body_force(duet):
     assert_close([result.final["wedge.force_x"], result.final["wedge.force_y"]], weight, rel=1e-4)
 
 
-def test_flow_past_a_curved_wall_keeps_its_volume(duet, side):
-    strip = Strip(side, 40, 24)
-    case = strip.case({"velocity": strip.vector(0.02)}, {"pressure": 0}, "wall") | CONVERGED
-    final = duet.run(case | {"geometry.shapes": [{"circle": [*strip.point(15, 11), 5.3]}]}).final
-    assert_close(final[f"{strip.far}.flow_rate"], 0.02 * 24, rel=5e-3)
+def lost_share(duet, side, scale):
+    """Of the flow past a post. Interpolated walls keep volume only to the order of the method."""
+    strip = Strip(side, 40 * scale, 24 * scale)
+    case = strip.case({"velocity": strip.vector(0.02 / scale)}, {"pressure": 0}, "wall") | CONVERGED
+    post = {"circle": [*strip.point(15 * scale, 11 * scale), 5.3 * scale]}
+    final = duet.run(case | {"geometry.shapes": [post]}, output=str(scale)).final
+    return abs(final[f"{strip.far}.flow_rate"] / (0.02 * 24) - 1)
+
+
+def test_curved_wall_loses_little_of_the_flow(duet, side):
+    assert lost_share(duet, side, 1) < 5e-4
+
+
+def test_loss_at_a_curved_wall_shrinks_at_second_order_or_faster(duet):
+    assert lost_share(duet, "left", 2) < lost_share(duet, "left", 1) / 4
