@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 
-enum { ALIGNMENT = 256 };
+/* The stagger keeps a cell's two copies from sharing cache sets when the lattice is a round size. */
+enum { ALIGNMENT = 256, STAGGER = 5 * ALIGNMENT };
 
 bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     const bool f = duet_steps_f(lattice->model), g = duet_steps_g(lattice->model);
@@ -69,8 +70,9 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
     const int first = duet_first_stepped(lattice->model), count = duet_stepped_count(lattice->model);
     for (int copy = 0; copy < 2; copy++) {
         char *rows = take(&all, duet_size_product(cells, (size_t)count), size, shape.margin);
+        take(&all, STAGGER, 1, 0);
         for (int q = 0; rows && q < count; q++)
-            params->populations[copy][first + q] = rows + (size_t)q * shape.plane * size;
+            params->populations[copy][first + q] = rows + (size_t)q * shape.group * size;
     }
     for (int field = 0; field < DUET_FIELD_COUNT; field++)
         if (duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + field))

@@ -6,13 +6,15 @@
 
 typedef struct {
     size_t plane;  /* values from row to row */
+    size_t group;  /* the columns whose populations lie together; `plane` if that is the whole row */
     size_t margin; /* of those, how many lie left of column 0 */
 } duet_row_shape;
 
 /* Returns the bytes that the arrays take, or SIZE_MAX. With NULL memory, only that is of use. */
 size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *memory, duet_params *params);
 
-/* The address of an array's cell (x, y), and in *pitch the bytes from row to row. */
+/* The address of an array's cell (x, y), for x in the first group, and in *pitch the bytes from row to row.
+ */
 char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch);
 
 #endif

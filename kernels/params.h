@@ -135,8 +135,8 @@ typedef struct {
 enum { DUET_ROLE_SOLID = -2, DUET_ROLE_PLAIN = -1 }; /* any other role indexes the special cells */
 
 typedef struct {
-    /* [copy][f0..f8, g0..g8], after collision. Rows interleave: a row of each stepped population, `plane`
-     * values apart, makes up one lattice row. */
+    /* [copy][f0..f8, g0..g8], after collision. Within a row the stepped populations take turns: in whole rows
+     * of `plane` values on a CPU, and in short groups on a GPU. */
     void *populations[2][DUET_POPULATIONS];
     /* From here on, cell (x, y) is at y * plane + x. Arrays that the model does not use are NULL. */
     void *fields[DUET_FIELD_COUNT];
@@ -152,7 +152,7 @@ typedef struct {
 
     int32_t nx, ny, plane;
     uint32_t ring_mask, channel_count;
-    int32_t march_count, tile_width, tile_height;
+    int32_t tile_width, tile_height;
     double scalar_offset;
     bool regularized;
     bool measure_change; /* the monitor compares with the earlier fields, and renews them */

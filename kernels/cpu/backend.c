@@ -23,7 +23,8 @@ typedef struct {
 /* Room for the ghosts and for the last vector's overhang; an odd number of cache lines, against aliasing. */
 static duet_row_shape row_shape(const duet_lattice *lattice) {
     const size_t groups = (duet_divide_up(lattice->nx, DUET_GHOSTS) + 3) | 1;
-    return (duet_row_shape){.plane = groups * DUET_GHOSTS, .margin = (size_t)2 * DUET_GHOSTS};
+    return (duet_row_shape){
+        .plane = groups * DUET_GHOSTS, .group = groups * DUET_GHOSTS, .margin = (size_t)2 * DUET_GHOSTS};
 }
 
 /* Copies the far side of a periodic row into `count` ghost columns at each end. */
@@ -236,7 +237,7 @@ static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps
             .vector_classes = cpu->vector_classes + row_shape(lattice).margin / (size_t)cpu->kernels->lanes,
             .rings = cpu->rings + (size_t)omp_get_thread_num() * cpu->ring_bytes,
             .periodic = {lattice->periodic[0], lattice->periodic[1]},
-            .bypass_cache = cpu->plan.bypass_cache,
+            .fit = cpu->plan.fit,
         };
         for (uint32_t i = 0; i < passes; i++) {
             const uint32_t done = i * depth;

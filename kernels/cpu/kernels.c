@@ -33,7 +33,6 @@ static duet_real *ring_row(const sweep_state *s, int level, int y) {
 
 static int whole_vectors(int cells) { return (cells + DUET_LANES - 1) / DUET_LANES * DUET_LANES; }
 
-/* One array at a time: streaming stores that alternate between arrays are several times slower. */
 static void copy_past_cache(void *to, const void *from, size_t bytes) {
     for (size_t i = 0; i < bytes / sizeof(duet_real); i += DUET_LANES)
         duet_stream((duet_real *)to + i, duet_load((const duet_real *)from + i));
@@ -41,12 +40,12 @@ static void copy_past_cache(void *to, const void *from, size_t bytes) {
 
 /* Asks for this level's share of the lattice row that the first level will need next. */
 static void prefetch_share(const sweep_state *s, int level, int y) {
-    enum { LINE = 64 / sizeof(duet_real) };
+
     const duet_params *p = s->worker->params;
     const int count = duet_stepped_count(s->model), depth = s->pass.depth;
     const duet_real *row = lattice_row(p, s->model, s->pass.copy, y) + s->rect.x;
     for (int q = level * count / depth; q < (level + 1) * count / depth; q++)
-        for (int x = -DUET_GHOSTS; x < s->rect.width + DUET_GHOSTS; x += LINE)
+        for (int x = -DUET_GHOSTS; x < s->rect.width + DUET_GHOSTS; x += DUET_CACHE_LINE)
             __builtin_prefetch(row + (ptrdiff_t)q * p->plane + x, 0, 2);
 }
 
@@ -55,7 +54,7 @@ static void step_level(const sweep_state *s, int level, int y) {
     const duet_params *p = worker->params;
     const duet_rect rect = s->rect;
     const int halo = s->pass.depth - 1 - level;
-    const bool last = halo == 0, direct = last && !worker->bypass_cache;
+    const bool last = halo == 0, direct = last && worker->fit == DUET_IN_PRIVATE_CACHE;
     const int right =
         worker->periodic[0] || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x;
     duet_real *target = lattice_row(p, s->model, !s->pass.copy, y) + rect.x;
@@ -83,8 +82,13 @@ static void step_level(const sweep_state *s, int level, int y) {
     if (!last || direct) return;
     const size_t bytes =
         (size_t)(rect.width + DUET_GHOSTS - 1) / DUET_GHOSTS * DUET_GHOSTS * sizeof(duet_real);
-    for (ptrdiff_t q = 0; q < duet_stepped_count(s->model); q++)
-        copy_past_cache(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
+    /* One array at a time: stores that miss the cache in many arrays at once are several times slower. */
+    for (ptrdiff_t q = 0; q < duet_stepped_count(s->model); q++) {
+        if (worker->fit == DUET_IN_MEMORY)
+            copy_past_cache(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
+        else
+            memcpy(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
+    }
 }
 
 static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass, duet_model model,
@@ -95,7 +99,7 @@ static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass p
     for (int front = rect.y - halo; front < rect.y + rect.height + halo; front++) {
         for (int level = 0; level < pass.depth && front - level >= rect.y - (halo - level); level++) {
             const int y = front - level;
-            if (worker->bypass_cache) prefetch_share(&s, level, front + 2);
+            if (worker->fit != DUET_IN_PRIVATE_CACHE) prefetch_share(&s, level, front + 2);
             if (worker->periodic[1] || (y >= 0 && y < worker->params->ny)) step_level(&s, level, y);
         }
     }

@@ -17,13 +17,16 @@ enum {
 /* What the cells of one vector need. */
 enum { DUET_VECTOR_OPEN, DUET_VECTOR_WALLS, DUET_VECTOR_SPECIAL, DUET_VECTOR_SOLID };
 
+/* Where the next pass will find the lattice. */
+typedef enum { DUET_IN_PRIVATE_CACHE, DUET_IN_SHARED_CACHE, DUET_IN_MEMORY } duet_cache_fit;
+
 /* What a thread needs besides the parameter block. */
 typedef struct {
     const duet_params *params;
     const uint8_t *vector_classes; /* cell (x, y) is at (y * plane + x) / lanes */
     void *rings;                   /* DUET_RING_ROWS rows for each level of a pass */
     bool periodic[2];
-    bool bypass_cache;
+    duet_cache_fit fit;
 } duet_cpu_worker;
 
 /* Steps that one sweep makes. */

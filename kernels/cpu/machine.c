@@ -1,8 +1,12 @@
 #include "kernels/cpu/machine.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -64,13 +68,18 @@ size_t duet_shared_cache_bytes(void) {
     return bytes < cap ? bytes : cap;
 }
 
+/* Whole huge pages: on small ones, a row's many streams overflow the address translation cache. */
 void *duet_pages_take(size_t bytes) {
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) return NULL;
-    madvise(pages, bytes, MADV_HUGEPAGE); /* only a hint */
-    return pages;
+    const size_t whole = duet_round_up(bytes, HUGE_PAGE);
+    char *mapped = mmap(NULL, whole + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    const size_t before = -(uintptr_t)mapped % HUGE_PAGE;
+    if (before) munmap(mapped, before);
+    munmap(mapped + before + whole, HUGE_PAGE - before);
+    madvise(mapped + before, whole, MADV_HUGEPAGE); /* only a hint */
+    return mapped + before;
 }
 
 void duet_pages_release(void *pages, size_t bytes) {
-    if (pages) munmap(pages, bytes);
+    if (pages) munmap(pages, duet_round_up(bytes, HUGE_PAGE));
 }

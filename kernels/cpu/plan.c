@@ -4,9 +4,14 @@
 #include "kernels/cpu/machine.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
-enum { CELLS_PER_THREAD = 1024, RECTS_PER_THREAD = 4, ROWS_PER_HALO_ROW = 24 };
+enum {
+    CELLS_PER_THREAD = 1024,
+    RECTS_PER_THREAD = 4,
+    ROWS_PER_HALO_ROW = 24,
+    ROWS_PER_STEP = 12,
+    CHOSEN_DEPTH = 12
+};
 
 int duet_cpu_threads(const duet_backend_options *options) {
     return options->threads ? options->threads : omp_get_max_threads();
@@ -18,20 +23,26 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
     if (!options->threads) threads = duet_size_min(threads, duet_divide_up(cells, CELLS_PER_THREAD));
 
     duet_cpu_plan plan = {.threads = (int)threads};
-    plan.bypass_cache = cells * duet_bytes_per_update(lattice) > duet_shared_cache_bytes() / 2;
-    plan.depth = options->depth ? options->depth : plan.bypass_cache ? 8 : 1;
-    size_t widest = DUET_CPU_MAX_STRIP;
-    if (getenv("STRIP")) widest = atoi(getenv("STRIP"));
+    const size_t bytes = cells * duet_bytes_per_update(lattice);
+    plan.fit = bytes <= threads * duet_private_cache_bytes() ? DUET_IN_PRIVATE_CACHE
+               : bytes <= duet_shared_cache_bytes() / 2      ? DUET_IN_SHARED_CACHE
+                                                             : DUET_IN_MEMORY;
 
-    const size_t width =
-        duet_round_up(duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, widest)), DUET_GHOSTS);
+    const size_t width = duet_round_up(
+        duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, DUET_CPU_MAX_STRIP)), DUET_GHOSTS);
     const size_t strips = duet_divide_up(lattice->nx, width);
+    /* As deep as leaves each thread's band tall against the halo rows that it repeats. */
+    const size_t band_rows = lattice->ny / duet_divide_up(threads, strips),
+                 fitting = duet_size_min(band_rows / ROWS_PER_STEP, CHOSEN_DEPTH);
+    plan.depth = options->depth                      ? options->depth
+                 : plan.fit == DUET_IN_PRIVATE_CACHE ? 1
+                                                     : (int)duet_size_max(fitting, 2);
 
     /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
      */
     const size_t tall_bands = lattice->ny / (ROWS_PER_HALO_ROW * (size_t)plan.depth);
     size_t bands = duet_size_min(duet_divide_up(RECTS_PER_THREAD * threads, strips), tall_bands);
-    if (!plan.bypass_cache || bands == 0) bands = 1;
+    if (plan.fit != DUET_IN_MEMORY || bands == 0) bands = 1;
     while (strips * bands % threads != 0 && strips * bands < RECTS_PER_THREAD * threads) bands++;
 
     plan.strip_width = (int)width;

@@ -3,11 +3,12 @@
 #define DUET_CPU_PLAN_H
 
 #include "kernels/backend.h"
+#include "kernels/cpu/kernels.h"
 
 typedef struct {
     int threads, depth;
     int strip_width, strips, bands;
-    bool bypass_cache; /* the lattice is too large to be found in cache by the next pass */
+    duet_cache_fit fit;
 } duet_cpu_plan;
 
 int duet_cpu_threads(const duet_backend_options *options);

@@ -6,6 +6,8 @@
 #include "kernels/physics/cell.h"
 #include "kernels/physics/links.h"
 
+enum { DUET_CACHE_LINE = 64 / sizeof(duet_real) }; /* in values */
+
 /* Every pointer is to the rect's first column, and x counts from there. */
 typedef struct {
     const duet_params *params;
@@ -37,6 +39,13 @@ DUET_INLINE void duet_pull_vector(const duet_row *row, duet_model model, int x, 
         const duet_real *bounced = row->in[1] + (ptrdiff_t)(q - i + duet_opposite(i)) * row->in_plane + x;
         if (i != 0) stepped[q] = duet_choose(walls, i - 1, duet_load(bounced), stepped[q]);
     }
+}
+
+/* A row is more streams than a processor's own prefetcher follows. */
+DUET_INLINE void duet_prefetch_pulls(const duet_row *row, duet_model model, int x) {
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(model); q++)
+        __builtin_prefetch(row->in[1 - duet_ey(q % DUET_Q)] + (ptrdiff_t)q * row->in_plane + x);
 }
 
 DUET_KERNEL_RARE void duet_patch_special_lanes(const duet_row *row, duet_model model, int x,
@@ -87,20 +96,17 @@ DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_model mod
     duet_row row = *shared;
     row.in_plane = in_plane;
     row.out_plane = out_plane;
-
-    /* Sorting by class first takes an unpredictable branch out of the loops. */
-    int16_t open[DUET_RING_PLANE / DUET_LANES], walled[DUET_RING_PLANE / DUET_LANES];
-    int open_count = 0, walled_count = 0;
     bool met_special = false;
     const uint8_t *kind = row.classes + row.from / DUET_LANES;
     for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
-        open[open_count] = walled[walled_count] = (int16_t)x;
-        open_count += *kind == DUET_VECTOR_OPEN;
-        walled_count += *kind == DUET_VECTOR_WALLS;
-        met_special |= *kind == DUET_VECTOR_SPECIAL;
+        if (x % DUET_CACHE_LINE == 0) duet_prefetch_pulls(&row, model, x + 2 * DUET_CACHE_LINE);
+        if (*kind == DUET_VECTOR_OPEN)
+            duet_step_vector(&row, model, x, false, false);
+        else if (*kind == DUET_VECTOR_WALLS)
+            duet_step_vector(&row, model, x, true, false);
+        else
+            met_special |= *kind == DUET_VECTOR_SPECIAL;
     }
-    for (int i = 0; i < open_count; i++) duet_step_vector(&row, model, open[i], false, false);
-    for (int i = 0; i < walled_count; i++) duet_step_vector(&row, model, walled[i], true, false);
     return met_special;
 }
 

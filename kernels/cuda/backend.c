@@ -10,12 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { STAGING_BYTES = 8 << 20 };
+
 typedef struct {
     duet_backend base;
     const duet_cuda_kernels *kernels;
     const duet_cuda_model_kernels *model;
     char *memory;
-    size_t tile_count, tile_shared_bytes;
+    char *staging; /* holds rows of one population without the others in between */
+    size_t staging_rows;
+    bool overlaps_launches;
+    const void *march;
+    size_t march_count, tile_count, tile_shared_bytes;
 } cuda_backend;
 
 static duet_status checked(cudaError_t code, const char *call, duet_error *err) {
@@ -27,7 +33,8 @@ static duet_status checked(cudaError_t code, const char *call, duet_error *err) 
 #define CUDA_TRY(...) DUET_TRY(CUDA_CHECKED(__VA_ARGS__))
 
 static duet_row_shape row_shape(const duet_lattice *lattice) {
-    return (duet_row_shape){.plane = duet_round_up(lattice->nx, DUET_WARP), .margin = 0};
+    return (duet_row_shape){
+        .plane = duet_round_up(lattice->nx, DUET_GROUP), .group = DUET_GROUP, .margin = 0};
 }
 
 static duet_status probe(const duet_backend_options *options, duet_error *err) {
@@ -100,6 +107,7 @@ static duet_status copy_bandwidth(const duet_backend_options *options, double *r
 /* A failure to free has no remedy, and an earlier call has already reported its cause. */
 static void destroy(duet_backend *backend) {
     cudaFree(((cuda_backend *)backend)->memory);
+    cudaFree(((cuda_backend *)backend)->staging);
     cudaFree((void *)backend->params.march_list);
     cudaFree((void *)backend->params.tile_list);
     free(backend);
@@ -131,6 +139,9 @@ static duet_status upload_lattice(cuda_backend *gpu, duet_error *err) {
     CUDA_TRY(cudaMalloc, (void **)&gpu->memory, backend->bytes);
     CUDA_TRY(cudaMemset, gpu->memory, 0, backend->bytes);
     duet_lay_out(lattice, row_shape(lattice), gpu->memory, p);
+    const size_t row_bytes = (size_t)p->plane * lattice->value_size;
+    gpu->staging_rows = duet_size_min(duet_divide_up(STAGING_BYTES, row_bytes), lattice->ny);
+    CUDA_TRY(cudaMalloc, (void **)&gpu->staging, gpu->staging_rows * row_bytes);
     DUET_TRY(upload_cells(backend, p->walls, lattice->walls, sizeof *p->walls, err));
     DUET_TRY(upload_cells(backend, p->roles, lattice->roles, sizeof *p->roles, err));
     DUET_TRY(upload(p->special_cells, lattice->special_cells,
@@ -138,34 +149,46 @@ static duet_status upload_lattice(cuda_backend *gpu, duet_error *err) {
     return upload(p->links, lattice->links, lattice->link_count * sizeof *p->links, err);
 }
 
+/* The deep kernel pays only on a GPU with the shared memory for all its warps. */
+static duet_status fit_marches(const duet_cuda_model_kernels *model, duet_cuda_march *marches,
+                               duet_error *err) {
+    for (int i = 0; i < DUET_MARCHES && model->marches[i].kernel; i++) {
+        marches[i] = model->marches[i];
+        CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, &marches[i].warps, marches[i].kernel,
+                 DUET_WARP, 0);
+        if (i > 0 && marches[i].warps < model->marches[i].warps) marches[i].warps = 0;
+    }
+    return DUET_OK;
+}
+
 static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *options, duet_error *err) {
     duet_backend *backend = &gpu->base;
     duet_params *p = &backend->params;
     struct cudaDeviceProp device;
-    int march_blocks = 0;
+
     CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
     snprintf(backend->hardware, sizeof backend->hardware, "%s", device.name);
-    if (gpu->model->march)
-        CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, &march_blocks, gpu->model->march,
-                 DUET_BLOCK_THREADS, 0);
     gpu->tile_shared_bytes =
         (size_t)(duet_stepped_count(backend->lattice->model) * gpu->kernels->tile_threads) *
         backend->lattice->value_size;
     CUDA_TRY(cudaFuncSetAttribute, gpu->model->tile, cudaFuncAttributeMaxDynamicSharedMemorySize,
              (int)gpu->tile_shared_bytes);
 
-    const duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
-                                     .march_depth = gpu->model->march_depth,
-                                     .march_warps =
-                                         device.multiProcessorCount * march_blocks * DUET_WARPS_PER_BLOCK,
-                                     .tile_threads = gpu->kernels->tile_threads};
+    struct cudaFuncAttributes compiled;
+    CUDA_TRY(cudaFuncGetAttributes, &compiled, gpu->model->tile);
+    gpu->overlaps_launches = compiled.ptxVersion >= 90;
+
+    duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
+                               .tile_threads = gpu->kernels->tile_threads};
+    DUET_TRY(fit_marches(gpu->model, limits.marches, err));
     duet_cuda_plan plan;
     duet_status status = duet_cuda_plan_build(backend->lattice, limits, options->depth, &plan, err);
     if (status == DUET_OK) status = upload_list(&plan.march, &p->march_list, err);
     if (status == DUET_OK) status = upload_list(&plan.tiles, &p->tile_list, err);
     backend->depth = plan.depth;
     backend->bytes += (plan.march.count + plan.tiles.count) * sizeof(duet_rect);
-    p->march_count = (int32_t)plan.march.count;
+    gpu->march = plan.kernel.kernel;
+    gpu->march_count = plan.march.count;
     p->tile_width = plan.tile_width;
     p->tile_height = plan.tile_height;
     gpu->tile_count = plan.tiles.count;
@@ -198,12 +221,38 @@ static duet_status move_rows(void *device, size_t pitch, void *host, size_t byte
     return CUDA_CHECKED(cudaMemcpy2D, device, pitch, host, bytes, bytes, rows, cudaMemcpyHostToDevice);
 }
 
+/* At most staging_rows rows. Groups follow each other at one pitch, from row to row too. */
+static duet_status move_population(cuda_backend *gpu, int array, duet_rect rect, void *values,
+                                   duet_transfer way, duet_error *err) {
+    const size_t size = gpu->base.lattice->value_size, group = DUET_GROUP * size,
+                 row = (size_t)gpu->base.params.plane * size;
+    const size_t groups = (size_t)rect.height * row / group,
+                 spacing = (size_t)duet_stepped_count(gpu->base.lattice->model) * group;
+    size_t pitch;
+    char *first = duet_array_address(&gpu->base, array, 0, rect.y, &pitch);
+    CUDA_TRY(cudaMemcpy2D, gpu->staging, group, first, spacing, group, groups, cudaMemcpyDeviceToDevice);
+    DUET_TRY(move_rows(gpu->staging + (size_t)rect.x * size, row, values, (size_t)rect.width * size,
+                       (size_t)rect.height, way, err));
+    return way == DUET_TO_HOST ? DUET_OK
+                               : CUDA_CHECKED(cudaMemcpy2D, first, spacing, gpu->staging, group, group,
+                                              groups, cudaMemcpyDeviceToDevice);
+}
+
 static duet_status move_array(duet_backend *backend, int array, duet_rect rect, void *values,
                               duet_transfer way, duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const size_t bytes = (size_t)rect.width * backend->lattice->value_size;
+    if (array < DUET_POPULATIONS) {
+        for (size_t done = 0; done < (size_t)rect.height; done += gpu->staging_rows) {
+            const duet_rect part = {rect.x, rect.y + (int32_t)done, rect.width,
+                                    (int32_t)duet_size_min(gpu->staging_rows, (size_t)rect.height - done)};
+            DUET_TRY(move_population(gpu, array, part, (char *)values + done * bytes, way, err));
+        }
+        return DUET_OK;
+    }
     size_t pitch;
     char *first = duet_array_address(backend, array, rect.x, rect.y, &pitch);
-    return move_rows(first, pitch, values, (size_t)rect.width * backend->lattice->value_size,
-                     (size_t)rect.height, way, err);
+    return move_rows(first, pitch, values, bytes, (size_t)rect.height, way, err);
 }
 
 static duet_status move_tallies(duet_backend *backend, duet_tally *tallies, duet_transfer way,
@@ -229,19 +278,33 @@ static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_
                         NULL);
 }
 
-static duet_status launch(const void *kernel, size_t blocks, int threads, size_t shared_bytes, uint64_t frame,
-                          duet_error *err) {
-    if (blocks == 0) return DUET_OK;
+typedef struct {
+    const void *kernel;
+    size_t blocks;
+    int threads;
+    size_t shared_bytes;
+    bool starts_early; /* the kernel itself waits for the one before */
+} launch_plan;
+
+static duet_status launch(launch_plan plan, uint64_t frame, duet_error *err) {
+    if (plan.blocks == 0) return DUET_OK;
     void *arguments[] = {&frame};
-    const dim3 grid = {(unsigned)blocks, 1, 1}, block = {(unsigned)threads, 1, 1};
-    return CUDA_CHECKED(cudaLaunchKernel, kernel, grid, block, arguments, shared_bytes, NULL);
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)plan.blocks, 1, 1},
+                                       .blockDim = {(unsigned)plan.threads, 1, 1},
+                                       .dynamicSmemBytes = plan.shared_bytes,
+                                       .attrs = &early,
+                                       .numAttrs = plan.starts_early};
+    return CUDA_CHECKED(cudaLaunchKernelExC, &config, plan.kernel, arguments);
 }
 
 static duet_status launch_on_cells(const cuda_backend *gpu, const void *kernel, uint64_t frame,
                                    duet_error *err) {
     const duet_lattice *lattice = gpu->base.lattice;
-    return launch(kernel, duet_divide_up(lattice->nx, DUET_BLOCK_THREADS) * lattice->ny, DUET_BLOCK_THREADS,
-                  0, frame, err);
+    return launch((launch_plan){kernel, duet_divide_up(lattice->nx, DUET_BLOCK_THREADS) * lattice->ny,
+                                DUET_BLOCK_THREADS, 0, false},
+                  frame, err);
 }
 
 static duet_status start(duet_backend *backend, duet_error *err) {
@@ -252,13 +315,15 @@ static duet_status start(duet_backend *backend, duet_error *err) {
 
 static duet_status run_deep_passes(cuda_backend *gpu, uint64_t frame, uint32_t passes, duet_error *err) {
     const duet_params *p = &gpu->base.params;
-    const size_t march_blocks = duet_divide_up((size_t)p->march_count, DUET_WARPS_PER_BLOCK);
+
     DUET_TRY(begin_run(gpu, frame, gpu->base.depth, err));
     for (uint64_t pass = 0; pass < passes; pass++) {
         const uint64_t elapsed = pass * (uint64_t)p->depth;
-        DUET_TRY(launch(gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
-                        gpu->tile_shared_bytes, elapsed, err));
-        DUET_TRY(launch(gpu->model->march, march_blocks, DUET_BLOCK_THREADS, 0, elapsed, err));
+        const bool early = gpu->overlaps_launches && pass > 0;
+        DUET_TRY(launch((launch_plan){gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
+                                      gpu->tile_shared_bytes, early},
+                        elapsed, err));
+        DUET_TRY(launch((launch_plan){gpu->march, gpu->march_count, DUET_WARP, 0, early}, elapsed, err));
     }
     gpu->base.copy ^= (int)(passes & 1);
     return DUET_OK;
@@ -288,7 +353,7 @@ static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_
     const size_t ny = backend->lattice->ny;
     backend->params.measure_change = measure_change;
     DUET_TRY(begin_run(gpu, 0, 1, err));
-    DUET_TRY(launch(gpu->kernels->monitor, ny, DUET_WARP, 0, 0, err));
+    DUET_TRY(launch((launch_plan){gpu->kernels->monitor, ny, DUET_WARP, 0, false}, 0, err));
     return CUDA_CHECKED(cudaMemcpy, rows, backend->params.row_sums, ny * sizeof *rows,
                         cudaMemcpyDeviceToHost);
 }

@@ -8,6 +8,15 @@
 
 static __constant__ duet_params block;
 
+/* Where the GPU allows, a pass's kernel starts while the one before still runs, and reads its work list and
+ * walls. It must wait before it touches populations or tallies. */
+DUET_KERNEL_INLINE void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 /* For v within one period of the lattice. */
 DUET_KERNEL_INLINE int wrap_once(int v, int n) { return v < 0 ? v + n : v >= n ? v - n : v; }
 
@@ -26,32 +35,45 @@ template <duet_model MODEL> DUET_KERNEL_INLINE duet_real *lattice_row(int copy, 
            (ptrdiff_t)y * (duet_stepped_count(MODEL) * block.plane);
 }
 
+template <duet_model MODEL> DUET_KERNEL_INLINE int lattice_column(unsigned x) {
+    return x / DUET_GROUP * (duet_stepped_count(MODEL) * DUET_GROUP) + x % DUET_GROUP;
+}
+
 template <duet_model MODEL>
 DUET_KERNEL_INLINE duet_view lattice_view(int copy, const duet_site &site, int y) {
     return {{lattice_row<MODEL>(copy, wrap_once(y - 1, block.ny)), lattice_row<MODEL>(copy, y),
              lattice_row<MODEL>(copy, wrap_once(y + 1, block.ny))},
-            {site.column[0], site.column[1], site.column[2]},
-            block.plane};
+            {lattice_column<MODEL>(site.column[0]), lattice_column<MODEL>(site.column[1]),
+             lattice_column<MODEL>(site.column[2])},
+            DUET_GROUP};
 }
 
 /* Streaming, with half-way bounce-back. */
-template <duet_model MODEL>
-DUET_KERNEL_INLINE void pull(const duet_view &view, unsigned walls, duet_real *population) {
+template <duet_model MODEL, typename Take>
+DUET_KERNEL_INLINE void pull_each(const duet_view &view, unsigned walls, Take take) {
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(MODEL); q++) {
-        const int i = q % DUET_Q;
-        population[duet_first_stepped(MODEL) + q] =
-            *(duet_bounces(walls, i) ? duet_view_at(&view, q - i + duet_opposite(i), 0, 0)
-                                     : duet_view_at(&view, q, -duet_ex(i), -duet_ey(i)));
+    for (int i = 0; i < DUET_Q; i++) {
+        const duet_real *from = duet_bounces(walls, i) ? duet_view_at(&view, duet_opposite(i), 0, 0)
+                                                       : duet_view_at(&view, i, -duet_ex(i), -duet_ey(i));
+        DUET_UNROLL
+        for (int set = 0; set < duet_stepped_count(MODEL); set += DUET_Q)
+            take(set + i, from + set * view.plane);
     }
 }
 
 template <duet_model MODEL>
+DUET_KERNEL_INLINE void pull(const duet_view &view, unsigned walls, duet_real *population) {
+    pull_each<MODEL>(view, walls, [=](int q, const duet_real *from) {
+        population[duet_first_stepped(MODEL) + q] = *from;
+    });
+}
+
+template <duet_model MODEL>
 DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *population) {
-    duet_real *cell = lattice_row<MODEL>(copy, y) + x;
+    duet_real *cell = lattice_row<MODEL>(copy, y) + lattice_column<MODEL>(x);
     DUET_UNROLL
     for (int q = 0; q < duet_stepped_count(MODEL); q++)
-        cell[q * block.plane] = population[duet_first_stepped(MODEL) + q];
+        cell[q * DUET_GROUP] = population[duet_first_stepped(MODEL) + q];
 }
 
 /* Works on copies, which keeps the caller's populations and view in registers. */

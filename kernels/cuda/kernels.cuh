@@ -3,24 +3,35 @@
 #include "kernels/cuda/step.cuh"
 #include "kernels/cuda/tile.cuh"
 
-/* As deep as the registers allow with BLOCKS blocks on each multiprocessor. */
-template <duet_model MODEL, int POPULATION_SETS> static void choose_march(duet_cuda_model_kernels *kernels) {
-    constexpr int WORDS = POPULATION_SETS * DUET_REAL_BITS / 32;
-    constexpr int DEPTH = WORDS == 4 ? 3 : 5, BLOCKS = WORDS == 4 ? 2 : WORDS == 2 ? 3 : 4;
-    kernels->march = (const void *)march<MODEL, DEPTH, BLOCKS>;
-    kernels->march_depth = DEPTH;
+template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
+static duet_cuda_march marching() {
+    return {(const void *)march<MODEL, COUNT, DEPTH, COLUMNS, WARPS, PARKED>, DEPTH,
+            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<DEPTH, COLUMNS>, WARPS};
 }
 
-template <duet_model MODEL, int POPULATION_SETS, bool EXTENDED> static duet_cuda_model_kernels kernels_of() {
+/* The fastest on an H100, by how many registers a cell takes: depth, columns, warps and parked levels. */
+template <duet_model MODEL, int COUNT> static void choose_marches(duet_cuda_march *marches) {
+    if constexpr (DUET_REAL_BITS == 32) {
+        marches[0] = marching < MODEL, COUNT, 5, 1, COUNT == DUET_Q ? 16 : 12, 0 > ();
+        marches[1] = marching < MODEL, COUNT, 7, 2, 8, COUNT == DUET_Q ? 0 : 3 > ();
+    } else if constexpr (COUNT == DUET_Q) {
+        marches[0] = marching<MODEL, COUNT, 5, 1, 12, 0>();
+        if constexpr (MODEL == DUET_MODEL_FLOW) marches[1] = marching<MODEL, COUNT, 7, 1, 8, 0>();
+    } else {
+        marches[0] = marching<MODEL, COUNT, 5, 1, 8, 1>();
+    }
+}
+
+template <duet_model MODEL, int COUNT, bool EXTENDED> static duet_cuda_model_kernels kernels_of() {
     duet_cuda_model_kernels kernels = {};
     kernels.start = (const void *)start<MODEL>;
     kernels.step = (const void *)step<MODEL, DUET_OWNER>;
     kernels.record = (const void *)step<MODEL, DUET_RECORDER>;
     kernels.tile = (const void *)tile<MODEL>;
-    if constexpr (!EXTENDED) choose_march<MODEL, POPULATION_SETS>(&kernels);
+    if constexpr (!EXTENDED) choose_marches<MODEL, COUNT>(kernels.marches);
     return kernels;
 }
 
-#define LIST_KERNELS(model, f, g, extended) kernels_of<model, (f) + (g), extended>(),
+#define LIST_KERNELS(model, f, g, extended) kernels_of<model, ((f) + (g)) * DUET_Q, extended>(),
 static const duet_cuda_kernels all_kernels = {
     &block, (const void *)monitor, TILE_THREADS, {DUET_MODELS(LIST_KERNELS)}};

@@ -9,14 +9,28 @@
 extern "C" {
 #endif
 
-enum { DUET_WARP = 32, DUET_BLOCK_THREADS = 128, DUET_WARPS_PER_BLOCK = DUET_BLOCK_THREADS / DUET_WARP };
+enum {
+    DUET_WARP = 32,
+    DUET_BLOCK_THREADS = 128,
+    /* A row keeps all the populations of this many cells together. That makes the step from one population to
+     * the next a constant, which costs a load no instruction, and makes a strip's row one piece of memory. */
+    DUET_GROUP = 32
+};
+
+enum { DUET_MARCHES = 2 };
+
+typedef struct {
+    const void *kernel; /* a block of one warp for each rect of the march list */
+    int depth, width;   /* the width is that of its rects */
+    int warps;          /* on each multiprocessor */
+} duet_cuda_march;
 
 typedef struct {
     const void *start, *step,
-        *record;       /* a thread for each cell of each row, in blocks of DUET_BLOCK_THREADS */
-    const void *tile;  /* a block for each rect of the tile list; any depth */
-    const void *march; /* a warp for each rect of the march list; NULL if the model has none */
-    int march_depth;
+        *record;      /* a thread for each cell of each row, in blocks of DUET_BLOCK_THREADS */
+    const void *tile; /* a block for each rect of the tile list; any depth */
+    duet_cuda_march
+        marches[DUET_MARCHES]; /* a shallow one, then a deep one; all zero if the model has none */
 } duet_cuda_model_kernels;
 
 typedef struct {

@@ -1,83 +1,170 @@
-/* Several steps a pass in registers, for rects with no special cell in reach. A warp marches up its rect, a
- * lane for each column. Each level trails the one before by a row, and streams sideways by shuffles, which
- * spoils one more lane at each end. */
+/* Several steps a pass on chip, for rects with no special cell in reach. A warp marches up its rect, each
+ * lane holding COLUMNS cells side by side. Each level trails the one before by a row, and streams sideways by
+ * shuffles, which spoils one more column at each end. Lanes share no memory, so nothing needs a barrier. */
 #ifndef DUET_CUDA_MARCH_CUH
 #define DUET_CUDA_MARCH_CUH
 
 #include "kernels/cuda/cell.cuh"
 
-template <duet_model MODEL> DUET_KERNEL_INLINE void collide_at(int x, int y, duet_real *population) {
-    const duet_site site = site_of(x, wrap_once(y, block.ny));
-    duet_medium medium;
-    duet_cell_state state;
-    duet_load_fixed(&block, MODEL, &site, population, &medium);
-    duet_collide(&block, MODEL, DUET_RATES(&block), &medium, population, &state);
-}
+#include <cuda_pipeline_primitives.h>
 
-template <duet_model MODEL>
-DUET_KERNEL_INLINE void pull_row(int copy, int x, int y, unsigned walls, duet_real *population) {
-    y = wrap_once(y, block.ny);
-    pull<MODEL>(lattice_view<MODEL>(copy, site_of(x, y), y), walls, population);
-}
+/* What one lane does to its cells of a row. */
+template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
+    static constexpr int FIRST = MODEL == DUET_MODEL_FROZEN ? DUET_Q : 0;
 
-DUET_KERNEL_INLINE unsigned walls_at(int x, int y) {
-    return block.walls[(ptrdiff_t)wrap_once(y, block.ny) * block.plane + x];
-}
+    struct cells {
+        duet_real at[COLUMNS][DUET_POPULATIONS];
+    };
+    /* One population of all the lane's cells, which moves in one instruction. */
+    struct alignas(COLUMNS * sizeof(duet_real)) wide {
+        duet_real at[COLUMNS];
+    };
 
-template <duet_model MODEL, int DEPTH, int BLOCKS>
-static __global__ void __launch_bounds__(DUET_BLOCK_THREADS, BLOCKS) march(uint64_t frame) {
+    int x[COLUMNS], copy;
+
+    /* A byte for each column. */
+    __device__ __forceinline__ unsigned walls_at(int y) const {
+        const uint8_t *row = block.walls + (ptrdiff_t)wrap_once(y, block.ny) * block.plane;
+        unsigned walls = 0;
+        DUET_UNROLL
+        for (int c = 0; c < COLUMNS; c++) walls |= (unsigned)row[x[c]] << 8 * c;
+        return walls;
+    }
+
+    /* Starts to pull a row into shared memory, which keeps it out of the registers until it is needed. */
+    __device__ __forceinline__ void fetch(int y, unsigned walls, duet_real *slot) const {
+        y = wrap_once(y, block.ny);
+        DUET_UNROLL
+        for (int c = 0; c < COLUMNS; c++)
+            pull_each<MODEL>(lattice_view<MODEL>(copy, site_of(x[c], y), y), walls >> 8 * c,
+                             [=](int q, const duet_real *from) {
+                                 __pipeline_memcpy_async(slot + (q * COLUMNS + c) * DUET_WARP, from,
+                                                         sizeof *from);
+                             });
+        __pipeline_commit();
+    }
+
+    static __device__ __forceinline__ void collect(const duet_real *slot, cells &row) {
+        __pipeline_wait_prior(0);
+        DUET_UNROLL
+        for (int i = 0; i < COUNT * COLUMNS; i++)
+            row.at[i % COLUMNS][FIRST + i / COLUMNS] = slot[i * DUET_WARP];
+    }
+
+    static __device__ __forceinline__ void read(const wide *from, cells &row) {
+        DUET_UNROLL
+        for (int q = 0; q < COUNT; q++) {
+            const wide values = from[q * DUET_WARP];
+            DUET_UNROLL
+            for (int c = 0; c < COLUMNS; c++) row.at[c][FIRST + q] = values.at[c];
+        }
+    }
+
+    static __device__ __forceinline__ void write(wide *to, int spacing, const cells &row) {
+        DUET_UNROLL
+        for (int q = 0; q < COUNT; q++) {
+            wide values;
+            DUET_UNROLL
+            for (int c = 0; c < COLUMNS; c++) values.at[c] = row.at[c][FIRST + q];
+            to[q * spacing] = values;
+        }
+    }
+
+    /* Past an odd nx, the second half of a wide store falls on padding. */
+    __device__ __forceinline__ void store(int y, const cells &row) const {
+        write((wide *)(lattice_row<MODEL>(!copy, y) + lattice_column<MODEL>(x[0])), DUET_GROUP / COLUMNS,
+              row);
+    }
+
+    __device__ __forceinline__ void collide(int y, cells &row) const {
+        DUET_UNROLL
+        for (int c = 0; c < COLUMNS; c++) {
+            const duet_site site = site_of(x[c], wrap_once(y, block.ny));
+            duet_medium medium;
+            duet_cell_state state;
+            duet_load_fixed(&block, MODEL, &site, row.at[c], &medium);
+            duet_collide(&block, MODEL, DUET_RATES(&block), &medium, row.at[c], &state);
+        }
+    }
+
+    /* Population q of the cell that lies against direction i from column c, in the same row. */
+    static __device__ __forceinline__ duet_real from_beside(const cells &row, int c, int q, int i) {
+        const int source = c - duet_ex(i);
+        if (source < 0) return __shfl_up_sync(~0U, row.at[COLUMNS - 1][q], 1);
+        if (source >= COLUMNS) return __shfl_down_sync(~0U, row.at[0][q], 1);
+        return row.at[source][q];
+    }
+
+    /* Takes a level's newest row, and returns in its place all that arrives at the row below.
+     *
+     * `waiting` stands for that lower row. It holds what has already arrived there and, in the places of what
+     * is still to come from above, the row's own upward populations, which bounce or stream into the new row.
+     */
+    static __device__ __forceinline__ void stream(cells &row, cells &waiting, unsigned walls,
+                                                  unsigned walls_below) {
+        const cells newest = row, lower = waiting;
+        DUET_UNROLL
+        for (int c = 0; c < COLUMNS; c++) {
+            DUET_UNROLL
+            for (int q = FIRST; q < FIRST + COUNT; q++) {
+                const int i = q % DUET_Q, back = q - i + duet_opposite(i);
+                const duet_real moved =
+                    duet_ey(i) > 0 ? from_beside(lower, c, back, i) : from_beside(newest, c, q, i);
+                const bool arrives_below = duet_ey(i) < 0 && !duet_bounces(walls_below >> 8 * c, i);
+                row.at[c][q] = arrives_below ? moved : lower.at[c][q];
+                waiting.at[c][q] =
+                    duet_ey(i) < 0 || duet_bounces(walls >> 8 * c, i) ? newest.at[c][back] : moved;
+            }
+        }
+    }
+};
+
+/* The columns that a warp spoils at each end, in whole lanes. */
+template <int DEPTH, int COLUMNS> constexpr int MARCH_MARGIN = (DEPTH - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
+
+/* COUNT populations are stepped, and WARPS warps should fit on a multiprocessor. The first PARKED levels wait
+ * in shared memory and the others in registers: left to spill, they would cost far more. */
+template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
+static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
+    using lane_type = march_lane<MODEL, COUNT, COLUMNS>;
     constexpr int HALO = DEPTH - 1;
-    const int first = duet_first_stepped(MODEL), end = first + duet_stepped_count(MODEL);
-    /* The broadcast tells the compiler that the whole warp shares one rect. */
-    const int item = blockIdx.x * DUET_WARPS_PER_BLOCK + __shfl_sync(~0U, threadIdx.x / DUET_WARP, 0);
-    if (item >= block.march_count) return;
-    const duet_rect rect = block.march_list[item];
-    const int column = threadIdx.x % DUET_WARP - HALO, x = wrap_once(rect.x + column, block.nx);
-    const bool owner = column >= 0 && column < rect.width;
-    const int copy = copy_to_read(frame, DEPTH);
+    __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
+    __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
 
-    duet_real below[HALO][DUET_POPULATIONS] = {}, here[HALO][DUET_POPULATIONS] = {}, next[DUET_POPULATIONS];
-    uint64_t wall_history = 0; /* a byte for each level's row */
-    unsigned walls = walls_at(x, rect.y - HALO), walls_ahead = walls_at(x, rect.y - HALO + 1);
-    pull_row<MODEL>(copy, x, rect.y - HALO, walls, next);
+    const duet_rect rect = block.march_list[blockIdx.x];
+    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<DEPTH, COLUMNS>;
+    const bool owner = column >= 0 && column < rect.width;
+    lane_type lane;
+    lane.copy = copy_to_read(frame, DEPTH);
+    DUET_UNROLL
+    for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
+
+    typename lane_type::cells waiting[HALO] = {};
+    unsigned walls[DEPTH] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
+    wait_for_previous_kernel();
+    lane.fetch(rect.y - HALO, walls[0], fetched + threadIdx.x);
 
 #pragma unroll 1
     for (int y = rect.y - HALO; y < rect.y + rect.height + HALO; y++) {
-        duet_real above[DUET_POPULATIONS];
-        DUET_UNROLL
-        for (int q = first; q < end; q++) above[q] = next[q];
-        pull_row<MODEL>(copy, x, y + 1, walls_ahead, next); /* in flight during the levels below */
-        const unsigned walls_further = walls_at(x, y + 2);
-        collide_at<MODEL>(x, y, above);
-
+        typename lane_type::cells row;
+        lane.collect(fetched + threadIdx.x, row);
+        lane.fetch(y + 1, walls_ahead, fetched + threadIdx.x);
+        const unsigned walls_further = lane.walls_at(y + 2);
+        lane.collide(y, row);
         DUET_UNROLL
         for (int level = 0; level < HALO; level++) {
-            duet_real population[DUET_POPULATIONS];
-            DUET_UNROLL
-            for (int q = first; q < end; q++) {
-                const int i = q % DUET_Q;
-                duet_real value = duet_ey(i) > 0   ? below[level][q]
-                                  : duet_ey(i) < 0 ? above[q]
-                                                   : here[level][q];
-                if (duet_ex(i) > 0) value = __shfl_up_sync(~0U, value, 1);
-                if (duet_ex(i) < 0) value = __shfl_down_sync(~0U, value, 1);
-                population[q] = duet_bounces(wall_history >> 8 * level, i)
-                                    ? here[level][q - i + duet_opposite(i)]
-                                    : value;
-            }
-            collide_at<MODEL>(x, y - 1 - level, population);
-            DUET_UNROLL
-            for (int q = first; q < end; q++) {
-                below[level][q] = here[level][q];
-                here[level][q] = above[q];
-                above[q] = population[q];
-            }
+            if (level < PARKED) lane.read(parked[level] + threadIdx.x, waiting[level]);
+            lane.stream(row, waiting[level], walls[level], walls[level + 1]);
+            if (level < PARKED) lane.write(parked[level] + threadIdx.x, DUET_WARP, waiting[level]);
+            lane.collide(y - 1 - level, row);
         }
-        if (owner && y - HALO >= rect.y) store<MODEL>(!copy, x, y - HALO, above);
-        wall_history = wall_history << 8 | walls;
-        walls = walls_ahead;
+        if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);
+        DUET_UNROLL
+        for (int level = HALO; level > 0; level--) walls[level] = walls[level - 1];
+        walls[0] = walls_ahead;
         walls_ahead = walls_further;
     }
+    __pipeline_wait_prior(0);
 }
 
 #endif

@@ -1,136 +1,239 @@
 #include "kernels/cuda/plan.h"
 
 #include "base/memory.h"
-#include "kernels/cuda/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MARCH_MIN_CELLS = 512 * 512,    /* fewer do not give every multiprocessor its warps */
-    MARCH_MIN_SIDE = 2 * DUET_WARP, /* the march kernel wraps round the lattice at most once */
-    TALLEST_BAND = 128,
-    SMALL_TILE_SIDE = 16
+    MARCH_MIN_SIDE = 4 * DUET_WARP, /* the march kernel wraps round the lattice at most once */
+    DEEP_MARCH_MIN_CELLS = 2500 * 2500,
+    TALLEST_BAND = 192,
+    FEW_WAVES = 2,
+    MARCH_PIECE = 2, /* keeps rects on whole lanes */
+    NARROW_YIELD = 8
 };
 
-typedef enum { TILE_SOLID, TILE_PLAIN, TILE_SPECIAL } tile_class;
+/* In rising order of what a piece needs. */
+typedef enum { PIECE_SOLID, PIECE_PLAIN, PIECE_SPECIAL } piece_class;
 
-/* The lattice, cut into what one tile yields. */
+/* The lattice's rows, cut into pieces. A special cell makes every piece within the halo special. */
 typedef struct {
     const duet_lattice *lattice;
-    int halo;
-    size_t width, height, columns, rows;
+    duet_cuda_plan *plan;
+    size_t halo, width, columns;
     uint8_t *classes;
-} tile_grid;
+    uint8_t *band_classes; /* the highest in each column of the band at hand */
+} piece_grid;
 
-static void mark_special(const tile_grid *grid, int x, int y) {
+static void mark_special(const piece_grid *grid, int x, int y) {
     const duet_lattice *lattice = grid->lattice;
-    const int nx = (int)lattice->nx, ny = (int)lattice->ny;
-    for (int j = y - grid->halo; j <= y + grid->halo; j++) {
+    const int nx = (int)lattice->nx, ny = (int)lattice->ny, halo = (int)grid->halo;
+    for (int j = y - halo; j <= y + halo; j++) {
         if (!lattice->periodic[1] && (j < 0 || j >= ny)) continue;
-        uint8_t *row = grid->classes + (size_t)duet_wrap(j, ny) / grid->height * grid->columns;
-        for (int i = x - grid->halo; i <= x + grid->halo; i++) {
-            if (!lattice->periodic[0] && (i < 0 || i >= nx)) continue;
-            uint8_t *tile = row + (size_t)duet_wrap(i, nx) / grid->width;
-            if (*tile == TILE_PLAIN) *tile = TILE_SPECIAL;
-        }
+        uint8_t *row = grid->classes + (size_t)duet_wrap(j, ny) * grid->columns;
+        for (int i = x - halo; i <= x + halo; i++)
+            if (lattice->periodic[0] || (i >= 0 && i < nx))
+                row[duet_wrap(i, nx) / MARCH_PIECE] = PIECE_SPECIAL;
     }
 }
 
-static void classify(const tile_grid *grid) {
+/* Without a march kernel, all fluid counts as special: it goes to the tiles. */
+static void classify(const piece_grid *grid) {
     const duet_lattice *lattice = grid->lattice;
+    const bool marches = grid->plan->kernel.depth != 0;
     for (size_t y = 0; y < lattice->ny; y++) {
         const int32_t *roles = lattice->roles + y * lattice->nx;
-        uint8_t *row = grid->classes + y / grid->height * grid->columns;
-        for (size_t column = 0; column < grid->columns; column++) {
-            const size_t end = duet_size_min((column + 1) * grid->width, lattice->nx);
-            for (size_t x = column * grid->width; x < end && row[column] == TILE_SOLID; x++)
-                if (roles[x] != DUET_ROLE_SOLID) row[column] = TILE_PLAIN;
-        }
-    }
-    for (size_t cell = 0; lattice->special_count && cell < lattice->nx * lattice->ny; cell++)
-        if (lattice->roles[cell] >= 0)
-            mark_special(grid, (int)(cell % lattice->nx), (int)(cell / lattice->nx));
-}
-
-static duet_status add_rect(duet_rect_list *list, const tile_grid *grid, size_t column, size_t row,
-                            size_t end_row, duet_error *err) {
-    duet_rect *items = duet_grow(list->items, list->count, &list->capacity, sizeof *items, err);
-    if (!items) return DUET_E_MEMORY;
-    const size_t x = column * grid->width, y = row * grid->height;
-    list->items = items;
-    items[list->count++] =
-        (duet_rect){(int32_t)x, (int32_t)y, (int32_t)duet_size_min(grid->width, grid->lattice->nx - x),
-                    (int32_t)(duet_size_min(end_row * grid->height, grid->lattice->ny) - y)};
-    return DUET_OK;
-}
-
-/* Joins a column's plain tiles into runs. A solid gap ends a run only if it is longer than a fresh start. */
-static duet_status add_column(const tile_grid *grid, size_t column, size_t row, size_t end_row, bool marches,
-                              duet_cuda_plan *plan, duet_error *err) {
-    const uint8_t *classes = grid->classes + column;
-    while (row < end_row) {
-        const tile_class first = classes[row * grid->columns];
-        size_t end = row + 1;
-        if (first == TILE_PLAIN && marches) {
-            for (size_t next = end; next < end_row && (next - end) * grid->height <= 2 * (size_t)grid->halo;
-                 next++) {
-                if (classes[next * grid->columns] == TILE_SPECIAL) break;
-                if (classes[next * grid->columns] == TILE_PLAIN) end = next + 1;
+        for (size_t column = 0, x = 0; column < grid->columns; column++) {
+            uint8_t *piece = &grid->classes[y * grid->columns + column];
+            for (const size_t end = duet_size_min(x + grid->width, lattice->nx); x < end; x++) {
+                if (roles[x] != DUET_ROLE_SOLID && *piece == PIECE_SOLID)
+                    *piece = marches ? PIECE_PLAIN : PIECE_SPECIAL;
+                if (roles[x] >= 0 && marches) mark_special(grid, (int)x, (int)y);
             }
-            DUET_TRY(add_rect(&plan->march, grid, column, row, end, err));
-        } else if (first != TILE_SOLID) {
-            DUET_TRY(add_rect(&plan->tiles, grid, column, row, end, err));
         }
-        row = end;
+    }
+}
+
+/* Adds an area as rects of at most the given size. */
+static duet_status add_rects(duet_rect_list *list, duet_rect area, int widest, int tallest, duet_error *err) {
+    for (int y = 0; y < area.height; y += tallest) {
+        for (int x = 0; x < area.width; x += widest) {
+            duet_rect *items = duet_grow(list->items, list->count, &list->capacity, sizeof *items, err);
+            if (!items) return DUET_E_MEMORY;
+            list->items = items;
+            items[list->count++] =
+                (duet_rect){area.x + x, area.y + y, area.width - x < widest ? area.width - x : widest,
+                            area.height - y < tallest ? area.height - y : tallest};
+        }
     }
     return DUET_OK;
 }
 
-/* In tiles. Tall bands repeat fewer halo rows; among those, take the one that fills whole waves of warps. */
-static size_t band_height(const tile_grid *grid, size_t resident_warps) {
-    const size_t fewest_bands = duet_divide_up(grid->lattice->ny, TALLEST_BAND);
-    const size_t waves = duet_divide_up(fewest_bands * grid->columns, resident_warps);
-    return duet_divide_up(grid->rows, duet_size_max(waves * resident_warps / grid->columns, 1));
+static piece_class class_across(const piece_grid *grid, size_t column, size_t end_column, size_t y) {
+    uint8_t highest = PIECE_SOLID;
+    for (const uint8_t *row = grid->classes + y * grid->columns; column < end_column; column++)
+        if (row[column] > highest) highest = row[column];
+    return highest;
 }
 
-/* Small tiles finish soonest while each has a multiprocessor to itself; large ones repeat less halo. */
+/* Joins a strip's rows into runs of one class. A solid gap ends a run only if it outweighs a fresh start. */
+static duet_status add_strip(const piece_grid *grid, size_t column, size_t end_column, size_t y, size_t top,
+                             duet_error *err) {
+    duet_cuda_plan *plan = grid->plan;
+    const size_t x = column * grid->width, right = duet_size_min(end_column * grid->width, grid->lattice->nx);
+    const int spoiled = 2 * (int)grid->halo;
+    for (size_t end; y < top; y = end) {
+        const piece_class first = class_across(grid, column, end_column, y);
+        end = y + 1;
+        for (size_t next = end;
+             first != PIECE_SOLID && next < top && next - end <= (first == PIECE_PLAIN ? 6 : 2) * grid->halo;
+             next++) {
+            const piece_class here = class_across(grid, column, end_column, next);
+            if (here == first)
+                end = next + 1;
+            else if (here != PIECE_SOLID)
+                break;
+        }
+        const duet_rect run = {(int32_t)x, (int32_t)y, (int32_t)(right - x), (int32_t)(end - y)};
+        if (first == PIECE_PLAIN) DUET_TRY(add_rects(&plan->march, run, run.width, run.height, err));
+        if (first == PIECE_SPECIAL)
+            DUET_TRY(
+                add_rects(&plan->tiles, run, plan->tile_width - spoiled, plan->tile_height - spoiled, err));
+    }
+    return DUET_OK;
+}
+
+/* A strip ends where special columns begin or end, so an inlet costs only its own few columns. */
+static duet_status add_band(const piece_grid *grid, size_t y, size_t top, duet_error *err) {
+    uint8_t *highest = grid->band_classes;
+    memset(highest, PIECE_SOLID, grid->columns);
+    for (const uint8_t *row = grid->classes + y * grid->columns; row != grid->classes + top * grid->columns;
+         row += grid->columns)
+        for (size_t column = 0; column < grid->columns; column++)
+            highest[column] = row[column] > highest[column] ? row[column] : highest[column];
+    const size_t most_columns = duet_size_max((size_t)grid->plan->kernel.width / grid->width, 1);
+    for (size_t column = 0, end; column < grid->columns; column = end) {
+        end = column + 1;
+        if (highest[column] == PIECE_SOLID) continue;
+        while (end < grid->columns && end - column < most_columns &&
+               (highest[end] == PIECE_SPECIAL) == (highest[column] == PIECE_SPECIAL))
+            end++;
+        DUET_TRY(add_strip(grid, column, end, y, top, err));
+    }
+    return DUET_OK;
+}
+
+/* Band by band, so that neighbours run together and find each other's halo in the cache. */
+static duet_status add_bands(const piece_grid *grid, size_t height, duet_error *err) {
+    grid->plan->march.count = grid->plan->tiles.count = 0;
+    for (size_t y = 0; y < grid->lattice->ny; y += height)
+        DUET_TRY(add_band(grid, y, duet_size_min(y + height, grid->lattice->ny), err));
+    return DUET_OK;
+}
+
+static int tallest_first(const void *a, const void *b) {
+    const duet_rect *left = a, *right = b;
+    return left->height != right->height ? right->height - left->height
+           : left->y != right->y         ? left->y - right->y
+                                         : left->x - right->x;
+}
+
+/* Sorts the march list, and returns the rows that the busiest warp then takes: a warp that is done gets the
+ * next rect, which with sorted rects is much like dealing them out to and fro. */
+static size_t sort_and_time(const piece_grid *grid, size_t resident) {
+    const duet_rect_list *list = &grid->plan->march;
+    if (list->count) qsort(list->items, list->count, sizeof *list->items, tallest_first);
+    size_t busiest = 0;
+    for (size_t warp = 0; warp < resident; warp++) {
+        size_t rows = 0;
+        for (size_t wave = 0; wave * resident < list->count; wave++) {
+            const size_t item = wave * resident + (wave % 2 ? resident - 1 - warp : warp);
+            if (item < list->count) rows += (size_t)list->items[item].height + 2 * grid->halo;
+        }
+        busiest = duet_size_max(busiest, rows);
+    }
+    return busiest;
+}
+
+/* Tall bands repeat fewer halo rows, but a last wave of warps that is half empty wastes more. With few waves,
+ * the best height depends on where the solids are, so several are tried. */
+static duet_status fill_waves(const piece_grid *grid, size_t resident, duet_error *err) {
+    const size_t ny = grid->lattice->ny,
+                 strips = duet_divide_up(grid->lattice->nx, (size_t)grid->plan->kernel.width);
+    const size_t waves = duet_divide_up(duet_divide_up(ny, TALLEST_BAND) * strips, resident);
+    const size_t bands = duet_size_max(waves * resident / strips, 1);
+    size_t best = duet_divide_up(ny, bands), best_time = SIZE_MAX;
+    if (waves > FEW_WAVES) return add_bands(grid, best, err);
+    for (size_t count = bands - bands / 8; count <= 2 * bands;
+         count += count < bands ? duet_divide_up(bands - count, 2) : duet_divide_up(bands, 10)) {
+        DUET_TRY(add_bands(grid, duet_divide_up(ny, count), err));
+        const size_t time = sort_and_time(grid, resident);
+        if (time >= best_time) continue;
+        best = duet_divide_up(ny, count);
+        best_time = time;
+    }
+    DUET_TRY(add_bands(grid, best, err));
+    sort_and_time(grid, resident);
+    return DUET_OK;
+}
+
+static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
+                         duet_cuda_plan *plan) {
+    const size_t cells = lattice->nx * lattice->ny;
+    if (cells < MARCH_MIN_CELLS || duet_size_min(lattice->nx, lattice->ny) < MARCH_MIN_SIDE) return;
+    for (int i = 0; i < DUET_MARCHES; i++) {
+        const duet_cuda_march kernel = limits.marches[i];
+        if (kernel.warps && (depth ? depth == kernel.depth : i == 0 || cells >= DEEP_MARCH_MIN_CELLS))
+            plan->kernel = kernel;
+    }
+    plan->depth = plan->kernel.depth;
+    plan->tile_width = NARROW_YIELD + 2 * (plan->depth - 1);
+    plan->tile_height = limits.tile_threads / plan->tile_width;
+}
+
+/* Small tiles finish soonest while each has a multiprocessor to itself; large ones repeat less halo. A thin
+ * lattice gets tiles of its own width. */
 static void choose_tiles(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                          duet_cuda_plan *plan) {
-    const int small_depth = depth ? depth : 5, yield = SMALL_TILE_SIDE - 2 * (small_depth - 1);
-    const bool small = yield >= SMALL_TILE_SIDE / 2 && duet_divide_up(lattice->nx, (size_t)yield) *
-                                                               duet_divide_up(lattice->ny, (size_t)yield) <=
-                                                           2 * (size_t)limits.multiprocessors;
-    plan->depth = small ? small_depth : depth ? depth : 4;
-    plan->tile_height = small ? SMALL_TILE_SIDE : (int)sqrt(limits.tile_threads);
-    plan->tile_width = small ? SMALL_TILE_SIDE : limits.tile_threads / plan->tile_height;
+    const size_t small_tiles =
+        duet_divide_up(lattice->nx, NARROW_YIELD) * duet_divide_up(lattice->ny, NARROW_YIELD);
+    const size_t multiprocessors = (size_t)limits.multiprocessors;
+    plan->depth = depth                                ? depth
+                  : small_tiles <= multiprocessors     ? 7
+                  : small_tiles <= 2 * multiprocessors ? 5
+                                                       : 4;
+    const size_t spoiled = 2 * (size_t)(plan->depth - 1), threads = (size_t)limits.tile_threads,
+                 square = (size_t)sqrt((double)threads);
+    const bool small = small_tiles <= 2 * multiprocessors && NARROW_YIELD + spoiled <= square;
+    size_t height = duet_size_min(small ? NARROW_YIELD + spoiled : square, lattice->ny + spoiled);
+    const size_t width =
+        duet_size_min(small ? NARROW_YIELD + spoiled : threads / height, lattice->nx + spoiled);
+    if (!small) height = duet_size_min(threads / width, lattice->ny + spoiled);
+    plan->tile_width = (int)width;
+    plan->tile_height = (int)height;
 }
 
 duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                                  duet_cuda_plan *plan, duet_error *err) {
-    *plan = (duet_cuda_plan){
-        .depth = limits.march_depth, .tile_width = DUET_WARP, .tile_height = limits.tile_threads / DUET_WARP};
-    const bool marches = limits.march_depth && (depth == 0 || depth == limits.march_depth) &&
-                         lattice->nx * lattice->ny >= MARCH_MIN_CELLS &&
-                         duet_size_min(lattice->nx, lattice->ny) >= MARCH_MIN_SIDE;
+    *plan = (duet_cuda_plan){0};
+    choose_march(lattice, limits, depth, plan);
+    const bool marches = plan->kernel.depth != 0;
     if (!marches) choose_tiles(lattice, limits, depth, plan);
     if (plan->depth == 1) return DUET_OK;
 
-    tile_grid grid = {.lattice = lattice, .halo = plan->depth - 1};
-    grid.width = (size_t)(plan->tile_width - 2 * grid.halo);
-    grid.height = (size_t)(plan->tile_height - 2 * grid.halo);
+    piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->depth - 1};
+    grid.width = marches ? MARCH_PIECE : (size_t)plan->tile_width - 2 * grid.halo;
     grid.columns = duet_divide_up(lattice->nx, grid.width);
-    grid.rows = duet_divide_up(lattice->ny, grid.height);
-    grid.classes = duet_allocate(grid.columns, grid.rows, "the tile classes", err);
+    grid.classes = duet_allocate(grid.columns, lattice->ny + 1, "the plan of a pass", err);
     if (!grid.classes) return DUET_E_MEMORY;
+    grid.band_classes = grid.classes + grid.columns * lattice->ny;
     classify(&grid);
-
-    /* Band by band, so that neighbours run together and find each other's halo in the cache. */
-    const size_t band = marches ? band_height(&grid, (size_t)limits.march_warps) : 1;
-    duet_status status = DUET_OK;
-    for (size_t row = 0; row < grid.rows && status == DUET_OK; row += band)
-        for (size_t column = 0; column < grid.columns && status == DUET_OK; column++)
-            status = add_column(&grid, column, row, duet_size_min(row + band, grid.rows), marches, plan, err);
+    const duet_status status =
+        marches ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.warps, err)
+                : add_bands(&grid, (size_t)plan->tile_height - 2 * grid.halo, err);
     free(grid.classes);
     return status;
 }

@@ -3,13 +3,13 @@
 #define DUET_CUDA_PLAN_H
 
 #include "kernels/backend.h"
+#include "kernels/cuda/kernels.h"
 
 enum { DUET_CUDA_MAX_DEPTH = 8 };
 
 typedef struct {
-    int multiprocessors;
-    int march_depth, march_warps; /* the model's march kernel, and how many warps run at once; 0 if none */
-    int tile_threads;
+    int multiprocessors, tile_threads;
+    duet_cuda_march marches[DUET_MARCHES]; /* with the warps that really fit; 0 for one that cannot be used */
 } duet_cuda_limits;
 
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     int depth;
     int tile_width, tile_height; /* halo included */
+    duet_cuda_march kernel;      /* for the march list; all zero if tiles do everything */
     duet_rect_list march, tiles;
 } duet_cuda_plan;
 

@@ -10,6 +10,7 @@ constexpr int TILE_THREADS = DUET_REAL_BITS == 32 ? 512 : 448;
 
 template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREADS) tile(uint64_t frame) {
     extern __shared__ duet_real planes[];
+
     const duet_rect rect = block.tile_list[blockIdx.x];
     const int halo = block.depth - 1, me = threadIdx.x, width = block.tile_width;
     const int dx = me % width - halo, dy = me / width - halo;
@@ -23,6 +24,7 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
     const duet_duty duty = outside == 0 ? DUET_OWNER : DUET_HALO;
 
     duet_real population[DUET_POPULATIONS];
+    wait_for_previous_kernel();
     if (steps > 0)
         update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, duty, population);
     const duet_view shared = {

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 static const duet_cuda_limits H100 = {
-    .multiprocessors = 132, .march_depth = 5, .march_warps = 1584, .tile_threads = 512};
+    .multiprocessors = 132,
+    .tile_threads = 512,
+    .marches = {{.depth = 5, .width = 24, .warps = 12}, {.depth = 7, .width = 52, .warps = 8}}};
 
 /* A solid block, a special column on the left, and one special cell in the top row. */
 static duet_lattice sample_lattice(size_t nx, size_t ny, bool periodic) {
@@ -43,11 +45,12 @@ static bool reaches_a_special_cell(const duet_lattice *lattice, duet_rect rect, 
 }
 
 START_TEST(gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells) {
-    duet_lattice lattice = sample_lattice(1013, 437, _i);
+    duet_lattice lattice = sample_lattice(1013, 437, _i % 2);
+    const int depth = H100.marches[_i / 2].depth;
     duet_cuda_plan plan;
     duet_error err;
-    assert_ok(duet_cuda_plan_build(&lattice, H100, 0, &plan, &err), err);
-    ck_assert_int_eq(plan.depth, H100.march_depth);
+    assert_ok(duet_cuda_plan_build(&lattice, H100, depth, &plan, &err), err);
+    ck_assert_int_eq(plan.depth, depth);
     uint8_t *counts = calloc(lattice.nx, lattice.ny);
     for (size_t i = 0; i < plan.tiles.count; i++) cover(counts, lattice.nx, plan.tiles.items[i]);
     size_t marched = 0, wrong = 0, skipped = 0;
@@ -92,7 +95,7 @@ START_TEST(a_step_moves_145_bytes) {
 END_TEST
 
 bool add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells, 0, 2);
+    tcase_add_loop_test(tests, gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells, 0, 4);
     tcase_add_loop_test(tests, cpu_rects_cover_the_lattice_once, 0, 5);
     tcase_add_test(tests, a_step_moves_145_bytes);
     return true;
