@@ -12,7 +12,6 @@
 typedef struct {
     uint64_t step;
     double time;
-    unsigned fields; /* bit i is set if it holds the layout's field i; a resumed run may choose others */
 } duet_frame;
 
 typedef struct {

@@ -30,8 +30,9 @@ typedef struct duet_checkpoint_source {
 } checkpoint_source;
 
 /* The file that this process last wrote or verified, which need not be read again before it becomes the
- * previous checkpoint. Any other is verified first, so this saves time and decides nothing else. */
-static _Thread_local struct stat known_whole;
+ * previous checkpoint. Any other is verified first, so this saves time and decides nothing else. It is
+ * shared by threads, which must take turns with HDF5 anyway. */
+static struct stat known_whole;
 
 static void remember_whole(const char *path) {
     if (stat(path, &known_whole) != 0) known_whole = (struct stat){0};
@@ -205,7 +206,7 @@ static void fill_checkpoint(duet_h5 *file, const void *context) {
     }
     duet_h5_put_group(file, ARRAYS);
     for (size_t i = 0; i < content->array_count; i++)
-        duet_h5_put_array(file, path_of(file, ARRAYS, content->arrays[i]).text, &content->grid, 0, plan->rows,
+        duet_h5_put_array(file, path_of(file, ARRAYS, content->arrays[i]).text, &content->grid, plan->rows,
                           i);
 }
 

@@ -55,7 +55,7 @@ static duet_status remove_if_temporary(void *context, const char *path, const ch
 }
 
 static duet_status take_over(duet_folder *folder, duet_error *err) {
-    static const char *const subfolders[] = {"", DUET_FIELDS_FOLDER, DUET_IMAGES_FOLDER};
+    static const char *const subfolders[] = {"", DUET_FIELDS_FOLDER};
     DUET_TRY(duet_make_folder(folder->path, err));
     DUET_TRY(lock(folder, err));
     for (size_t i = 0; i < DUET_COUNT(subfolders); i++)

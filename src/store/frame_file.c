@@ -12,7 +12,7 @@
 
 #define LATTICE_UNITS "lattice units"
 
-enum { SOLID_COMPRESSION = 4, MEMORY_FILE_INCREMENT = 1 << 20 };
+enum { MEMORY_FILE_INCREMENT = 1 << 20 };
 
 const char *duet_time_units(const duet_result_layout *layout) { return layout->si ? "s" : LATTICE_UNITS; }
 
@@ -54,7 +54,7 @@ duet_status duet_frame_store_open(duet_frame_store *store, const char *folder,
     put_axis(file, layout, "y", layout->grid.ny);
     const duet_grid flags = {layout->grid.nx, layout->grid.ny, 1};
     const duet_row_mover source = {give_solid_rows, &store->layout};
-    duet_h5_put_array(file, "solid", &flags, SOLID_COMPRESSION, source, 0);
+    duet_h5_put_array(file, "solid", &flags, source, 0);
     duet_put_description(file, "solid", "1", "solid (1) or fluid (0)");
     return duet_h5_take_status(file, err);
 }
@@ -91,7 +91,7 @@ static void put_frame(duet_h5 *file, const duet_result_layout *layout, const due
     for (size_t i = 0; i < layout->field_count; i++) {
         const duet_field_label *field = &layout->fields[i];
         const duet_stored_name path = duet_frame_path(frame->step, field->name);
-        duet_h5_put_array(file, path.text, &layout->grid, layout->compression, source, i);
+        duet_h5_put_array(file, path.text, &layout->grid, source, i);
         duet_put_description(file, path.text, field->units, field->long_name);
     }
 }
@@ -156,13 +156,6 @@ void duet_frame_file_open(duet_h5 *file, const char *folder, const duet_frame_fi
     free(identity);
 }
 
-static duet_frame scan_frame(duet_h5 *file, const duet_result_layout *layout, uint64_t step) {
-    duet_frame frame = {step, duet_h5_get_real(file, duet_frame_path(step, NULL).text, "time"), 0};
-    for (size_t i = 0; i < layout->field_count; i++)
-        if (duet_h5_has(file, duet_frame_path(step, layout->fields[i].name).text)) frame.fields |= 1U << i;
-    return frame;
-}
-
 duet_status duet_frame_file_scan(const duet_frame_store *store, duet_frame_file *entry, duet_catalog *catalog,
                                  duet_error *err) {
     duet_h5 file;
@@ -175,7 +168,8 @@ duet_status duet_frame_file_scan(const duet_frame_store *store, duet_frame_file 
     if (catalog->frame_count > 0 && catalog->frames[catalog->frame_count - 1].step >= entry->first_step)
         duet_h5_reject(&file, DUET_E_IO, "its steps overlap those of the file before it");
     for (size_t i = 0; i < count && duet_h5_ok(&file); i++) {
-        const duet_frame frame = scan_frame(&file, &store->layout, steps[i]);
+        const duet_frame frame = {steps[i],
+                                  duet_h5_get_real(&file, duet_frame_path(steps[i], NULL).text, "time")};
         if (duet_h5_ok(&file)) file.status = duet_catalog_add_frame(catalog, frame, &file.error);
     }
     free(steps);

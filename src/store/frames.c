@@ -87,7 +87,7 @@ duet_status duet_frames_append(duet_frames *frames, uint64_t step, double time, 
                          frames->store.folder, step);
     if (catalog->file_count >= MOST_FILES) DUET_TRY(merge_files(frames, err));
 
-    const duet_frame frame = {step, time, (1U << frames->store.layout.field_count) - 1};
+    const duet_frame frame = {step, time};
     DUET_TRY(duet_frame_file_write(&frames->store, &frame, source, err));
     DUET_TRY(duet_catalog_add_frame(catalog, frame, err));
     const duet_status status = duet_catalog_add_file(catalog, (duet_frame_file){step, step, 1, 0}, err);

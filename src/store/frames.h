@@ -21,7 +21,6 @@ typedef struct {
     const char *case_text, *identity;
     duet_field_label fields[DUET_MAX_FIELDS];
     size_t field_count;
-    unsigned compression; /* deflate level of new frames, 0 (none) to 9 */
 } duet_result_layout;
 
 typedef struct duet_frames duet_frames;

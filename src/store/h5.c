@@ -21,14 +21,26 @@ void duet_h5_reject(duet_h5 *file, duet_status status, const char *format, ...) 
     file->status = status;
 }
 
+/* How the file is damaged, in plain words; NULL if the cause lies elsewhere or HDF5 says it well. */
+static const char *damage_of(const duet_h5 *file, const H5E_error2_t *cause) {
+    const hid_t major = cause->maj_num, minor = cause->min_num;
+    if (minor == H5E_TRUNCATED) return "its end is missing";
+    if (minor == H5E_READERROR && (major == H5E_STORAGE || major == H5E_PLINE))
+        return "stored values fail their checksum";
+    const bool is_the_system = major == H5E_RESOURCE || minor == H5E_CANTALLOC || minor == H5E_CANTOPENFILE ||
+                               (major == H5E_IO && minor == H5E_READERROR);
+    if (is_the_system || minor == H5E_NOTFOUND || strcmp(file->verb, "read") != 0) return NULL;
+    return "its structure is unreadable";
+}
+
 /* Walking up HDF5's stack, the first entry is the root cause. */
 static herr_t record_cause(unsigned depth, const H5E_error2_t *entry, void *file) {
     (void)depth;
+    const char *damage = damage_of(file, entry);
     if (entry->min_num == H5E_NOTHDF5)
         duet_h5_reject(file, DUET_E_INPUT, "it is not an HDF5 file");
-    else if (entry->min_num == H5E_READERROR &&
-             (entry->maj_num == H5E_STORAGE || entry->maj_num == H5E_PLINE))
-        duet_h5_reject(file, DUET_E_IO, "it is damaged: stored values fail their checksum");
+    else if (damage)
+        duet_h5_reject(file, DUET_E_IO, "it is damaged: %s", damage);
     else if (entry->desc)
         duet_h5_reject(file, DUET_E_IO, "%s", entry->desc);
     return 0;
@@ -106,10 +118,6 @@ hid_t duet_h5_properties(duet_h5 *file, hid_t class) {
     const hid_t properties = duet_h5_check(file, H5Pcreate(class));
     duet_h5_check(file, H5Pset_obj_track_times(properties, false));
     return properties;
-}
-
-bool duet_h5_has(duet_h5 *file, const char *path) {
-    return duet_h5_ok(file) && duet_h5_check(file, H5Lexists(file->id, path, H5P_DEFAULT)) > 0;
 }
 
 void duet_h5_put_group(duet_h5 *file, const char *path) {

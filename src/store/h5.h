@@ -50,8 +50,6 @@ void *duet_h5_allocate(duet_h5 *file, size_t count, size_t size, const char *pur
 /* Creation properties of the given class, without time stamps: equal content gives equal bytes. */
 hid_t duet_h5_properties(duet_h5 *file, hid_t class);
 
-bool duet_h5_has(duet_h5 *file, const char *path);
-
 /* A group that lists its members in the order of their creation. */
 void duet_h5_put_group(duet_h5 *file, const char *path);
 

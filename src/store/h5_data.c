@@ -8,6 +8,8 @@
 /* A chunk, with its checksum, fits a reader's default cache of 1 MiB. A block is what moves at once. */
 enum { CHUNK_BYTES = (1 << 20) - 4, CHUNKS_A_BLOCK = 8 };
 
+enum { FLAG_DEFLATE_LEVEL = 4 };
+
 hid_t duet_h5_value_type(const duet_grid *grid) {
     if (grid->value_size == 1) return H5T_NATIVE_UINT8;
     return grid->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
@@ -23,16 +25,16 @@ static size_t row_bytes(const duet_grid *grid) { return duet_size_product(grid->
 
 /* A scalar if `rank` is 0, and a list if it is 1; then shape[1] is 1. */
 static hid_t create_dataset(duet_h5 *file, const char *path, hid_t type, int rank, const hsize_t shape[2],
-                            unsigned compression) {
+                            bool deflated) {
     if (!duet_h5_ok(file)) return H5I_INVALID_HID;
     const hid_t space = duet_h5_check(file, H5Screate_simple(rank, shape, NULL));
     const hid_t creation = duet_h5_properties(file, H5P_DATASET_CREATE);
     if (duet_h5_ok(file) && rank > 0 && shape[0] > 0) {
         const hsize_t chunk[] = {rows_a_chunk(shape[0], shape[1] * H5Tget_size(type)), shape[1]};
         duet_h5_check(file, H5Pset_chunk(creation, rank, chunk));
-        if (compression > 0) {
+        if (deflated) {
             duet_h5_check(file, H5Pset_shuffle(creation));
-            duet_h5_check(file, H5Pset_deflate(creation, compression));
+            duet_h5_check(file, H5Pset_deflate(creation, FLAG_DEFLATE_LEVEL));
         }
         duet_h5_check(file, H5Pset_fletcher32(creation));
     }
@@ -56,7 +58,7 @@ static size_t value_count(duet_h5 *file, hid_t dataset) {
 
 static void put_whole(duet_h5 *file, const char *path, hid_t type, int rank, const void *values,
                       size_t count) {
-    const hid_t dataset = create_dataset(file, path, type, rank, (hsize_t[]){count, 1}, 0);
+    const hid_t dataset = create_dataset(file, path, type, rank, (hsize_t[]){count, 1}, false);
     if (count > 0) duet_h5_check(file, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     duet_h5_release(file, dataset);
 }
@@ -170,10 +172,11 @@ static void stream_array(duet_h5 *file, hid_t dataset, const duet_grid *grid, di
     duet_h5_release(file, dataset);
 }
 
-void duet_h5_put_array(duet_h5 *file, const char *path, const duet_grid *grid, unsigned compression,
-                       duet_row_mover source, size_t array) {
+void duet_h5_put_array(duet_h5 *file, const char *path, const duet_grid *grid, duet_row_mover source,
+                       size_t array) {
     const hsize_t shape[] = {grid->ny, grid->nx};
-    const hid_t dataset = create_dataset(file, path, duet_h5_value_type(grid), 2, shape, compression);
+    const hid_t dataset =
+        create_dataset(file, path, duet_h5_value_type(grid), 2, shape, grid->value_size == 1);
     if (dataset >= 0) stream_array(file, dataset, grid, TO_FILE, source, array);
 }
 

@@ -22,9 +22,9 @@ void duet_h5_put_plain_text(duet_h5 *file, const char *path, const char *text);
 /* Reads either kind, for free(); NULL on failure. */
 char *duet_h5_get_text(duet_h5 *file, const char *path);
 
-/* Stores array number `array` of `source` as ny by nx values. A `compression` of 0 is none. */
-void duet_h5_put_array(duet_h5 *file, const char *path, const duet_grid *grid, unsigned compression,
-                       duet_row_mover source, size_t array);
+/* Stores array number `array` of `source` as ny by nx values. Only flags are compressed. */
+void duet_h5_put_array(duet_h5 *file, const char *path, const duet_grid *grid, duet_row_mover source,
+                       size_t array);
 
 /* Hands the array to `sink` as array number `array`. */
 void duet_h5_get_array(duet_h5 *file, const char *path, const duet_grid *grid, duet_row_mover sink,

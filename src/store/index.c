@@ -45,7 +45,6 @@ static void map_frames(duet_h5 *file, const index_plan *plan, size_t field, hid_
     for (size_t i = 0; i < plan->catalog->frame_count && duet_h5_ok(file); i++) {
         const duet_frame *frame = &plan->catalog->frames[i];
         if (frame->step > holder->last_step) holder++;
-        if (!(frame->fields >> field & 1)) continue;
         const hsize_t start[] = {i, 0, 0};
         duet_h5_check(file, H5Sselect_hyperslab(whole, H5S_SELECT_SET, start, NULL, shape, NULL));
         duet_h5_check(file,

@@ -10,6 +10,5 @@
 #define DUET_CHECKPOINT_NAME "checkpoint.h5"
 #define DUET_PREVIOUS_CHECKPOINT_NAME "checkpoint.previous.h5"
 #define DUET_FIELDS_FOLDER "fields"
-#define DUET_IMAGES_FOLDER "images"
 
 #endif

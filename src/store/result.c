@@ -174,13 +174,7 @@ duet_status duet_result_read(const duet_result *result, size_t frame, const char
 
     duet_h5 *file = &result->source->file;
     hid_t *dataset = &result->source->datasets[number];
-    if (*dataset <= 0) {
-        const duet_stored_name path = duet_frame_path(step, field);
-        if (!duet_h5_has(file, path.text))
-            duet_h5_reject(file, DUET_E_INPUT, "step %" PRIu64 " was written without \"%s\" in output.fields",
-                           step, field);
-        *dataset = duet_h5_open_array(file, path.text, &grid);
-    }
+    if (*dataset <= 0) *dataset = duet_h5_open_array(file, duet_frame_path(step, field).text, &grid);
     if (rows > 0) duet_h5_get_rows(file, *dataset, &grid, first_row, rows, values);
     return duet_h5_take_status(file, err);
 }

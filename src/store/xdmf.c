@@ -41,8 +41,7 @@ static void add_frame(duet_text *text, const duet_result_layout *layout, const d
     add_mesh(text, layout);
     for (size_t i = 0; i < layout->field_count; i++) {
         const char *name = layout->fields[i].name;
-        if (frame->fields >> i & 1)
-            add_array(text, &layout->grid, name, file, duet_frame_path(frame->step, name).text);
+        add_array(text, &layout->grid, name, file, duet_frame_path(frame->step, name).text);
     }
     add_array(text, &(duet_grid){layout->grid.nx, layout->grid.ny, 1}, "solid", file, "/solid");
     duet_text_add(text, "   </Grid>\n");

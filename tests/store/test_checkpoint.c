@@ -69,6 +69,8 @@ START_TEST(no_flipped_bit_is_handed_out) {
         notes.count = 0;
         const uint64_t step = check_checkpoint(".", &notes);
         ck_assert_uint_eq(step, notes.count ? 100 : 200);
+        const char *text = notes.count ? notes.items[0].text : NULL;
+        ck_assert_msg(!text || strstr(text, "it is damaged") || strstr(text, "not an HDF5 file"), "%s", text);
         noticed += notes.count;
     }
     ck_assert_uint_gt(noticed, 100);

@@ -59,7 +59,6 @@ START_TEST(any_shape_reads_back) {
     duet_result_layout layout = small_layout();
     layout.grid = grids[_i];
     layout.si = false;
-    layout.compression = _i == 3 ? 1 : 0;
     uint8_t *solid = calloc(layout.grid.nx, layout.grid.ny);
     layout.solid = solid;
     assert_ok(run_frames("out", layout, 0, 1), err);
@@ -68,10 +67,6 @@ START_TEST(any_shape_reads_back) {
     ck_assert(!result.layout.si && result.layout.grid.value_size == layout.grid.value_size);
     check_frame(&result, 0, "pressure", 1);
     duet_result_close(&result);
-    size_t size;
-    free(read_whole("out/fields/step-000000000000.h5", &size));
-    const size_t raw = 2 * layout.grid.nx * layout.grid.ny * layout.grid.value_size;
-    ck_assert((size < raw) == (layout.compression > 0));
     free(solid);
 }
 END_TEST
@@ -144,27 +139,6 @@ START_TEST(a_merge_takes_the_largest_generation) {
 }
 END_TEST
 
-START_TEST(a_resumed_run_may_choose_other_fields) {
-    duet_result_layout layout = small_layout();
-    layout.field_count = 1;
-    assert_ok(run_frames("out", layout, 0, 1), err);
-    assert_ok(run_frames("out", small_layout(), 1, 2), err);
-    duet_result result;
-    assert_ok(duet_result_open("out", &result, &err), err);
-    check_frame(&result, 0, "ux", 0);
-    double values[2 * CELLS];
-    ck_assert_int_eq(duet_result_read(&result, 0, "pressure", 0, NY, values, &err), DUET_E_INPUT);
-    assert_contains(err.message, "step 0 was written without \"pressure\"");
-    check_frame(&result, 1, "pressure", 1);
-    duet_result_close(&result);
-
-    const hid_t file = H5Fopen("out/result.h5", H5F_ACC_RDONLY, H5P_DEFAULT);
-    ck_assert_int_ge(H5LTread_dataset_double(file, "pressure", values), 0);
-    ck_assert(isnan(values[0]) && values[CELLS] == known_value(STEPS_A_FRAME, 1, 0));
-    H5Fclose(file);
-}
-END_TEST
-
 START_TEST(locks_held_by_viewers_disturb_nothing) {
     assert_ok(run_frames("out", small_layout(), 0, 2), err);
     const char *const held[] = {"out/result.h5", "out/fields/step-000000000000.h5",
@@ -187,7 +161,7 @@ START_TEST(a_missing_or_damaged_frame_is_an_error) {
     ck_assert_int_eq(truncate("out/fields/step-000000000020.h5", 1000), 0);
     duet_result result;
     assert_ok(duet_result_open("out", &result, &err), err);
-    const char *const causes[] = {"step 0 is missing", "fail their checksum", "truncated"};
+    const char *const causes[] = {"step 0 is missing", "fail their checksum", "damaged: its end is missing"};
     for (size_t i = 0; i < 3; i++) {
         double values[CELLS];
         ck_assert_int_eq(duet_result_read(&result, i, "ux", 0, NY, values, &err), DUET_E_IO);
@@ -236,7 +210,6 @@ bool add_tests(TCase *tests) {
     tcase_add_test(tests, viewers_find_named_axes_at_the_cell_centres);
     tcase_add_test(tests, a_long_run_stays_under_200_files_and_can_be_read_as_it_goes);
     tcase_add_test(tests, a_merge_takes_the_largest_generation);
-    tcase_add_test(tests, a_resumed_run_may_choose_other_fields);
     tcase_add_test(tests, locks_held_by_viewers_disturb_nothing);
     tcase_add_test(tests, a_missing_or_damaged_frame_is_an_error);
     tcase_add_test(tests, frames_of_another_case_are_not_continued);
