@@ -30,6 +30,22 @@ static duet_status fetch_field(void *solver, size_t field, size_t first_row, siz
     return duet_solver_output_rows(solver, (duet_output)field, first_row, rows, values, err);
 }
 
+static duet_status write_frame(void *context, duet_row_mover rows, duet_error *err) {
+    duet_run *run = context;
+    return duet_frames_append(run->frames, run->frame.step, run->frame.time, rows, err);
+}
+
+static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
+    duet_job *job = &run->frame.job;
+    DUET_TRY(duet_writer_await(&run->writer, job, err));
+    job->write = write_frame;
+    job->context = run;
+    run->frame.step = run->solver.step;
+    run->frame.time = (double)run->solver.step * duet_units_of(&run->problem, run->solver.stage).dt;
+    const duet_job_arrays fields = {run->layout.grid, run->layout.field_count, {fetch_field, &run->solver}};
+    return duet_writer_submit(&run->writer, job, fields, !last, err);
+}
+
 duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
     const char *folder = run->options->folder;
     const uint64_t step = run->solver.step;
@@ -37,15 +53,14 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
     const bool row_is_due = last || duet_is_due(run->schedule.series_every, step);
     if (row_is_due || !run->series) DUET_TRY(duet_sample_take(sample, &run->solver, &run->totals, err));
     if (!run->frames) {
+        DUET_TRY(duet_writer_finish(&run->writer, err)); /* it may hold a checkpoint of the settling flow */
         describe_layout(run);
         DUET_TRY(duet_frames_open(folder, &run->layout, step, &run->frames, err));
         DUET_TRY(duet_series_open(folder, (const char *const *)sample->names, sample->count, step,
                                   &run->series, err));
     }
     if (last || duet_frame_is_due(&run->schedule, step)) {
-        const double time = (double)step * duet_units_of(&run->problem, run->solver.stage).dt;
-        DUET_TRY(
-            duet_frames_append(run->frames, step, time, (duet_row_mover){fetch_field, &run->solver}, err));
+        DUET_TRY(submit_frame(run, last, err));
         run->outcome->has_frames = true;
     }
     return row_is_due ? duet_series_append(run->series, step, sample->values, err) : DUET_OK;

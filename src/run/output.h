@@ -4,11 +4,13 @@
 
 #include "run/state.h"
 
-/* Writes what is due at the solver's step, or everything if that is the last. The first call drops what the
- * folder holds from this step on, so a resumed run leaves just what an unbroken one would. */
+/* Writes what is due at the solver's step, or everything if that is the last. A frame before the last may
+ * still be with the writer on return. The first call drops what the folder holds from this step on, so a
+ * resumed run leaves just what an unbroken one would. */
 duet_status duet_output_step(duet_run *run, bool last, duet_error *err);
 
-/* Makes sure that all output so far would survive a crash, as a checkpoint requires. */
+/* Makes sure that all output so far would survive a crash, as a checkpoint requires. Call it from a job,
+ * or after the writer has finished. */
 duet_status duet_output_secure(duet_run *run, duet_error *err);
 
 #endif

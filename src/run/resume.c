@@ -1,6 +1,7 @@
 #include "run/resume.h"
 
 #include "base/memory.h"
+#include "run/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,15 @@ enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, TEST_COUNT = 3 };
 
 /* Links go by key, so the list does not depend on how a back end or a release numbers them. */
 enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
+
+/* A checkpoint on its way to disk. It points to nothing that the solver changes. */
+typedef struct duet_saved_run {
+    duet_job job;
+    duet_run *run;
+    duet_checkpoint content;
+    duet_number_list lists[LIST_COUNT]; /* owns the values */
+    const char *names[DUET_ARRAY_COUNT];
+} saved_run;
 
 typedef struct {
     duet_solver *solver;
@@ -74,45 +84,83 @@ static size_t list_links(const duet_solver *solver, double *table) {
     return (size_t)(row - table);
 }
 
-duet_status duet_save_run(duet_run *run, duet_error *err) {
-    duet_solver *solver = &run->solver;
-    const duet_lattice *lattice = &solver->mesh.lattice;
-    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
-    double *links = duet_allocate(lattice->link_count, LINK_COLUMNS * sizeof(double), "a checkpoint", err);
-    if (!links) return DUET_E_MEMORY;
+/* Replaces a list's values with `count` zeros. NULL on failure. */
+static double *renew_list(saved_run *saved, int which, size_t count, duet_error *err) {
+    free((void *)saved->lists[which].values);
+    double *values = duet_allocate(count, sizeof *values, "a checkpoint", err);
+    saved->lists[which] = (duet_number_list){LIST_NAMES[which], values, count};
+    return values;
+}
 
+static duet_status copy_list(saved_run *saved, int which, const void *values, size_t count, duet_error *err) {
+    double *copy = renew_list(saved, which, count, err);
+    if (!copy) return DUET_E_MEMORY;
+    if (count > 0) memcpy(copy, values, count * sizeof *copy);
+    return DUET_OK;
+}
+
+static duet_status save_lists(duet_run *run, saved_run *saved, duet_error *err) {
     const duet_scales *s = &run->problem.scales;
     const double scales[SCALE_COUNT] = {
         s->dt,      s->frozen_dt,     s->pressure_offset, s->scalar_offset, s->scalar_reference,
         s->inertia, s->first_pressure};
     const double settled[SETTLED_COUNT] = {(double)run->settled.steps, run->settled.distance};
-    duet_number_list lists[LIST_COUNT] = {{LIST_NAMES[LIST_SCALES], scales, SCALE_COUNT},
-                                          {LIST_NAMES[LIST_SETTLED], settled, SETTLED_COUNT},
-                                          {LIST_NAMES[LIST_LINKS], links, list_links(solver, links)}};
+    DUET_TRY(copy_list(saved, LIST_SCALES, scales, SCALE_COUNT, err));
+    DUET_TRY(copy_list(saved, LIST_SETTLED, settled, SETTLED_COUNT, err));
     _Static_assert(sizeof(duet_steady_test) == TEST_COUNT * sizeof(double),
                    "a history is saved as it lies in memory");
     for (int i = 0; i < DUET_WATCHED; i++)
-        lists[LIST_HISTORIES + i] =
-            (duet_number_list){LIST_NAMES[LIST_HISTORIES + i], (const double *)run->histories[i].tests,
-                               TEST_COUNT * run->histories[i].count};
+        DUET_TRY(copy_list(saved, LIST_HISTORIES + i, run->histories[i].tests,
+                           TEST_COUNT * run->histories[i].count, err));
+
+    duet_solver *solver = &run->solver;
+    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
+    double *links =
+        renew_list(saved, LIST_LINKS, duet_size_product(solver->mesh.lattice.link_count, LINK_COLUMNS), err);
+    if (!links) return DUET_E_MEMORY;
+    saved->lists[LIST_LINKS].count = list_links(solver, links);
+    return DUET_OK;
+}
+
+static duet_status write_saved_run(void *context, duet_row_mover rows, duet_error *err) {
+    const saved_run *saved = context;
+    DUET_TRY(duet_output_secure(saved->run, err));
+    return duet_checkpoint_write(saved->run->options->folder, &saved->content, rows, err);
+}
+
+duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
+    if (!run->saved) {
+        if (!(run->saved = duet_allocate(1, sizeof *run->saved, "a checkpoint", err))) return DUET_E_MEMORY;
+        *run->saved = (saved_run){.job = {.write = write_saved_run, .context = run->saved}, .run = run};
+    }
+    saved_run *saved = run->saved;
+    DUET_TRY(duet_writer_await(&run->writer, &saved->job, err));
+    DUET_TRY(save_lists(run, saved, err));
+
+    duet_solver *solver = &run->solver;
+    const duet_lattice *lattice = &solver->mesh.lattice;
     int arrays[DUET_ARRAY_COUNT];
-    const char *names[DUET_ARRAY_COUNT];
-    const duet_checkpoint content = {
+    saved->content = (duet_checkpoint){
         .grid = {lattice->nx, lattice->ny, lattice->value_size},
         .step = solver->step,
         .stage = STAGE_NAMES[solver->stage],
         .case_text = run->spec->text,
         .identity = run->spec->identity,
-        .lists = lists,
+        .lists = saved->lists,
         .list_count = LIST_COUNT,
-        .arrays = names,
-        .array_count = list_arrays(run, arrays, names),
+        .arrays = saved->names,
+        .array_count = list_arrays(run, arrays, saved->names),
     };
     array_mover mover = {solver, arrays, DUET_TO_HOST};
-    const duet_status status =
-        duet_checkpoint_write(run->options->folder, &content, (duet_row_mover){move_rows, &mover}, err);
-    free(links);
-    return status;
+    const duet_job_arrays source = {saved->content.grid, saved->content.array_count, {move_rows, &mover}};
+    return duet_writer_submit(&run->writer, &saved->job, source, !last, err);
+}
+
+void duet_saved_run_free(saved_run *saved) {
+    if (!saved) return;
+    for (int i = 0; i < LIST_COUNT; i++) free((void *)saved->lists[i].values);
+    duet_snapshot_free(&saved->job.snapshot);
+    free(saved);
 }
 
 static duet_status misfit(const char *what, duet_error *err) {

@@ -5,7 +5,12 @@
 #include "run/state.h"
 #include "store/checkpoint.h"
 
-duet_status duet_save_run(duet_run *run, duet_error *err);
+/* Secures the output so far, then writes a checkpoint. Unless it is the last, the writer may still be at it
+ * on return. */
+duet_status duet_save_run(duet_run *run, bool last, duet_error *err);
+
+/* For after the writer has finished. */
+void duet_saved_run_free(struct duet_saved_run *saved);
 
 duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *scales, duet_error *err);
 

@@ -65,8 +65,7 @@ static bool checkpoint_is_overdue(const duet_run *run) {
 }
 
 static duet_status write_checkpoint(duet_run *run, duet_error *err) {
-    DUET_TRY(duet_output_secure(run, err));
-    if (run->spec->checkpoint.enabled) DUET_TRY(duet_save_run(run, err));
+    DUET_TRY(duet_save_run(run, false, err));
     run->checkpointed_at = duet_seconds();
     return DUET_OK;
 }
@@ -86,6 +85,7 @@ static duet_status advance_to_a_record(duet_run *run, duet_error *err) {
         record = urgent || solver->step + steps == due;
         DUET_TRY(duet_solver_advance(solver, (uint32_t)steps, record, err));
         run->stage.stepping_seconds += duet_seconds() - start;
+        DUET_TRY(duet_writer_check(&run->writer, err));
         tell_progress(run);
     }
     return DUET_OK;
@@ -135,7 +135,7 @@ static duet_status run_stage(duet_run *run, bool restored, duet_error *err) {
     for (;; restored = false) {
         DUET_TRY(duet_watch_step(run, restored, err));
         const bool ends = stage_ends(run);
-        if (run->totals.diverged) return duet_output_secure(run, err);
+        if (run->totals.diverged) return DUET_OK;
         if (has_output) DUET_TRY(duet_output_step(run, ends, err));
         if (run->solver.stage == DUET_STAGE_TOGETHER) duet_watch_balance(run, ends);
         if (ends) return DUET_OK;
@@ -165,7 +165,9 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
     duet_outcome *outcome = run->outcome;
     const bool diverged = outcome->ending == DUET_DIVERGED,
                settling = run->solver.stage == DUET_STAGE_SETTLING;
-    if (!diverged) DUET_TRY(moved ? write_checkpoint(run, err) : duet_output_secure(run, err));
+    const bool saves = moved && !diverged && run->spec->checkpoint.enabled;
+    DUET_TRY(duet_writer_finish(&run->writer, err));
+    DUET_TRY(saves ? duet_save_run(run, true, err) : duet_output_secure(run, err));
     if (!diverged && !settling) DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, err));
     outcome->steps = run->solver.step;
     outcome->time = (double)outcome->steps * duet_units_of(&run->problem, run->solver.stage).dt;
@@ -196,12 +198,17 @@ static duet_status run_all_stages(duet_run *run, duet_error *err) {
 
 duet_status duet_run_case(const duet_case *spec, const duet_run_options *options, duet_notes *notes,
                           duet_outcome *outcome, duet_error *err) {
-    duet_run run = {.spec = spec, .options = options, .notes = notes, .outcome = outcome};
+    duet_run run = {
+        .spec = spec, .options = options, .notes = notes, .outcome = outcome, .writer = DUET_IDLE_WRITER};
     run.started_at = run.checkpointed_at = duet_seconds();
     *outcome = (duet_outcome){.permeability = NAN, .settling_seconds = NAN};
-    const duet_status status = run_all_stages(&run, err);
+    const duet_status ran = run_all_stages(&run, err);
+    /* If both failed, the writer's failure belongs to the earlier step. */
+    const duet_status wrote = duet_writer_finish(&run.writer, err);
     tell_notes(&run);
 
+    duet_saved_run_free(run.saved);
+    duet_snapshot_free(&run.frame.job.snapshot);
     if (run.series) duet_series_close(run.series);
     if (run.frames) duet_frames_close(run.frames);
     if (run.folder) duet_folder_close(run.folder);
@@ -209,5 +216,5 @@ duet_status duet_run_case(const duet_case *spec, const duet_run_options *options
     duet_solver_close(&run.solver);
     duet_problem_free(&run.problem);
     duet_earlier_free(&run.earlier);
-    return status;
+    return wrote != DUET_OK ? wrote : ran;
 }

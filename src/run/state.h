@@ -4,6 +4,7 @@
 
 #include "run/run.h"
 #include "run/schedule.h"
+#include "run/writer.h"
 #include "store/folder.h"
 #include "store/frames.h"
 #include "store/series.h"
@@ -33,8 +34,15 @@ typedef struct {
 
     duet_folder *folder;
     duet_result_layout layout;
-    duet_frames *frames;
-    duet_series *series;
+    duet_frames *frames; /* the writer's while it lives */
+    duet_series *series; /* the solver's thread appends, and the writer only syncs */
+    duet_writer writer;
+    struct {
+        duet_job job;
+        uint64_t step;
+        double time;
+    } frame;                      /* the last one submitted */
+    struct duet_saved_run *saved; /* the last checkpoint submitted */
 
     unsigned speed_warnings;
     bool warned_of_range;
