@@ -10,7 +10,11 @@
 #define DUET_KERNEL_RARE static __device__ __noinline__
 #define DUET_UNROLL _Pragma("unroll")
 #else
+#ifdef __SANITIZE_ADDRESS__ /* instrumenting every inlined copy takes minutes */
+#define DUET_INLINE static inline
+#else
 #define DUET_INLINE static inline __attribute__((always_inline))
+#endif
 #define DUET_KERNEL_INLINE DUET_INLINE
 #define DUET_KERNEL_RARE static __attribute__((noinline, unused))
 #define DUET_UNROLL _Pragma("GCC unroll 18")

@@ -18,7 +18,7 @@ static void print_outcome(const duet_case *spec, const char *folder, const duet_
         if (spec->si) printf(" m^2 (%.5g darcy)", outcome->permeability / DUET_DARCY);
         const bool settled = outcome->ending == DUET_STEADY || duet_last_stage(spec) == DUET_STAGE_FROZEN ||
                              outcome->permeability == 0;
-        puts(settled ? "" : ", if the flow is steady");
+        puts(settled ? "" : ", if the flow is steady and creeping");
     }
     printf(DUET_LABEL "%s\n", "results", folder);
 }

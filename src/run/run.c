@@ -137,7 +137,7 @@ static duet_status run_stage(duet_run *run, bool restored, duet_error *err) {
         const bool ends = stage_ends(run);
         if (run->totals.diverged) return DUET_OK;
         if (has_output) DUET_TRY(duet_output_step(run, ends, err));
-        if (run->solver.stage == DUET_STAGE_TOGETHER) duet_watch_balance(run, ends);
+        if (has_output) duet_watch_balance(run, ends);
         if (ends) return DUET_OK;
         const bool moved = run->solver.step > run->stage.first_step;
         if (moved &&
@@ -168,7 +168,8 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
     const bool saves = moved && !diverged && run->spec->checkpoint.enabled;
     DUET_TRY(duet_writer_finish(&run->writer, err));
     DUET_TRY(saves ? duet_save_run(run, true, err) : duet_output_secure(run, err));
-    if (!diverged && !settling) DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, err));
+    if (!diverged && !settling)
+        DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, run->notes, err));
     outcome->steps = run->solver.step;
     outcome->time = (double)outcome->steps * duet_units_of(&run->problem, run->solver.stage).dt;
     outcome->porosity = run->problem.survey.porosity;

@@ -46,6 +46,7 @@ typedef struct {
 
     unsigned speed_warnings;
     bool warned_of_range;
+    double first_scalar_account;        /* at the first sample of this command */
     uint64_t unbalanced_at;             /* the last sample at which inflow and outflow differed much */
     double started_at, checkpointed_at; /* by duet_seconds */
     struct {

@@ -1,6 +1,7 @@
 #include "run/watch.h"
 
 #include "solver/limits.h"
+#include "solver/sides.h"
 
 #include <float.h>
 #include <math.h>
@@ -110,7 +111,22 @@ duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err) {
     return DUET_OK;
 }
 
-void duet_watch_balance(duet_run *run, bool last) {
+static void watch_scalar_account(duet_run *run, bool last) {
+    const duet_case *spec = run->spec;
+    const duet_sample *sample = &run->outcome->final;
+    if (run->solver.step == run->stage.first_step) run->first_scalar_account = sample->scalar_account;
+    const bool conserved = spec->scalar.decay == 0 && spec->scalar.wall_reaction == 0 &&
+                           duet_value_is_zero(&spec->scalar.source) && spec->geometry.shape_count == 0;
+    const double drift = fabs(sample->scalar_account - run->first_scalar_account) / sample->scalar_turnover;
+    if (last && conserved && spec->lattice.precision == DUET_SINGLE && drift > 1e-3)
+        duet_note(
+            run->notes, DUET_WARNING,
+            "rounding has put the scalar's budget off by %.2g%%: slow pores change by less in a step than "
+            "single precision can hold. Set lattice.precision = \"double\".",
+            100 * drift);
+}
+
+static void watch_flow_balance(duet_run *run, bool last) {
     const duet_sample *sample = &run->outcome->final;
     const duet_survey *survey = &run->problem.survey;
     if (sample->imbalance > 0.1) run->unbalanced_at = sample->step;
@@ -123,6 +139,11 @@ void duet_watch_balance(duet_run *run, bool last) {
                   "pressure is still spreading. Ramp the inlet up over %.2g%s or more, give "
                   "flow.initial_velocity, or run for longer.",
                   2 * period * run->problem.scales.dt, run->spec->si ? " s" : " steps");
+}
+
+void duet_watch_balance(duet_run *run, bool last) {
+    if (run->solver.stage == DUET_STAGE_TOGETHER) watch_flow_balance(run, last);
+    if (is_watched(run, DUET_WATCH_SCALAR)) watch_scalar_account(run, last);
 }
 
 void duet_explain_divergence(const duet_run *run, char *text, size_t size) {

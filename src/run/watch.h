@@ -11,7 +11,7 @@
  * it. */
 duet_status duet_watch_step(duet_run *run, bool restored, duet_error *err);
 
-/* After each row of the series: warns at the last if sound is still running to and fro. */
+/* After each row of the series: warns at the last if the fluid or the scalar does not add up. */
 void duet_watch_balance(duet_run *run, bool last);
 
 /* 0 if the stage does not look for a steady state. */

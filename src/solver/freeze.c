@@ -9,7 +9,7 @@
 
 /* The flow's fields, then its link fluxes, in the flow's lattice units. */
 enum { FLOW_FIELDS = 3, KEPT = FLOW_FIELDS + DUET_PAIRS };
-static const duet_field KEPT_AS[KEPT] = {
+static const int KEPT_AS[KEPT] = {
     DUET_DENSITY,       DUET_UX,           DUET_UY, DUET_HALF_FLUX, DUET_HALF_FLUX + 1,
     DUET_HALF_FLUX + 2, DUET_HALF_FLUX + 3};
 

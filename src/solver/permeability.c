@@ -13,25 +13,33 @@ static duet_rect slice_of(const duet_geometry *geometry, int axis, size_t index)
     return axis ? (duet_rect){from, (int32_t)index, count, 1} : (duet_rect){(int32_t)index, from, 1, count};
 }
 
+typedef struct {
+    double mean, scatter;
+} face_density;
+
 /* `buffer` holds two slices. Weighting by the flow leaves out pores that carry none, whose pressure is stale.
  */
-static duet_status face_density(duet_solver *solver, int axis, size_t index, double *buffer, double *mean,
-                                duet_error *err) {
+static duet_status measure_face(duet_solver *solver, int axis, size_t index, double *buffer,
+                                face_density *face, duet_error *err) {
     const duet_rect rect = slice_of(&solver->problem->geometry, axis, index);
     const size_t count = (size_t)rect.width * (size_t)rect.height;
+    const double *u = buffer, *density = buffer + count;
     DUET_TRY(duet_solver_read(solver, DUET_FIRST_FIELD_ARRAY + DUET_UX + axis, rect, buffer, err));
     DUET_TRY(duet_solver_read(solver, DUET_FIRST_FIELD_ARRAY + DUET_DENSITY, rect, buffer + count, err));
-    double flow = 0, work = 0;
+    double flow = 0, gross = 0, work = 0, departure = 0;
     for (size_t i = 0; i < count; i++) {
-        flow += buffer[i];
-        work += buffer[i] * buffer[count + i];
+        flow += u[i];
+        gross += fabs(u[i]);
+        work += u[i] * density[i];
     }
-    *mean = work / flow;
+    face->mean = work / flow;
+    for (size_t i = 0; i < count; i++) departure += fabs(u[i] * (density[i] - face->mean));
+    face->scatter = departure / gross;
     return DUET_OK;
 }
 
 static duet_status measure(duet_solver *solver, int axis, double *buffer, double *permeability,
-                           duet_error *err) {
+                           duet_notes *notes, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const duet_geometry *geometry = &problem->geometry;
     const duet_units units = duet_units_of(problem, solver->stage);
@@ -49,15 +57,23 @@ static duet_status measure(duet_solver *solver, int axis, double *buffer, double
     const bool whole_period =
         geometry->periodic[axis] && last - first + 1 == (axis ? geometry->ny : geometry->nx);
     if (!whole_period) {
-        double upstream = 0, downstream = 0;
-        DUET_TRY(face_density(solver, axis, first, buffer, &upstream, err));
-        DUET_TRY(face_density(solver, axis, last, buffer, &downstream, err));
-        drive += units.pressure * (upstream - downstream) /
-                 (problem->spec->flow.density * (double)(last - first) * units.dx);
+        face_density upstream, downstream;
+        DUET_TRY(measure_face(solver, axis, first, buffer, &upstream, err));
+        DUET_TRY(measure_face(solver, axis, last, buffer, &downstream, err));
+        const double per_density =
+            units.pressure / (problem->spec->flow.density * (double)(last - first) * units.dx);
+        drive += per_density * (upstream.mean - downstream.mean);
+        const bool uneven = per_density * fmax(upstream.scatter, downstream.scatter) > fabs(drive) / 2;
+        if (uneven && problem->spec->geometry.image && problem->spec->flow.acceleration[!axis] == 0)
+            duet_note(notes, DUET_WARNING,
+                      "the pressure varies across the sample's end by about as much as it drops along the "
+                      "sample, so the "
+                      "permeability depends on how the inlet feeds the pores. Add geometry.pad at both ends, "
+                      "or drive the flow with `pressure`.");
     }
     const double value =
         problem->spec->flow.viscosity * units.velocity * sum / ((double)width * (double)height) / drive;
-    *permeability = isfinite(value) ? value : NAN;
+    *permeability = isfinite(value) && value >= 0 ? value : NAN;
     return DUET_OK;
 }
 
@@ -67,7 +83,8 @@ static bool flows_straight_through(const duet_problem *problem, int axis) {
     return duet_range_is_empty(flank[0]) && duet_range_is_empty(flank[1]);
 }
 
-duet_status duet_solver_permeability(duet_solver *solver, double *permeability, duet_error *err) {
+duet_status duet_solver_permeability(duet_solver *solver, double *permeability, duet_notes *notes,
+                                     duet_error *err) {
     const duet_problem *problem = solver->problem;
     const int axis = duet_is_driven(problem, 1);
     *permeability = NAN;
@@ -81,7 +98,8 @@ duet_status duet_solver_permeability(duet_solver *solver, double *permeability, 
     if (!isfinite(problem->survey.drag_length) || !flows_straight_through(problem, axis)) return DUET_OK;
     double *buffer = duet_allocate(2 * duet_size_max(problem->geometry.nx, problem->geometry.ny),
                                    sizeof(double), "the permeability", err);
-    const duet_status status = buffer ? measure(solver, axis, buffer, permeability, err) : DUET_E_MEMORY;
+    const duet_status status =
+        buffer ? measure(solver, axis, buffer, permeability, notes, err) : DUET_E_MEMORY;
     free(buffer);
     return status;
 }

@@ -89,6 +89,15 @@ static double imbalance_of(const duet_reading *sides) {
     return gross > 0 ? 2 * fabs(net) / (gross + fabs(net)) : 0;
 }
 
+static void balance_scalar(duet_sample *sample, const duet_row_sums *sums, const duet_reading *sides) {
+    sample->scalar_account = sums->scalar;
+    sample->scalar_turnover = fmax(fabs(sums->scalar), sqrt(sums->scalar_squared));
+    for (int side = 0; side < DUET_SIDES; side++) {
+        sample->scalar_account += sides[side].scalar_passed;
+        sample->scalar_turnover = fmax(sample->scalar_turnover, fabs(sides[side].scalar_passed));
+    }
+}
+
 static void put_shape(writer *w, const duet_shape *shape, const duet_reading *reading) {
     const double force = 3 * w->units.pressure * w->units.dx, area = w->units.dx * w->units.dx;
     put(w, shape->name, "force_x", force * reading->force[0]);
@@ -126,6 +135,7 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
         credit_pressure_sides(&w, &totals->sums, readings);
     sample->imbalance = imbalance_of(readings);
     sample->step = solver->step;
+    balance_scalar(sample, &totals->sums, readings);
     put_totals(&w, &totals->sums);
     for (int side = 0; side < DUET_SIDES; side++)
         if (!spec->sides[side].periodic) put_passage(&w, duet_side_names[side], &readings[side]);

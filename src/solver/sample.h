@@ -7,6 +7,8 @@
 /* Starts as {0}. The names are the same for every sample of a stage. NaN stands for "no value". */
 typedef struct {
     uint64_t step;
+    /* The scalar inside plus all that has left through the sides, and the largest of those terms. */
+    double scalar_account, scalar_turnover;
     double imbalance; /* between inflow and outflow, as a share of the larger */
     char **names;
     double *values;
