@@ -118,7 +118,7 @@ static duet_status spell_name(speller *s) {
         if (strcmp(name, built_in[i].name) == 0)
             return built_in[i].uses ? add_variable(s, name, built_in[i].uses)
                                     : add_value(s, built_in[i].value);
-        duet_guess_offer(&guess, built_in[i].name);
+        if (built_in[i].name[0] != '_') duet_guess_offer(&guess, built_in[i].name);
     }
     if (is_function(name, &(duet_guess){.word = name}))
         return refuse(s, "%s is a function; write %s(...)", name, name);

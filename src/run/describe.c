@@ -41,7 +41,7 @@ static void describe_convection(const duet_problem *problem, duet_text *text) {
 
 void duet_describe_problem(const duet_problem *problem, duet_text *text) {
     const duet_case *spec = problem->spec;
-    const duet_numbers numbers = duet_numbers_at(problem, problem->survey.peak_speed);
+    const duet_numbers numbers = duet_numbers_at(problem, problem->survey.likely_speed);
     const duet_relaxation_times times = duet_flow_times(problem);
     describe_cells(problem, text);
     duet_text_add(text, DUET_LABEL "dt = %g%s, relaxation times %.5g and %.5g\n", "flow", problem->scales.dt,
@@ -50,7 +50,7 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
                                          : " s (chosen)",
                   times.even, times.odd);
     duet_text_add(text, DUET_LABEL "peak speed %.2g%s, Mach %.2g, Reynolds %.3g over %.3g%s", "estimates",
-                  problem->survey.peak_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
+                  problem->survey.likely_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
                   numbers.length, spec->si ? " m" : " cells");
     if (spec->has_scalar) duet_text_add(text, ", cell Peclet %.2g", numbers.cell_peclet);
     duet_text_add(text, "\n");
@@ -90,7 +90,7 @@ duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *e
     const duet_stage stage = duet_last_stage(spec);
     duet_problem guessed = *problem;
     if (stage == DUET_STAGE_FROZEN) {
-        guessed.scales.frozen_dt = duet_frozen_dt(problem, problem->survey.peak_speed, 0);
+        guessed.scales.frozen_dt = duet_frozen_dt(problem, problem->survey.likely_speed, 0);
         duet_text_add(text, DUET_LABEL "runs on the settled flow, with dt near %g%s\n", "scalar",
                       guessed.scales.frozen_dt, spec->si ? " s" : "");
     } else if (spec->has_scalar) {

@@ -122,6 +122,11 @@ bool duet_is_driven(const duet_problem *problem, int axis) {
            ((between || problem->geometry.periodic[axis]) && problem->spec->flow.acceleration[axis] != 0);
 }
 
+static void expect_speed(duet_survey *survey, double peak, double likely) {
+    survey->peak_speed = fmax(survey->peak_speed, peak);
+    survey->likely_speed = fmax(survey->likely_speed, likely);
+}
+
 static void estimate_through_flow(duet_problem *problem, int axis, passage way, double pressure_difference) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
@@ -131,16 +136,17 @@ static void estimate_through_flow(duet_problem *problem, int axis, passage way, 
     const double push = pressure_difference / spec->flow.density +
                         (through ? fabs(spec->flow.acceleration[axis]) * length : 0);
 
-    double speed = survey->inflow[axis] * way.speed_per_rate / dx;
+    const double fed = survey->inflow[axis] * way.speed_per_rate / dx;
+    double pushed = 0;
     if (push > 0 && problem->regions.percolates[axis]) {
         const double balanced = push / friction * way.speed_per_rate / dx, free_fall = sqrt(2 * push);
         const double in_time = duet_first_stage(spec) == DUET_STAGE_SETTLING
                                    ? INFINITY
                                    : push / length * duet_known_duration(spec);
         const double reached = fmin(balanced, in_time);
-        speed += isfinite(reached) ? reached : free_fall;
+        pushed = isfinite(reached) ? reached : free_fall;
     }
-    survey->peak_speed = fmax(survey->peak_speed, speed);
+    expect_speed(survey, fed + pushed, fed + pushed / way.winding);
     const double hydrostatic = problem->geometry.periodic[axis] && !spec->geometry.image
                                    ? 0
                                    : fabs(spec->flow.acceleration[axis]) * length;
@@ -158,8 +164,8 @@ static void estimate_convection(duet_problem *problem) {
     const double height = (double)duet_cells_along(&problem->geometry, fabs(b[1]) >= fabs(b[0])) * dx;
     const double conductivity =
         fmin(survey->pore_width * survey->pore_width / 64, survey->permeabilities.high / 2);
-    survey->peak_speed =
-        fmax(survey->peak_speed, fmin(sqrt(lift * height) / 2, lift * conductivity / spec->flow.viscosity));
+    const double speed = fmin(sqrt(lift * height) / 2, lift * conductivity / spec->flow.viscosity);
+    expect_speed(survey, speed, speed);
     survey->pressure_spread += spec->flow.density * lift * height / 4;
 }
 
@@ -172,7 +178,7 @@ static void estimate_from(duet_problem *problem, const passage ways[2]) {
     const int main = driven[0] != driven[1] ? driven[1] : geometry->ny > geometry->nx;
     const double length = (double)duet_cells_along(geometry, main), fluid = (double)geometry->fluid_cells;
 
-    survey->peak_speed = survey->imposed_speed;
+    expect_speed(survey, survey->imposed_speed, survey->imposed_speed);
     survey->pore_width = ways[main].typical_widest * geometry->dx;
     survey->drag_length = length / (sqrt(ways[main].resistance * fluid) * ways[main].winding) * geometry->dx;
     survey->settling_length = length * geometry->dx /

@@ -132,7 +132,7 @@ static void warn_of_density(const duet_problem *problem, double pressure_spread,
 }
 
 void duet_warn_ahead(const duet_problem *problem, unsigned *warned, duet_notes *notes) {
-    warn_of_speed(problem, problem->survey.peak_speed, "will reach about", warned, notes);
+    warn_of_speed(problem, problem->survey.likely_speed, "will reach about", warned, notes);
     warn_of_density(problem, problem->survey.pressure_spread, "will reach about", warned, notes);
 }
 

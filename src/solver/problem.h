@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     double imposed_speed; /* the fastest wall, inlet or initial velocity */
     const char *imposed_where;
-    double peak_speed;      /* an estimate, for all causes together */
+    double peak_speed;      /* an estimate for all causes together, on the high side */
+    double likely_speed;    /* the same, allowing for pores that wind */
     double pressure_spread; /* an estimate */
     double pore_width;      /* the width that sets the viscous time */
     double drag_length;     /* the root of an estimated permeability over porosity */

@@ -79,3 +79,20 @@ def test_time_step_that_a_refusal_gives_is_accepted(duet):
     }
     dt = re.search(r"0\.9 cells a step.*Set lattice.dt = ([\d.e-]*\d)", duet.refuse(case))[1]
     assert duet.run(case, "--set", f"lattice.dt={dt}").summary["warnings"] == []
+
+
+def test_a_budget_that_rounding_has_spoiled_draws_a_warning(duet):
+    """Near 1, a cell that should gain under 3e-8 a step gains nothing in single precision."""
+    case = {
+        "lattice.size": [4, 1],
+        "flow.viscosity": 0.1,
+        "scalar.diffusivity": 1e-5,
+        "boundaries.left": {"scalar": 1},
+        "boundaries.right": "wall",
+        "run.steps": 2_000_000,
+        "output.series_every": 100_000,
+    }
+    result = duet.run(case)
+    drift = abs(1 + result.final["left.scalar_passed"] / result.final["scalar_total"])
+    assert drift > 1e-3
+    assert "rounding has put the scalar's budget off" in result.stderr
