@@ -28,8 +28,8 @@ if(DUET_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    # Machine code for the oldest GPU that CUDA 13 knows, and PTX that the driver compiles for any later one.
-    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures")
+    # Machine code for Hopper, and PTX that runs, more slowly, on the oldest GPU that CUDA 13 knows.
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90" CACHE STRING "GPU architectures")
     enable_language(CUDA)
   endif()
 endif()
