@@ -100,13 +100,18 @@ void duet_geometry_free(duet_geometry *geometry) {
     *geometry = (duet_geometry){0};
 }
 
-int duet_geometry_cell(const duet_geometry *geometry, int64_t x, int64_t y) {
+size_t duet_geometry_index(const duet_geometry *geometry, int64_t x, int64_t y) {
     int64_t at[2] = {x, y};
     for (int axis = 0; axis < 2; axis++) {
-        const int64_t side = (int64_t)duet_layout_side(geometry, axis);
+        const int64_t side = (int64_t)duet_cells_along(geometry, axis);
         if (at[axis] >= 0 && at[axis] < side) continue;
-        if (!geometry->periodic[axis]) return DUET_CELL_BEYOND;
+        if (!geometry->periodic[axis]) return SIZE_MAX;
         at[axis] = (at[axis] % side + side) % side;
     }
-    return geometry->solid[(size_t)at[1] * geometry->nx + (size_t)at[0]];
+    return (size_t)at[1] * geometry->nx + (size_t)at[0];
+}
+
+int duet_geometry_cell(const duet_geometry *geometry, int64_t x, int64_t y) {
+    const size_t index = duet_geometry_index(geometry, x, y);
+    return index == SIZE_MAX ? DUET_CELL_BEYOND : geometry->solid[index];
 }

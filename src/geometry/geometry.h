@@ -25,12 +25,19 @@ typedef struct {
     duet_placement placement;
 } duet_geometry;
 
+static inline size_t duet_cells_along(const duet_geometry *geometry, int axis) {
+    return axis ? geometry->ny : geometry->nx;
+}
+
 /* The case must outlive the geometry. Refuses a lattice with no fluid. */
 duet_status duet_geometry_build(const duet_case *spec, duet_geometry *out, duet_notes *notes,
                                 duet_error *err);
 void duet_geometry_free(duet_geometry *geometry);
 
-/* The cell at (x, y), wrapped round periodic sides; DUET_CELL_BEYOND past the other sides. */
+/* The index of the cell at (x, y), wrapped round periodic sides; SIZE_MAX past the other sides. */
+size_t duet_geometry_index(const duet_geometry *geometry, int64_t x, int64_t y);
+
+/* What that cell is; DUET_CELL_BEYOND if there is none. */
 enum { DUET_CELL_BEYOND = -1 };
 int duet_geometry_cell(const duet_geometry *geometry, int64_t x, int64_t y);
 

@@ -12,8 +12,4 @@ duet_status duet_layout_plan(const duet_case *spec, const size_t image_size[2], 
  * Padding gets the nearest one. */
 size_t duet_layout_pixel(const duet_geometry *geometry, int axis, size_t cell);
 
-static inline size_t duet_layout_side(const duet_geometry *geometry, int axis) {
-    return axis == 0 ? geometry->nx : geometry->ny;
-}
-
 #endif

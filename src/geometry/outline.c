@@ -23,7 +23,7 @@ typedef struct {
 /* A box may be far larger than the lattice. One that fills a period has no ends, and needs no copies. */
 static void place_box(const double *numbers, const duet_geometry *geometry, figure *box) {
     for (int axis = 0; axis < 2; axis++) {
-        const double side = (double)duet_layout_side(geometry, axis);
+        const double side = (double)duet_cells_along(geometry, axis);
         double low = numbers[axis] / geometry->dx, high = numbers[2 + axis] / geometry->dx;
         if (!box->repeats[axis]) {
             low = fmin(fmax(low, -MARGIN), side + MARGIN);
@@ -62,7 +62,7 @@ static void place_corners(const duet_shape *shape, const duet_geometry *geometry
 static duet_status count_copies(const duet_shape *shape, const duet_geometry *geometry, figure *placed,
                                 duet_outline *outline, duet_error *err) {
     for (int axis = 0; axis < 2; axis++) {
-        const double side = (double)duet_layout_side(geometry, axis);
+        const double side = (double)duet_cells_along(geometry, axis);
         double low = INFINITY, high = -INFINITY;
         for (size_t i = 0; i < placed->corner_count; i++) {
             low = fmin(low, placed->corners[i][axis]);

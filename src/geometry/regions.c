@@ -167,7 +167,7 @@ static duet_status describe(const duet_geometry *geometry, patch *patches, size_
         duet_region *region = &regions->items[patches[i].parent];
         for (int axis = 0; axis < 2; axis++) {
             const bool touches_both =
-                region->from[axis] == 0 && region->to[axis] == duet_layout_side(geometry, axis);
+                region->from[axis] == 0 && region->to[axis] == duet_cells_along(geometry, axis);
             region->spans[axis] |= geometry->periodic[axis] ? patches[i].winds[axis] : touches_both;
             regions->percolates[axis] |= region->spans[axis];
         }

@@ -41,7 +41,7 @@ static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
     job->write = write_frame;
     job->context = run;
     run->frame.step = run->solver.step;
-    run->frame.time = (double)run->solver.step * duet_units_of(&run->problem, run->solver.stage).dt;
+    run->frame.time = duet_solver_time(&run->solver);
     const duet_job_arrays fields = {run->layout.grid, run->layout.field_count, {fetch_field, &run->solver}};
     return duet_writer_submit(&run->writer, job, fields, !last, err);
 }

@@ -39,14 +39,9 @@ static double steps_per_second(const duet_run *run, double seconds) {
 static void tell_progress(duet_run *run) {
     const duet_solver *solver = &run->solver;
     const double speed = steps_per_second(run, duet_seconds() - run->stage.started_at);
-    const duet_progress progress = {solver->stage,
-                                    solver->step,
-                                    run->schedule.end,
-                                    (double)solver->step * duet_units_of(&run->problem, solver->stage).dt,
-                                    speed,
-                                    mlups_of(run, speed),
-                                    run->verdict.distance,
-                                    duet_steady_tolerance(run)};
+    const duet_progress progress = {
+        solver->stage, solver->step,         run->schedule.end,     duet_solver_time(solver),
+        speed,         mlups_of(run, speed), run->verdict.distance, duet_steady_tolerance(run)};
     tell_notes(run);
     run->options->listener.progress(run->options->listener.context, &progress);
 }
@@ -171,7 +166,7 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
     if (!diverged && !settling)
         DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, run->notes, err));
     outcome->steps = run->solver.step;
-    outcome->time = (double)outcome->steps * duet_units_of(&run->problem, run->solver.stage).dt;
+    outcome->time = duet_solver_time(&run->solver);
     outcome->porosity = run->problem.survey.porosity;
     outcome->steady_distance = run->schedule.steady_every ? run->verdict.distance : NAN;
     outcome->mlups = mlups_of(run, steps_per_second(run, duet_seconds() - run->stage.started_at));

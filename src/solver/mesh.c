@@ -14,10 +14,8 @@ typedef struct {
 } builder;
 
 static uint8_t solid_at(const duet_geometry *geometry, int x, int y) {
-    const int nx = (int)geometry->nx, ny = (int)geometry->ny;
-    if ((!geometry->periodic[0] && (x < 0 || x >= nx)) || (!geometry->periodic[1] && (y < 0 || y >= ny)))
-        return OUTSIDE;
-    return geometry->solid[(size_t)duet_wrap(y, ny) * geometry->nx + (size_t)duet_wrap(x, nx)];
+    const int cell = duet_geometry_cell(geometry, x, y);
+    return cell == DUET_CELL_BEYOND ? OUTSIDE : (uint8_t)cell;
 }
 
 /* `plain` is the kind of solid that needs nothing but bounce-back. */

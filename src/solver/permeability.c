@@ -55,7 +55,7 @@ static duet_status measure(duet_solver *solver, int axis, double *buffer, double
     double drive = problem->spec->flow.acceleration[axis];
     const size_t first = geometry->sample_from[axis], last = geometry->sample_to[axis] - 1;
     const bool whole_period =
-        geometry->periodic[axis] && last - first + 1 == (axis ? geometry->ny : geometry->nx);
+        geometry->periodic[axis] && last - first + 1 == duet_cells_along(geometry, axis);
     if (!whole_period) {
         face_density upstream, downstream;
         DUET_TRY(measure_face(solver, axis, first, buffer, &upstream, err));

@@ -19,11 +19,7 @@ typedef struct {
 
 /* The index of the cell at an offset, across periodic sides; SIZE_MAX outside the domain. */
 static size_t cell_at(const draft *d, int dx, int dy) {
-    const int nx = (int)d->geometry->nx, ny = (int)d->geometry->ny, x = d->cell[0] + dx, y = d->cell[1] + dy;
-    if ((!d->geometry->periodic[0] && (x < 0 || x >= nx)) ||
-        (!d->geometry->periodic[1] && (y < 0 || y >= ny)))
-        return SIZE_MAX;
-    return (size_t)duet_wrap(y, ny) * (size_t)nx + (size_t)duet_wrap(x, nx);
+    return duet_geometry_index(d->geometry, d->cell[0] + dx, d->cell[1] + dy);
 }
 
 static double capacity_at(const draft *d, size_t cell) {

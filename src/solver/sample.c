@@ -43,7 +43,7 @@ static void put_totals(writer *w, const duet_row_sums *sums) {
     const double area = w->units.dx * w->units.dx,
                  cells = (double)problem->geometry.nx * (double)problem->geometry.ny;
     const double offset = problem->scales.scalar_offset;
-    put(w, NULL, "time", (double)w->solver->step * w->units.dt);
+    put(w, NULL, "time", duet_solver_time(w->solver));
     put(w, NULL, "mean_ux", w->units.velocity * sums->ux / cells);
     put(w, NULL, "mean_uy", w->units.velocity * sums->uy / cells);
     put(w, NULL, "max_speed", w->units.velocity * sqrt(sums->max_speed_squared));

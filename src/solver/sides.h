@@ -7,10 +7,6 @@
 static inline int duet_side_axis(int side) { return side / 2; }
 static inline int duet_side_inward(int side) { return side % 2 ? -1 : 1; }
 
-static inline size_t duet_cells_along(const duet_geometry *geometry, int axis) {
-    return axis ? geometry->ny : geometry->nx;
-}
-
 /* A fluid cell on a side that is not periodic. */
 typedef struct {
     int side;

@@ -74,6 +74,10 @@ void duet_solver_close(duet_solver *solver) {
     *solver = (duet_solver){0};
 }
 
+double duet_solver_time(const duet_solver *solver) {
+    return (double)solver->step * duet_units_of(solver->problem, solver->stage).dt;
+}
+
 duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const duet_model model = solver->mesh.lattice.model;

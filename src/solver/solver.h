@@ -23,6 +23,9 @@ duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, cons
 duet_status duet_solver_attach(duet_solver *solver, duet_error *err);
 void duet_solver_close(duet_solver *solver);
 
+/* The time of the current step, in the case's units. */
+double duet_solver_time(const duet_solver *solver);
+
 /* Puts the stage at step 0, from the initial fields of what it steps. */
 duet_status duet_solver_start(duet_solver *solver, duet_error *err);
 
