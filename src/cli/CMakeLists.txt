@@ -1,4 +1,5 @@
-add_executable(duet bench.c check.c keys.c main.c messages.c options.c progress.c run.c validate.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(duet ${sources})
 target_link_libraries(duet PRIVATE duet_validate duet_post duet_run)
 set_target_properties(duet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS duet)

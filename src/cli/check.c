@@ -64,7 +64,7 @@ static duet_status check_picture_name(const char *picture, const duet_case *spec
     return DUET_OK;
 }
 
-int duet_command_check(const duet_options *options) {
+static int perform(const duet_options *options) {
     duet_error err;
     duet_notes notes = {0};
     duet_case *spec = NULL;
@@ -76,3 +76,14 @@ int duet_command_check(const duet_options *options) {
     duet_case_free(spec);
     return duet_report(status, &err);
 }
+
+const duet_command duet_check_command = {
+    .name = "check",
+    .operands = " CASE",
+    .least_operands = 1,
+    .missing = "a case file",
+    .most_operands = 1,
+    .perform = perform,
+    .summary = "Show a case's derived numbers, costs and warnings without running it.",
+    .id = DUET_CMD_CHECK,
+};

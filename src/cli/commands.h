@@ -1,4 +1,4 @@
-/* The commands. Each returns the exit status. */
+/* The commands, each defined in a file of its own and listed in main.c. */
 #ifndef DUET_CLI_COMMANDS_H
 #define DUET_CLI_COMMANDS_H
 
@@ -13,10 +13,15 @@ enum {
     DUET_EXIT_STOPPED
 };
 
-int duet_command_run(const duet_options *options);
-int duet_command_check(const duet_options *options);
+/* On cases. */
+extern const duet_command duet_run_command;
+extern const duet_command duet_check_command;
+
+/* On results. */
+
+/* On the program. */
 int duet_command_bench(const duet_options *options);
-int duet_command_validate(const duet_options *options);
-int duet_command_keys(const duet_options *options);
+extern const duet_command duet_validate_command;
+extern const duet_command duet_keys_command;
 
 #endif

@@ -7,55 +7,58 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    const char *name, *operands;
-    unsigned id;
-    size_t least_operands, most_operands;
-    int (*perform)(const duet_options *options);
-    const char *summary;
-} command;
+static const duet_command duet_bench_command = {
+    .name = "bench",
+    .operands = "",
+    .perform = duet_command_bench,
+    .summary = "Measure the speed for each lattice size, beside the memory roofline.",
+    .id = DUET_CMD_BENCH,
+};
 
-static const command COMMANDS[] = {
-    {"run", " CASE", DUET_CMD_RUN, 1, 1, duet_command_run, "Run a case. The same command resumes it."},
-    {"check", " CASE", DUET_CMD_CHECK, 1, 1, duet_command_check,
-     "Show a case's derived numbers, costs and warnings without running it."},
-    {"bench", "", DUET_CMD_BENCH, 0, 0, duet_command_bench,
-     "Measure the speed for each lattice size, beside the memory roofline."},
-    {"validate", " [NAME...]", DUET_CMD_VALIDATE, 0, SIZE_MAX, duet_command_validate,
-     "Compare this build with exact and published solutions: all, or those named."},
-    {"keys", "", DUET_CMD_KEYS, 0, 0, duet_command_keys, "Print the reference of case keys."},
+/* In the order of the overview. */
+static const duet_command *const COMMANDS[] = {
+    /* cases */
+    &duet_run_command,
+    &duet_check_command,
+    /* results */
+    /* the program */
+    &duet_bench_command,
+    &duet_validate_command,
+    &duet_keys_command,
 };
 
 static void print_overview(FILE *stream) {
     fputs("Duet solves 2D flow with a solute or heat, by the lattice-Boltzmann method, on GPUs and CPUs.\n\n"
           "Usage: duet COMMAND [FLAGS]\n\n",
           stream);
-    for (const command *c = COMMANDS; c != COMMANDS + DUET_COUNT(COMMANDS); c++)
-        fprintf(stream, "  %s%-*s %s\n", c->name, 19 - (int)strlen(c->name), c->operands, c->summary);
+    for (size_t i = 0; i < DUET_COUNT(COMMANDS); i++) {
+        const duet_command *c = COMMANDS[i];
+        fprintf(stream, "  %s%-*s  %s\n", c->name, 18 - (int)strlen(c->name), c->operands, c->summary);
+    }
     fputs("\n`duet COMMAND --help` lists a command's flags, and `duet --version` describes this build.\n\n"
           "Exit status: 0 done, 1 file or device failure or a missed benchmark, 2 bad input, 3 diverged,\n"
           "4 not steady, 5 stopped by a signal or by --max-minutes.\n",
           stream);
 }
 
-static duet_status check_operands(const command *c, const duet_words *operands, duet_error *err) {
+static duet_status check_operands(const duet_command *c, const duet_words *operands, duet_error *err) {
     if (operands->count < c->least_operands)
-        return duet_fail(err, DUET_E_INPUT, "a case file is missing. Usage: duet %s%s [FLAGS]", c->name,
+        return duet_fail(err, DUET_E_INPUT, "%s is missing. Usage: duet %s%s [FLAGS]", c->missing, c->name,
                          c->operands);
     if (operands->count <= c->most_operands) return DUET_OK;
     return duet_fail(err, DUET_E_INPUT, "unexpected argument \"%s\". Usage: duet %s%s [FLAGS]",
                      operands->items[c->most_operands], c->name, c->operands);
 }
 
-static int perform(const command *c, int count, char **arguments) {
+static int perform(const duet_command *c, int count, char **arguments) {
     duet_options options;
     duet_error err;
-    duet_status status = duet_options_parse(c->name, c->id, count, arguments, &options, &err);
+    duet_status status = duet_options_parse(c, count, arguments, &options, &err);
     if (status == DUET_OK && !options.help) status = check_operands(c, &options.operands, &err);
     int exit_status = duet_report(status, &err);
     if (status == DUET_OK && options.help) {
         printf("Usage: duet %s%s [FLAGS]\n\n%s\n\n", c->name, c->operands, c->summary);
-        duet_options_print(c->id);
+        duet_options_print(c);
     } else if (status == DUET_OK) {
         exit_status = c->perform(&options);
     }
@@ -73,9 +76,10 @@ static int dispatch(const char *name, int count, char **arguments) {
                duet_cuda_backend() ? ", cuda" : "", DUET_FORMAT_VERSION);
         return DUET_EXIT_DONE;
     }
-    const command *nearest = COMMANDS;
-    for (const command *c = COMMANDS; c != COMMANDS + DUET_COUNT(COMMANDS); c++)
-        if (duet_edit_distance(name, c->name) < duet_edit_distance(name, nearest->name)) nearest = c;
+    const duet_command *nearest = COMMANDS[0];
+    for (size_t i = 1; i < DUET_COUNT(COMMANDS); i++)
+        if (duet_edit_distance(name, COMMANDS[i]->name) < duet_edit_distance(name, nearest->name))
+            nearest = COMMANDS[i];
     if (strcmp(name, nearest->name) == 0) return perform(nearest, count, arguments);
 
     duet_error err;

@@ -55,7 +55,7 @@ static int run(const duet_case *spec, const duet_options *options, duet_notes *n
     return status == DUET_OK ? exit_status_of(&outcome) : duet_report(status, &err);
 }
 
-int duet_command_run(const duet_options *options) {
+static int perform(const duet_options *options) {
     signal(SIGPIPE, SIG_IGN); /* a closed pager must not cost the run */
     duet_error err;
     duet_notes notes = {0};
@@ -66,3 +66,14 @@ int duet_command_run(const duet_options *options) {
     duet_case_free(spec);
     return exit_status;
 }
+
+const duet_command duet_run_command = {
+    .name = "run",
+    .operands = " CASE",
+    .least_operands = 1,
+    .missing = "a case file",
+    .most_operands = 1,
+    .perform = perform,
+    .summary = "Run a case. The same command resumes it.",
+    .id = DUET_CMD_RUN,
+};

@@ -55,7 +55,7 @@ static int print_score(const duet_score *score, const duet_validation *validatio
     return DUET_EXIT_STOPPED;
 }
 
-int duet_command_validate(const duet_options *options) {
+static int perform(const duet_options *options) {
     signal(SIGPIPE, SIG_IGN); /* a closed pager must not leave the temporary folder behind */
     duet_display display;
     duet_validation validation = {.names = options->operands.items,
@@ -76,3 +76,12 @@ int duet_command_validate(const duet_options *options) {
     return status == DUET_OK ? print_score(&score, &validation, duet_seconds() - start)
                              : duet_report(status, &err);
 }
+
+const duet_command duet_validate_command = {
+    .name = "validate",
+    .operands = " [NAME...]",
+    .most_operands = SIZE_MAX,
+    .perform = perform,
+    .summary = "Compare this build with exact and published solutions: all, or those named.",
+    .id = DUET_CMD_VALIDATE,
+};

@@ -9,6 +9,8 @@
 #define DUET_FINAL_PICTURE_NAME "final.png"
 #define DUET_CHECKPOINT_NAME "checkpoint.h5"
 #define DUET_PREVIOUS_CHECKPOINT_NAME "checkpoint.previous.h5"
+#define DUET_REPORT_NAME "report.html"
 #define DUET_FIELDS_FOLDER "fields"
+#define DUET_IMAGES_FOLDER "images"
 
 #endif

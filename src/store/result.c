@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/disk.h"
 #include "store/format.h"
 #include "store/frame_file.h"
 #include "store/h5_data.h"
@@ -19,7 +20,7 @@
 enum { OPEN_ATTEMPTS = 3 };
 
 typedef struct duet_result_source {
-    char *folder, *case_text, *identity;
+    char *path, *folder, *name, *case_text, *identity;
     uint8_t *solid;
     /* What was read last stays open, so that reading row by row decodes each chunk once. */
     duet_h5 file;
@@ -72,6 +73,21 @@ static duet_status read_index(const char *path, duet_result *result, duet_error 
     return duet_h5_close(&index, err);
 }
 
+/* The frames lie beside the index itself, not beside a link to it. */
+static duet_status locate(const char *path, const char *index, duet_result *result, duet_error *err) {
+    result_source *source = result->source;
+    char *real = realpath(index, NULL);
+    if (!real) return duet_disk_failure("read", index, err);
+    struct stat info;
+    const bool is_link = lstat(index, &info) == 0 && S_ISLNK(info.st_mode);
+    result->path = source->path = duet_format(err, "%s", path);
+    result->folder = source->folder = duet_path_beside(is_link ? real : index, "", err);
+    *strrchr(real, '/') = '\0';
+    result->name = source->name = duet_format(err, "%s", *real ? strrchr(real, '/') + 1 : "/");
+    free(real);
+    return source->path && source->folder && source->name ? DUET_OK : DUET_E_MEMORY;
+}
+
 duet_status duet_result_open(const char *path, duet_result *out, duet_error *err) {
     *out = (duet_result){0};
     struct stat info;
@@ -83,9 +99,9 @@ duet_status duet_result_open(const char *path, duet_result *out, duet_error *err
     if (!duet_path_exists(index))
         status = duet_fail(err, DUET_E_INPUT, "%s is not a result: %s. Name a run's output folder", path,
                            is_folder ? "it has no " DUET_RESULT_NAME : "there is no such file or folder");
-    else if ((out->source = duet_allocate(1, sizeof *out->source, "the result reader", err)) &&
-             (out->source->folder = duet_path_beside(index, "", err)))
-        status = read_index(index, out, err);
+    else if ((out->source = duet_allocate(1, sizeof *out->source, "the result reader", err)))
+        status = locate(path, index, out, err);
+    if (status == DUET_OK) status = read_index(index, out, err);
     free(index);
     if (status != DUET_OK) duet_result_close(out);
     return status;
@@ -103,6 +119,8 @@ void duet_result_close(duet_result *result) {
     if (source) {
         close_datasets(source);
         duet_h5_close(&source->file, NULL);
+        free(source->path);
+        free(source->name);
         free(source->folder);
         free(source->case_text);
         free(source->identity);
@@ -121,8 +139,21 @@ static size_t find_field(const duet_result_layout *layout, const char *name) {
     return i;
 }
 
+const duet_field_label *duet_result_label(const duet_result *result, const char *field) {
+    const size_t number = find_field(&result->layout, field);
+    return number < result->layout.field_count ? &result->layout.fields[number] : NULL;
+}
+
 bool duet_result_has(const duet_result *result, const char *field) {
-    return find_field(&result->layout, field) < result->layout.field_count;
+    return duet_result_label(result, field);
+}
+
+/* Periodic is the default, and the identity has a line only for what differs from that. */
+bool duet_result_is_periodic(const duet_result *result, int axis) {
+    const char *identity = result->layout.identity, *key = axis ? "boundaries.bottom" : "boundaries.left";
+    for (const char *at = identity; (at = strstr(at, key)); at++)
+        if (at == identity || at[-1] == '\n') return false;
+    return true;
 }
 
 static duet_status open_listed_file(const duet_result *result, uint64_t step, duet_error *err) {

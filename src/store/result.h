@@ -5,6 +5,9 @@
 #include "store/frames.h"
 
 typedef struct {
+    const char *path;   /* as it was named */
+    const char *folder; /* ends in a slash, or is "" */
+    const char *name;   /* for titles: that of its folder, which is the case's by default */
     duet_result_layout layout;
     size_t frame_count;
     uint64_t *steps;
@@ -17,6 +20,12 @@ duet_status duet_result_open(const char *path, duet_result *out, duet_error *err
 void duet_result_close(duet_result *result);
 
 bool duet_result_has(const duet_result *result, const char *field);
+
+/* NULL unless the field is stored. */
+const duet_field_label *duet_result_label(const duet_result *result, const char *field);
+
+/* Whether the two sides across axis 0 (x) or 1 (y) are joined. */
+bool duet_result_is_periodic(const duet_result *result, int axis);
 
 /* Fills rows * nx values. A missing or damaged frame is an error, never a fill value. */
 duet_status duet_result_read(const duet_result *result, size_t frame, const char *field, size_t first_row,

@@ -1,0 +1,76 @@
+#include "store/protect.h"
+
+#include "base/path.h"
+#include "store/disk.h"
+#include "store/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path, *parent, *name;
+} output_file;
+
+static duet_status refuse(const output_file *output, const char *own, duet_error *err) {
+    return duet_fail(err, DUET_E_INPUT,
+                     "writing %s would replace %s, which belongs to the result. Choose another name.",
+                     output->path, own);
+}
+
+static duet_status check_file(void *context, const char *folder, const char *name, duet_error *err) {
+    const output_file *output = context;
+    char *own = duet_path_join(folder, name, err);
+    if (!own) return DUET_E_MEMORY;
+    const bool same_place =
+        strcmp(name, output->name) == 0 && duet_same_file(*folder ? folder : ".", output->parent);
+    const duet_status status =
+        same_place || duet_same_file(own, output->path) ? refuse(output, own, err) : DUET_OK;
+    free(own);
+    return status;
+}
+
+static duet_status check_frames(const char *folder, output_file *output, duet_error *err) {
+    char *fields = duet_path_join(folder, DUET_FIELDS_FOLDER, err);
+    if (!fields) return DUET_E_MEMORY;
+    const bool inside = duet_same_file(fields, output->parent);
+    free(fields);
+    if (inside)
+        return duet_fail(err, DUET_E_INPUT, "%s would lie among the result's frames. Choose another folder.",
+                         output->path);
+    return duet_visit_folder(folder, DUET_FIELDS_FOLDER, check_file, output, err);
+}
+
+static duet_status check_result(const duet_result *result, output_file *output, duet_error *err) {
+    static const char *const names[] = {DUET_RESULT_NAME,
+                                        DUET_XDMF_NAME,
+                                        DUET_SERIES_NAME,
+                                        DUET_SUMMARY_NAME,
+                                        DUET_FINAL_PICTURE_NAME,
+                                        DUET_CHECKPOINT_NAME,
+                                        DUET_PREVIOUS_CHECKPOINT_NAME};
+    if (duet_same_file(result->path, output->path)) return refuse(output, result->path, err);
+    for (size_t i = 0; i < DUET_COUNT(names); i++)
+        DUET_TRY(check_file(output, result->folder, names[i], err));
+    return check_frames(result->folder, output, err);
+}
+
+static bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+duet_status duet_check_output_path(const duet_result *result, const char *output, duet_error *err) {
+    if (is_folder(output))
+        return duet_fail(err, DUET_E_INPUT, "%s is a folder. Name a file to write.", output);
+    char *parent = duet_path_beside(output, ".", err);
+    if (!parent) return DUET_E_MEMORY;
+    const int parent_length = (int)strlen(parent) - 1;
+    const duet_status status =
+        is_folder(parent)
+            ? check_result(result, &(output_file){output, parent, output + parent_length}, err)
+            : duet_fail(err, DUET_E_INPUT, "cannot write %s: there is no folder %.*s. Create it first.",
+                        output, parent_length, output);
+    free(parent);
+    return status;
+}

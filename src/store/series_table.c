@@ -1,0 +1,84 @@
+#include "store/series_table.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "store/disk.h"
+#include "store/names.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static duet_status parse_header(char *line, duet_series_table *table, duet_error *err) {
+    line[strcspn(line, "\r\n")] = '\0';
+    size_t count = 1;
+    for (const char *c = line; *c; c++) count += *c == ',';
+    if (!(table->names = duet_allocate(count, sizeof *table->names, "the series", err))) return DUET_E_MEMORY;
+    for (; line; table->column_count++)
+        if (!(table->names[table->column_count] = duet_format(err, "%s", strsep(&line, ","))))
+            return DUET_E_MEMORY;
+    return DUET_OK;
+}
+
+static bool parse_row(char *line, size_t count, double *values) {
+    line[strcspn(line, "\r\n")] = '\0';
+    for (size_t i = 0; i < count; i++) {
+        if (!line) return false;
+        char *cell = strsep(&line, ","), *end = cell;
+        values[i] = *cell ? strtod(cell, &end) : NAN;
+        if (*end) return false;
+    }
+    return !line && !isnan(values[0]);
+}
+
+static duet_status add_row(char *line, const char *path, duet_series_table *table, size_t *capacity,
+                           duet_error *err) {
+    const size_t columns = table->column_count;
+    double *values = duet_grow(table->values, table->row_count, capacity, columns * sizeof *values, err);
+    if (!values) return DUET_E_MEMORY;
+    table->values = values;
+    if (!parse_row(line, columns, values + table->row_count * columns))
+        return duet_fail(err, DUET_E_IO, "%s:%zu: the row is damaged: it should hold %zu numbers", path,
+                         table->row_count + 2, columns);
+    table->row_count++;
+    return DUET_OK;
+}
+
+static duet_status read_csv(const char *path, duet_series_table *table, duet_error *err) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return errno == ENOENT ? DUET_OK : duet_disk_failure("read", path, err);
+    char *line = NULL;
+    size_t line_capacity = 0, row_capacity = 0;
+    duet_status status = DUET_OK;
+    while (status == DUET_OK && getline(&line, &line_capacity, file) > 0 && !feof(file))
+        status =
+            table->names ? add_row(line, path, table, &row_capacity, err) : parse_header(line, table, err);
+    if (status == DUET_OK && !feof(file)) status = duet_disk_failure("read", path, err);
+    free(line);
+    fclose(file);
+    return status;
+}
+
+duet_status duet_series_table_read(const duet_result *result, duet_series_table *out, duet_error *err) {
+    *out = (duet_series_table){0};
+    char *path = duet_path_join(result->folder, DUET_SERIES_NAME, err);
+    const duet_status status = path ? read_csv(path, out, err) : DUET_E_MEMORY;
+    free(path);
+    return status;
+}
+
+void duet_series_table_free(duet_series_table *table) {
+    for (size_t i = 0; i < table->column_count; i++) free(table->names[i]);
+    free(table->names);
+    free(table->values);
+    *table = (duet_series_table){0};
+}
+
+size_t duet_series_table_find(const duet_series_table *table, const char *name) {
+    size_t column = 0;
+    while (column < table->column_count && strcmp(table->names[column], name) != 0) column++;
+    return column;
+}
