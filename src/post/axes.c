@@ -3,18 +3,20 @@
 #include "post/figure.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { TICK = 8, LABEL_GAP = 6, BAR_GAP = 22, BAR_WIDTH = 24, BAR_POINT = 16 };
-enum { X_TICK_SPACING = 110, Y_TICK_SPACING = 80, DIGIT_WIDTH = 14 };
+enum { X_TICK_SPACING = 110, Y_TICK_SPACING = 80 };
 
 duet_axes duet_lattice_axes(duet_box panel, size_t nx, size_t ny, double dx, bool si) {
     const char *units = si ? "m" : "cells";
     const double least_step = si ? 0 : 1;
-    return (duet_axes){panel, {"x", units, 0, nx * dx, least_step}, {"y", units, 0, ny * dx, least_step}};
+    return (duet_axes){.box = panel,
+                       .x = {"x", units, 0, nx * dx, least_step, false},
+                       .y = {"y", units, 0, ny * dx, least_step, false}};
 }
 
 static double share_along(const duet_axis *axis, double value) {
+    if (axis->logarithmic) return log(value / axis->low) / log(axis->high / axis->low);
     return axis->high > axis->low ? (value - axis->low) / (axis->high - axis->low) : 0.5;
 }
 
@@ -30,9 +32,10 @@ static int exponent_of(const duet_axis *axis) {
     return duet_display_exponent(fmax(fabs(axis->low), fabs(axis->high)), axis->units);
 }
 
-/* Two axes in the same units share a prefix, unless either would then need many digits. */
-static int exponent_beside(const duet_axis *axis, const duet_axis *other) {
-    if (strcmp(axis->units, other->units) != 0) return exponent_of(axis);
+/* A lattice's two axes share a prefix, unless either would then need many digits. */
+static int exponent_among(const duet_axes *axes, const duet_axis *axis) {
+    if (axes->chart) return exponent_of(axis);
+    const duet_axis *other = axis == &axes->x ? &axes->y : &axes->x;
     const duet_axis *longer = axis->high > other->high ? axis : other,
                     *shorter = longer == axis ? other : axis;
     if (shorter->high >= 0.1 * pow(10, exponent_of(longer))) return exponent_of(longer);
@@ -45,14 +48,19 @@ static double tick_position(double position, double start, double length) {
     return position > start + length - 0.5 ? start + length + DUET_LINE_WIDTH / 2.0 : position;
 }
 
+static void draw_grid_line(cairo_t *canvas, duet_box line) {
+    duet_canvas_fill(canvas, line, (duet_colour){0.88, 0.88, 0.88});
+}
+
 static void draw_x_ticks(cairo_t *canvas, const duet_axes *axes, double gap) {
     const duet_box box = axes->box;
-    const duet_ticks ticks = duet_choose_ticks(&axes->x, exponent_beside(&axes->x, &axes->y),
-                                               (size_t)(box.width / X_TICK_SPACING) + 2);
+    const duet_ticks ticks =
+        duet_choose_ticks(&axes->x, exponent_among(axes, &axes->x), (size_t)(box.width / X_TICK_SPACING) + 2);
     const double edge = box.y + box.height + gap, labels = edge + TICK + LABEL_GAP + DUET_TEXT_SIZE / 2.0;
     const duet_text_style centred = {.align = 0.5};
     for (size_t i = 0; i < ticks.count; i++) {
         const double x = tick_position(duet_axes_x(axes, ticks.values[i]), box.x, box.width);
+        if (axes->chart) draw_grid_line(canvas, (duet_box){round(x), box.y, 1, box.height});
         duet_canvas_line(canvas, x, edge, x, edge + TICK);
         duet_canvas_text(canvas, x, labels, ticks.labels[i].text, centred);
     }
@@ -64,6 +72,7 @@ static void draw_y_ticks(cairo_t *canvas, const duet_axes *axes, const duet_tick
                          double direction) {
     for (size_t i = 0; i < ticks->count; i++) {
         const double y = tick_position(duet_axes_y(axes, ticks->values[i]), axes->box.y, axes->box.height);
+        if (axes->chart) draw_grid_line(canvas, (duet_box){edge, round(y), axes->box.width, 1});
         duet_canvas_line(canvas, edge, y, edge + direction * TICK, y);
         duet_canvas_text(canvas, edge + direction * (TICK + LABEL_GAP), y, ticks->labels[i].text,
                          (duet_text_style){.align = direction < 0 ? 1 : 0});
@@ -74,12 +83,13 @@ static size_t most_y_ticks(duet_box box) { return (size_t)(box.height / Y_TICK_S
 
 void duet_draw_axes(cairo_t *canvas, const duet_axes *axes, double gap) {
     const duet_box box = axes->box;
-    duet_canvas_frame(canvas, duet_box_grown(box, gap));
     draw_x_ticks(canvas, axes, gap);
-    const duet_ticks ticks =
-        duet_choose_ticks(&axes->y, exponent_beside(&axes->y, &axes->x), most_y_ticks(box));
+    const duet_ticks ticks = duet_choose_ticks(&axes->y, exponent_among(axes, &axes->y), most_y_ticks(box));
     draw_y_ticks(canvas, axes, &ticks, box.x - gap, -1);
-    const double labels_width = DIGIT_WIDTH * strlen(ticks.labels[ticks.count - 1].text);
+    duet_canvas_frame(canvas, duet_box_grown(box, gap));
+    double labels_width = 0;
+    for (size_t i = 0; i < ticks.count; i++)
+        labels_width = fmax(labels_width, duet_canvas_text_width(canvas, ticks.labels[i].text));
     duet_canvas_text(canvas, box.x - gap - TICK - LABEL_GAP - labels_width - DUET_TEXT_SIZE,
                      box.y + box.height / 2, ticks.caption, (duet_text_style){.align = 0.5, .upward = true});
 }
@@ -115,7 +125,7 @@ void duet_draw_colour_bar(cairo_t *canvas, duet_box panel, const duet_colour_sca
     const double top = varies && data->high > scale->high ? BAR_POINT : 0;
     const double bottom = varies && data->low < scale->low ? BAR_POINT : 0;
     const duet_axes bar = {.box = {whole.x, whole.y + top, whole.width, whole.height - top - bottom},
-                           .y = {data->symbol, data->units, scale->low, scale->high, 0}};
+                           .y = {data->symbol, data->units, scale->low, scale->high, 0, false}};
     cairo_save(canvas);
     trace_bar(canvas, bar.box, whole);
     cairo_clip(canvas);

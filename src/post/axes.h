@@ -8,6 +8,7 @@
 typedef struct {
     duet_box box;
     duet_axis x, y;
+    bool chart; /* has grid lines, and its axes have unrelated scales */
 } duet_axes;
 
 /* Axes over a whole lattice, in metres or in cells. */

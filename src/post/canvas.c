@@ -108,10 +108,22 @@ static void show_text(cairo_t *canvas, const char *text, duet_text_style style) 
     cairo_fill(canvas);
 }
 
+static void select_font(cairo_t *canvas, bool bold) {
+    cairo_select_font_face(canvas, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+}
+
+double duet_canvas_text_width(cairo_t *canvas, const char *text) {
+    select_font(canvas, false);
+    cairo_set_font_size(canvas, DUET_TEXT_SIZE);
+    cairo_text_extents_t extents;
+    cairo_text_extents(canvas, text, &extents);
+    return extents.x_advance;
+}
+
 void duet_canvas_text(cairo_t *canvas, double x, double y, const char *text, duet_text_style style) {
     cairo_save(canvas);
-    cairo_select_font_face(canvas, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    select_font(canvas, style.bold);
     char shown[256];
     snprintf(shown, sizeof shown, "%s", text);
     if (!is_utf8(canvas, shown))

@@ -35,6 +35,7 @@ void duet_canvas_frame(cairo_t *canvas, duet_box box);
 
 /* Text that is not UTF-8, as a file's name may be, is drawn with '?' for its bytes beyond ASCII. */
 void duet_canvas_text(cairo_t *canvas, double x, double y, const char *text, duet_text_style style);
+double duet_canvas_text_width(cairo_t *canvas, const char *text); /* of plain UTF-8 text */
 
 static inline duet_box duet_box_grown(duet_box box, double margin) {
     return (duet_box){box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};

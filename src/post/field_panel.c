@@ -58,8 +58,8 @@ static duet_status draw_raster(cairo_t *canvas, duet_box panel, const duet_raste
 
     const duet_axes axes = duet_lattice_axes(panel, raster->nx, raster->ny, layout->dx, layout->si);
     duet_draw_axes(canvas, &axes, 0);
-    const duet_axis data = {quantity->symbol, units_of(layout, quantity->components[0]), raster->low,
-                            raster->high, 0};
+    const duet_axis data = {
+        quantity->symbol, units_of(layout, quantity->components[0]), raster->low, raster->high, 0, false};
     duet_draw_colour_bar(canvas, panel, &scale, &data);
     char heading[96];
     snprintf(heading, sizeof heading, "%s%s", quantity->heading,

@@ -1,12 +1,10 @@
 #include "post/raster.h"
 
 #include "base/memory.h"
+#include "post/ticks.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* Beyond these a value counts as diverged, or as zero, which keeps sums and tick steps representable. */
-static const double huge = 1e150, tiny = 1e-150;
 
 duet_status duet_raster_create(size_t nx, size_t ny, const uint8_t *solid, duet_box panel, duet_raster *out,
                                duet_error *err) {
@@ -27,7 +25,7 @@ void duet_raster_free(duet_raster *raster) {
 }
 
 static void add_value(duet_raster *raster, duet_bin *bin, double value) {
-    if (fabs(value) < huge) {
+    if (fabs(value) < DUET_HUGE) {
         bin->sum += value;
         if (value < raster->low) raster->low = value;
         if (value > raster->high) raster->high = value;
@@ -63,10 +61,6 @@ static int compare_numbers(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static bool is_uniform(double low, double high) {
-    return high - low <= fmax(1e-12 * fmax(fabs(low), fabs(high)), tiny);
-}
-
 /* Moves an end in to the 1st or 99th percentile if the tail beyond is longer than all that lies between. */
 static void trim_tails(const duet_raster *raster, double *low, double *high) {
     enum { SAMPLES = 8192 };
@@ -82,7 +76,7 @@ static void trim_tails(const duet_raster *raster, double *low, double *high) {
     if (count == 0) return;
     qsort(samples, count, sizeof *samples, compare_numbers);
     const double bulk_low = samples[count / 100], bulk_high = samples[count - 1 - count / 100];
-    if (is_uniform(bulk_low, bulk_high)) return;
+    if (duet_is_uniform(bulk_low, bulk_high)) return;
     if (bulk_low - *low > bulk_high - bulk_low) *low = bulk_low;
     if (*high - bulk_high > bulk_high - bulk_low) *high = bulk_high;
 }
@@ -90,9 +84,9 @@ static void trim_tails(const duet_raster *raster, double *low, double *high) {
 void duet_raster_range(const duet_raster *raster, bool trim, double *low, double *high) {
     *low = raster->low;
     *high = raster->high;
-    if (*low > *high || fmax(fabs(*low), fabs(*high)) < tiny)
+    if (*low > *high || fmax(fabs(*low), fabs(*high)) < DUET_TINY)
         *low = *high = 0;
-    else if (is_uniform(*low, *high))
+    else if (duet_is_uniform(*low, *high))
         *high = *low;
     else if (trim)
         trim_tails(raster, low, high);

@@ -13,6 +13,10 @@ static const double slack = 1e-6;
 
 static int decade_of(double magnitude) { return (int)floor(log10(magnitude) + 1e-9); }
 
+bool duet_is_uniform(double low, double high) {
+    return high - low <= fmax(1e-12 * fmax(fabs(low), fabs(high)), DUET_TINY);
+}
+
 static bool takes_prefix(const char *units) {
     static const char *const plain[] = {"m", "s", "Pa", "m/s", "m s-1"};
     for (size_t i = 0; i < DUET_COUNT(plain); i++)
@@ -39,7 +43,7 @@ static void append_power_of_ten(duet_short_text *to, int exponent) {
                                          "\u2075", "\u2076", "\u2077", "\u2078", "\u2079"};
     char digits[16];
     snprintf(digits, sizeof digits, "%d", exponent);
-    append(to, "\u00d710");
+    append(to, "10");
     for (const char *digit = digits; *digit; digit++)
         append(to, *digit == '-' ? "\u207b" : raised[*digit - '0']);
 }
@@ -53,6 +57,7 @@ static duet_short_text scaled_units(const char *units, int exponent) {
     if (takes_prefix(units) && !kiloseconds && exponent >= FIRST && exponent <= LAST) {
         append(&scaled, prefixes[(exponent - FIRST) / 3]);
     } else if (exponent != 0) {
+        append(&scaled, "\u00d7");
         append_power_of_ten(&scaled, exponent);
         if (!pure) append(&scaled, " ");
     }
@@ -110,7 +115,7 @@ static void write_caption(duet_ticks *ticks, const duet_axis *axis, double offse
         snprintf(shift, sizeof shift, " %s %.13g%s%.8s", offset > 0 ? MINUS : "+", fabs(offset),
                  named ? " " : "", named ? axis->units : "");
     }
-    snprintf(ticks->caption, sizeof ticks->caption, "%.32s%s%s%s%s", axis->symbol, shift,
+    snprintf(ticks->caption, sizeof ticks->caption, "%.64s%s%s%s%s", axis->symbol, shift,
              units.text[0] ? " (" : "", units.text, units.text[0] ? ")" : "");
 }
 
@@ -122,7 +127,36 @@ static duet_ticks single_tick(const duet_axis *axis, int exponent) {
     return ticks;
 }
 
+static duet_short_text logarithmic_label(int rung, bool plain) {
+    duet_short_text label = {""};
+    const int decade = (int)floor(rung / 3.0);
+    if (plain) {
+        snprintf(label.text, sizeof label.text, "%g", step_at(rung));
+        return label;
+    }
+    if (rung != 3 * decade) snprintf(label.text, sizeof label.text, "%g\u00d7", step_at(rung - 3 * decade));
+    append_power_of_ten(&label, decade);
+    return label;
+}
+
+/* On every rung if there is room; otherwise on every power of ten, or every second, or third. */
+static duet_ticks logarithmic_ticks(const duet_axis *axis, size_t most) {
+    const double decades = log10(axis->high) - log10(axis->low);
+    const int stride = 3 * decades <= most || decades < 2 ? 1 : 3 * (int)ceil(decades / (most - 1));
+    const bool plain = axis->low > 5e-4 && axis->high < 1e5;
+    duet_ticks ticks = {0};
+    for (int rung = 3 * decade_of(axis->low);
+         step_at(rung) <= axis->high * (1 + slack) && ticks.count < DUET_MAX_TICKS; rung++) {
+        if (rung % stride != 0 || step_at(rung) < axis->low * (1 - slack)) continue;
+        ticks.values[ticks.count] = step_at(rung);
+        ticks.labels[ticks.count++] = logarithmic_label(rung, plain);
+    }
+    write_caption(&ticks, axis, 0, 0);
+    return ticks;
+}
+
 duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
+    if (axis->logarithmic) return logarithmic_ticks(axis, duet_size_min(most, DUET_MAX_TICKS));
     if (!(axis->high > axis->low)) return single_tick(axis, exponent);
     const double step = choose_step(axis, duet_size_min(most, DUET_MAX_TICKS));
     const double offset = choose_offset(axis, step);
