@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +30,16 @@ char *duet_path_stem(const char *path, duet_error *err) {
 }
 
 bool duet_path_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool duet_is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool duet_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
 
 bool duet_same_file(const char *a, const char *b) {
     struct stat first, second;

@@ -12,7 +12,11 @@ char *duet_path_beside(const char *naming_file, const char *name, duet_error *er
 /* The last component, less its extension. */
 char *duet_path_stem(const char *path, duet_error *err);
 
+/* In any letter case; `extension` starts with its dot. */
+bool duet_has_extension(const char *path, const char *extension);
+
 bool duet_path_exists(const char *path);
+bool duet_is_folder(const char *path);
 bool duet_same_file(const char *a, const char *b);
 
 /* Reads a file that the user named, so a missing or oversized one is DUET_E_INPUT. Adds a closing NUL. */

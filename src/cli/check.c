@@ -8,8 +8,6 @@
 #include "solver/mesh.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 /* Building the links evaluates every signal where the run will. */
 static duet_status check_links(const duet_problem *problem, duet_error *err) {
@@ -55,8 +53,7 @@ static duet_status check(const duet_case *spec, const duet_options *options, due
 }
 
 static duet_status check_picture_name(const char *picture, const duet_case *spec, duet_error *err) {
-    const char *dot = strrchr(picture, '.');
-    if (!dot || strcasecmp(dot, ".png") != 0)
+    if (!duet_has_extension(picture, ".png"))
         return duet_fail(err, DUET_E_INPUT, "--picture %s: the name must end in .png.", picture);
     if (spec->geometry.image && duet_same_file(picture, spec->geometry.image))
         return duet_fail(err, DUET_E_INPUT,

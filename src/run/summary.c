@@ -1,6 +1,7 @@
 #include "run/summary.h"
 
 #include "base/path.h"
+#include "run/describe.h"
 #include "run/json.h"
 #include "store/atomic.h"
 #include "store/names.h"
@@ -53,6 +54,16 @@ static bool add_machine(cJSON *root, const duet_run *run) {
            duet_json_add_number(root, "format_version", DUET_FORMAT_VERSION);
 }
 
+static bool add_description(cJSON *root, const duet_run *run) {
+    duet_text text = {0};
+    duet_describe_problem(&run->problem, &text);
+    if (run->spec->has_scalar && run->solver.stage != DUET_STAGE_SETTLING)
+        duet_describe_scalar(&run->problem, run->solver.stage, &text);
+    const bool whole = !text.failed && cJSON_AddStringToObject(root, "description", text.data);
+    free(text.data);
+    return whole;
+}
+
 static bool add_final_row(cJSON *root, const duet_sample *sample) {
     cJSON *row = cJSON_AddObjectToObject(root, "final");
     bool whole = row && (sample->count == 0 || duet_json_add_number(row, "step", (double)sample->step));
@@ -73,8 +84,8 @@ static bool add_warnings(cJSON *root, const duet_notes *notes) {
 duet_status duet_summary_write(const duet_run *run, duet_error *err) {
     cJSON *root = cJSON_CreateObject();
     const bool whole = root && add_results(root, run) && add_settled_flow(root, run) &&
-                       add_machine(root, run) && add_final_row(root, &run->outcome->final) &&
-                       add_warnings(root, run->notes);
+                       add_machine(root, run) && add_description(root, run) &&
+                       add_final_row(root, &run->outcome->final) && add_warnings(root, run->notes);
     char *text = duet_json_finish(root, whole, err),
          *path = duet_path_join(run->options->folder, DUET_SUMMARY_NAME, err);
     const duet_status status =

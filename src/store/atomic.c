@@ -76,6 +76,25 @@ duet_status duet_write_atomically(const char *path, const void *bytes, size_t si
     return status;
 }
 
+duet_status duet_write_stream_atomically(const char *path, duet_stream_filler fill, void *context,
+                                         duet_error *err) {
+    draft file = {.path = path, .descriptor = -1};
+    FILE *stream = NULL;
+    duet_status status = begin(&file, err);
+    if (status == DUET_OK && !(stream = fdopen(file.descriptor, "wb")))
+        status = duet_disk_failure("write", path, err);
+    if (status == DUET_OK) status = fill(stream, context, err);
+    if (status == DUET_OK && (fflush(stream) != 0 || ferror(stream)))
+        status = duet_disk_failure("write", path, err);
+    if (status == DUET_OK) status = commit(&file, NULL, err);
+    if (stream) {
+        fclose(stream);
+        file.descriptor = -1;
+    }
+    end(&file);
+    return status;
+}
+
 duet_status duet_write_hdf5_atomically(const char *path, const char *keep_as, duet_h5_filler fill,
                                        const void *context, duet_error *err) {
     draft file = {.path = path, .descriptor = -1};

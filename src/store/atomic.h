@@ -5,7 +5,14 @@
 
 #include "store/h5.h"
 
+#include <stdio.h>
+
 duet_status duet_write_atomically(const char *path, const void *bytes, size_t size, duet_error *err);
+
+/* For what is too large to hold in memory. `fill` need not check its writes to the stream. */
+typedef duet_status (*duet_stream_filler)(FILE *stream, void *context, duet_error *err);
+duet_status duet_write_stream_atomically(const char *path, duet_stream_filler fill, void *context,
+                                         duet_error *err);
 
 /* `fill` puts the content in a new HDF5 file and leaves any failure in file->status. Unless `keep_as` is
  * NULL, the file that was at `path` takes that name once the new one is whole. */

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const char *path, *parent, *name;
@@ -55,19 +54,14 @@ static duet_status check_result(const duet_result *result, output_file *output, 
     return check_frames(result->folder, output, err);
 }
 
-static bool is_folder(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-}
-
 duet_status duet_check_output_path(const duet_result *result, const char *output, duet_error *err) {
-    if (is_folder(output))
+    if (duet_is_folder(output))
         return duet_fail(err, DUET_E_INPUT, "%s is a folder. Name a file to write.", output);
     char *parent = duet_path_beside(output, ".", err);
     if (!parent) return DUET_E_MEMORY;
     const int parent_length = (int)strlen(parent) - 1;
     const duet_status status =
-        is_folder(parent)
+        duet_is_folder(parent)
             ? check_result(result, &(output_file){output, parent, output + parent_length}, err)
             : duet_fail(err, DUET_E_INPUT, "cannot write %s: there is no folder %.*s. Create it first.",
                         output, parent_length, output);

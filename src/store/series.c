@@ -1,5 +1,6 @@
 #include "store/series.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -23,17 +24,13 @@ struct duet_series {
     size_t column_count;
 };
 
-static void add_column_name(duet_text *text, const char *name) {
-    const char *quote = strpbrk(name, ",\"") ? "\"" : "";
-    duet_text_add(text, ",%s", quote);
-    for (const char *c = name; *c; c++) duet_text_add(text, "%c%s", *c, *c == '"' ? "\"" : "");
-    duet_text_add(text, "%s", quote);
-}
-
 static char *make_header(const char *const *columns, size_t count, duet_error *err) {
     duet_text text = {0};
     duet_text_add(&text, "step");
-    for (size_t i = 0; i < count; i++) add_column_name(&text, columns[i]);
+    for (size_t i = 0; i < count; i++) {
+        duet_text_add(&text, ",");
+        duet_text_add_csv_cell(&text, columns[i]);
+    }
     duet_text_add(&text, "\n");
     return duet_text_finish(&text, err);
 }
@@ -46,6 +43,16 @@ static bool is_whole_row(const char *line, size_t length, size_t column_count) {
            commas == column_count;
 }
 
+/* Earlier releases did not mark names as text. */
+static bool is_same_header(const char *found, const char *header) {
+    for (; *header; header++)
+        if (*found == *header)
+            found++;
+        else if (*header != DUET_TEXT_MARK)
+            return false;
+    return *found == '\0';
+}
+
 /* Sets the length to the end of the last whole row before `keep_before`. */
 static duet_status measure_kept_rows(duet_series *series, const char *header, uint64_t keep_before,
                                      duet_error *err) {
@@ -54,7 +61,8 @@ static duet_status measure_kept_rows(duet_series *series, const char *header, ui
     char *line = NULL;
     size_t capacity = 0;
     ssize_t length = getline(&line, &capacity, file);
-    const bool same_columns = length > 0 && strcmp(line, header) == 0;
+    const bool same_columns = length > 0 && is_same_header(line, header);
+    if (same_columns) series->length = length;
     for (off_t end = series->length; same_columns && (length = getline(&line, &capacity, file)) > 0;) {
         end += length;
         if (!is_whole_row(line, (size_t)length, series->column_count)) continue;

@@ -1,5 +1,6 @@
 #include "store/series_table.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -17,9 +18,11 @@ static duet_status parse_header(char *line, duet_series_table *table, duet_error
     size_t count = 1;
     for (const char *c = line; *c; c++) count += *c == ',';
     if (!(table->names = duet_allocate(count, sizeof *table->names, "the series", err))) return DUET_E_MEMORY;
-    for (; line; table->column_count++)
-        if (!(table->names[table->column_count] = duet_format(err, "%s", strsep(&line, ","))))
-            return DUET_E_MEMORY;
+    for (; line; table->column_count++) {
+        const char *name = strsep(&line, ",");
+        table->names[table->column_count] = duet_format(err, "%s", name + (*name == DUET_TEXT_MARK));
+        if (!table->names[table->column_count]) return DUET_E_MEMORY;
+    }
     return DUET_OK;
 }
 
