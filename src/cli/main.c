@@ -20,6 +20,7 @@ static const duet_command *const COMMANDS[] = {
     /* cases */
     &duet_run_command,
     &duet_check_command,
+    &duet_examples_command,
     /* results */
     /* the program */
     &duet_bench_command,

@@ -1,18 +1,61 @@
-"""The cases in config/."""
+"""The cases in config/, and `duet examples`."""
 
 import numpy as np
 import pytest
-from harness import ROOT, assert_close
+from harness import ROOT, assert_close, files_under
 
 CONFIG = ROOT / "config"
+NAMES = sorted(path.stem for path in CONFIG.glob("*.cfg"))
 
 
-@pytest.mark.parametrize("case", sorted(CONFIG.glob("*.cfg")), ids=lambda path: path.stem)
-def test_example_is_sound_and_starts(duet, case):
-    report = duet.check(case)
-    assert "warning" not in report.stderr
-    if "runs on the settled flow" in report.stdout:
-        return  # its first step comes only after the whole flow has settled
+def test_list_describes_every_example_and_writes_nothing(duet):
+    rows = [line.split(maxsplit=1) for line in duet.command("examples").stdout.splitlines()]
+    assert [name for name, _ in rows] == NAMES
+    assert all(title[0].isupper() and title.endswith(".") for _, title in rows)
+    assert not files_under(duet.directory)
+
+
+def test_copy_brings_its_data_and_may_be_repeated(duet):
+    duet.command("examples", "porous_tracer")
+    case = (CONFIG / "porous_tracer.cfg").read_bytes().replace(b"../data/", b"")
+    expected = {"porous_tracer.cfg": case, "grains.png": (ROOT / "data" / "grains.png").read_bytes()}
+    assert files_under(duet.directory) == expected
+    (duet.directory / "grains.png").unlink()
+    assert "porous_tracer.cfg is already here" in duet.command("examples", "porous_tracer.cfg").stdout
+    assert files_under(duet.directory) == expected
+
+
+@pytest.mark.parametrize("name", ["porous_tracer.cfg", "grains.png"])
+@pytest.mark.parametrize("change", [bytes.swapcase, lambda old: old + b"#"], ids=["same size", "longer"])
+def test_copy_never_replaces_a_changed_file(duet, name, change):
+    duet.command("examples", "porous_tracer")
+    mine = change((duet.directory / name).read_bytes())
+    for path in duet.directory.iterdir():
+        path.unlink()
+    (duet.directory / name).write_bytes(mine)
+    assert f"{name} is already here" in duet.command("examples", "porous_tracer", status=2).stderr
+    assert files_under(duet.directory) == {name: mine}
+
+
+def test_copy_leaves_a_dangling_link(duet):
+    (duet.directory / "channel.cfg").symlink_to("elsewhere.cfg")
+    duet.command("examples", "channel", status=2)
+    assert (duet.directory / "channel.cfg").is_symlink()
+
+
+@pytest.mark.parametrize("name", ["chanel", "channels", "../config/channel", ""])
+def test_unknown_example_is_named_beside_those_that_exist(duet, name):
+    message = duet.command("examples", name, status=2).stderr
+    assert f'"{name}"' in message
+    assert ", ".join(NAMES) in message
+    assert not files_under(duet.directory)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_example_is_sound_and_starts(duet, name):
+    duet.command("examples", name)
+    case = duet.directory / f"{name}.cfg"
+    assert "warning" not in duet.check(case).stderr
     result = duet.run(case, "--set", "run.steps=20", status=None)
     assert result.summary["status"] in ("done", "not-steady")
     assert result.summary["steps"] == 20
