@@ -1,0 +1,92 @@
+"""duetlbm's derived fields, moments and plots."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from harness import DOUBLE, ROOT, WALLS, assert_close
+from matplotlib.figure import Figure
+
+import duetlbm
+
+FROZEN = ROOT / "tests" / "data" / "format_1" / "frozen"
+TIMES = np.linspace(0, 8, 4001) ** 2
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def test_vorticity_is_exact_for_a_quadratic_flow_up_to_the_walls(duet):
+    case = {
+        "lattice.size": [16, 12],
+        "lattice.dx": 1e-3,
+        "geometry.shapes": [{"circle": [8e-3, 6e-3, 2.5e-3]}],
+        "flow.viscosity": 1e-6,
+        "flow.initial_velocity": ["y^2", "-2 * x^2"],
+        "run.steps": 0,
+    }
+    result = duetlbm.open(duet.run(case | DOUBLE | WALLS).folder)
+    vorticity = duetlbm.vorticity(result)
+    assert (vorticity.dims, vorticity.attrs["units"]) == (("time", "y", "x"), "1/s")
+    assert_close(vorticity[0], (-2 * result.y - 4 * result.x).where(~result.solid, 0), rel=1e-9)
+    assert_close(duetlbm.speed(result)[0, 1, 0], np.hypot(1.5e-3**2, 2 * 0.5e-3**2), rel=1e-9)
+
+
+def test_vorticity_refuses_what_it_cannot_differentiate():
+    result = duetlbm.open(FROZEN)
+    for part in result.isel(x=3), result.isel(y=slice(None, None, 2)):
+        with pytest.raises(duetlbm.ResultError, match="neighbouring cells"):
+            duetlbm.vorticity(part)
+    with pytest.raises(duetlbm.ResultError, match=r"no field uy. It holds ux, pressure, scalar"):
+        duetlbm.vorticity(result.drop_vars("uy"))
+
+
+@pytest.mark.parametrize("height", [3, -3])
+@pytest.mark.parametrize("shape", ["pulse", "step"])
+def test_moments_of_a_gamma_distribution(shape, height):
+    """Of shape 3 and scale 2, sampled unevenly, on a background."""
+    s = TIMES / 2
+    unit = {"pulse": s**2 * np.exp(-s) / 4, "step": 1 - np.exp(-s) * (1 + s + s**2 / 2)}[shape]
+    found = duetlbm.moments(pd.Series(300 + height * unit, TIMES))
+    assert found.shape == shape
+    assert_close(
+        [found.size, found.mean, found.variance, found.skewness], [height, 6, 12, 2 / 3**0.5], rel=1e-5
+    )
+
+
+def test_moments_doubt_a_cut_pulse_and_refuse_a_flat_curve():
+    with pytest.warns(duetlbm.DuetWarning, match="ends at 50% of its peak"):
+        duetlbm.moments(pd.Series([0, 2, 1.0]))
+    with pytest.raises(duetlbm.ResultError, match="nothing has broken through"):
+        duetlbm.moments(pd.Series([1.0, 1, 1]))
+    with pytest.raises(duetlbm.ResultError, match="rising time"):
+        duetlbm.moments(pd.Series([0.0, 1, 0], [0, 2, 1]))
+
+
+def test_breakthrough_lists_the_curves_that_exist():
+    with pytest.raises(duetlbm.ResultError, match=r'"top" has no.*: left, right\.'):
+        duetlbm.breakthrough(FROZEN, "top")
+
+
+def test_field_is_drawn_upright_with_solids_apart_and_zero_in_the_middle(ax):
+    result = duetlbm.open(FROZEN)
+    (image,) = duetlbm.plot_field(result, "vorticity", step=50, ax=ax).images
+    expected = duetlbm.vorticity(result.sel(step=50))
+    assert (image.origin, image.get_extent()) == ("lower", [0, 12, 0, 8])
+    assert image.get_array().mask.tolist() == result.solid.values.tolist()
+    assert_close(image.get_array().filled(0), expected)
+    assert image.get_clim() == (-abs(expected).max(), abs(expected).max())
+    assert ax.get_title() == "t = 156.2 lattice units"
+
+
+def test_plot_names_what_exists(ax):
+    with pytest.raises(duetlbm.ResultError, match=r"step 60 was not written.*0, 50, 70"):
+        duetlbm.plot_field(duetlbm.open(FROZEN), step=60, ax=ax)
+    with pytest.raises(duetlbm.ResultError, match=r"no field heat.*scalar, speed"):
+        duetlbm.plot_field(duetlbm.open(FROZEN).isel(time=0), "heat", ax=ax)
+
+
+def test_breakthrough_is_drawn_against_time(ax):
+    (line,) = duetlbm.plot_breakthrough(FROZEN, ax=ax).lines
+    assert_close(line.get_xydata(), duetlbm.series(FROZEN)[["time", "right.scalar_mean"]])

@@ -1,0 +1,40 @@
+"""Runs Duet, a lattice-Boltzmann solver, and reads its results into xarray and pandas."""
+
+from .curves import Moments, breakthrough, moments
+from .dataset import open
+from .errors import (
+    CaseError,
+    DivergedError,
+    DuetError,
+    DuetWarning,
+    NotSteadyError,
+    ResultError,
+    RunError,
+    StoppedError,
+)
+from .flow import speed, vorticity
+from .plots import plot_breakthrough, plot_field
+from .runner import run
+from .tables import series, summary
+
+__all__ = [
+    "CaseError",
+    "DivergedError",
+    "DuetError",
+    "DuetWarning",
+    "Moments",
+    "NotSteadyError",
+    "ResultError",
+    "RunError",
+    "StoppedError",
+    "breakthrough",
+    "moments",
+    "open",
+    "plot_breakthrough",
+    "plot_field",
+    "run",
+    "series",
+    "speed",
+    "summary",
+    "vorticity",
+]

@@ -1,0 +1,67 @@
+"""Breakthrough curves and their temporal moments, as in `duet report`."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from .errors import DuetWarning, ResultError
+from .files import listing
+from .tables import Result, series
+
+SUFFIX = ".scalar_mean"
+STEP_SHARE = 0.95  # a curve that ends this near its extreme is a step
+TAIL_SHARE = 0.01  # a pulse that ends above this share of its peak is cut short
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Of the arrival time. `size` is a pulse's area or a step's rise, from the curve's first value."""
+
+    shape: Literal["pulse", "step"]
+    size: float
+    mean: float
+    variance: float
+    skewness: float
+
+
+def breakthrough(result: Result, name: str = "right") -> "pd.Series[float]":
+    """The flux-weighted mean scalar at a side or a cross-section, indexed by time."""
+    table = series(result)
+    names = [column.removesuffix(SUFFIX) for column in table.columns if column.endswith(SUFFIX)]
+    flowing = [other for other in names if table[other + SUFFIX].notna().any()]
+    if name not in flowing:
+        raise ResultError(f'"{name}" has no breakthrough curve. Those with one: {listing(flowing)}.')
+    # Nothing has crossed at step 0, so the only value known there is that of a uniform start.
+    start = table["scalar_min"].where(table["scalar_min"] == table["scalar_max"])
+    curve = table[name + SUFFIX].where(table["step"] > 0, start).set_axis(pd.Index(table["time"])).dropna()
+    curve.attrs = table.attrs
+    return curve.rename(name)
+
+
+def moments(curve: "pd.Series[float]") -> Moments:
+    """The moments of a pulse, or of a step's slope. `curve` is indexed by time, and may be measured data."""
+    curve = curve.dropna()
+    times, values = curve.index.to_numpy(float), curve.to_numpy(float)
+    if len(times) < 2 or not np.all(np.diff(times) > 0):
+        raise ResultError("moments need a curve of two or more values, indexed by rising time.")
+    change = values - values[0]
+    largest, left = np.abs(change).max(), abs(change[-1])
+    is_step = left > STEP_SHARE * largest
+    if is_step:
+        weights, times = np.diff(change), (times[1:] + times[:-1]) / 2
+    else:
+        edges = np.pad(times, 1, "edge")
+        weights = change * (edges[2:] - edges[:-2]) / 2
+    size = float(weights.sum())
+    if size == 0:
+        raise ResultError("the curve has no moments, since nothing has broken through.")
+    if not is_step and left > TAIL_SHARE * largest:
+        message = f"the pulse ends at {left / largest:.0%} of its peak, so its moments are low. Run longer."
+        warnings.warn(message, DuetWarning, stacklevel=2)
+    mean = float(weights @ times / size)
+    variance, third = (float(weights @ (times - mean) ** power / size) for power in (2, 3))
+    skewness = third / variance**1.5 if variance > 0 else float("nan")
+    return Moments("step" if is_step else "pulse", size, mean, variance, skewness)

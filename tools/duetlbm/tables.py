@@ -1,0 +1,71 @@
+"""A result's series and summary."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import xarray as xr
+
+from .errors import ResultError
+from .files import AnyPath, attributes, find_result, open_result, read_text
+
+Result = AnyPath | xr.Dataset
+
+
+def series(result: Result) -> pd.DataFrame:
+    """series.csv, of a path or an opened result: a row a sample, with NaN for an empty cell."""
+    path = _file_of(result)
+    with open_result(path) as file:
+        time_units = attributes(file["time"])["units"]
+        if "self_contained" not in file.attrs:
+            table = _read_csv(path.with_name("series.csv"))
+        elif "series" in file:
+            table = pd.DataFrame({name: column[()] for name, column in file["series"].items()})
+        else:
+            raise ResultError(f"{path} has no series.")
+    table = table.astype({"step": "int64"})
+    table.attrs["time_units"] = time_units
+    return table
+
+
+def summary(result: Result) -> dict[str, Any]:
+    """summary.json, of a path or an opened result. A run has none until it stops."""
+    path = _file_of(result)
+    with open_result(path) as file:
+        if "self_contained" in file.attrs:
+            text = read_text(file, "summary") if "summary" in file else None
+        else:
+            path = path.with_name("summary.json")
+            text = path.read_text(errors="replace") if path.exists() else None
+    if text is None:
+        raise ResultError(f"{path}: there is no summary, so the run was still going or was killed.")
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError) as error:
+        raise ResultError(f"{path}: the summary is damaged: {error}") from error
+
+
+def _file_of(result: Result) -> Path:
+    if not isinstance(result, xr.Dataset):
+        return find_result(result)
+    if "source" not in result.attrs:
+        raise ResultError("this Dataset does not say where it came from. Give the result's path.")
+    return find_result(result.attrs["source"])
+
+
+def _read_csv(path: Path) -> pd.DataFrame:
+    """Not with pandas, which fills a short row with NaN and may lose a number's last bit."""
+    try:
+        # What follows the last newline is a row that is still being written.
+        header, *rows = (line.split(",") for line in path.read_text().split("\n")[:-1])
+        header = [name.removeprefix("'") for name in header]  # a guard against spreadsheet formulas
+        if header[:2] != ["step", "time"]:
+            raise ValueError("its header does not start with step and time")
+        for number, row in enumerate(rows, 2):
+            if len(row) != len(header) or not row[0]:
+                raise ValueError(f"line {number} does not match the header")
+        values = [[float(cell or "nan") for cell in row] for row in rows]
+    except (OSError, ValueError) as error:
+        raise ResultError(f"{path} is missing or damaged: {error}") from error
+    return pd.DataFrame(values, columns=header, dtype=float)
