@@ -43,7 +43,7 @@ find_package(HDF5 REQUIRED COMPONENTS C HL)
 foreach(folder src/base src/case src/geometry kernels src/solver src/store src/run src/post src/validate src/cli)
   add_subdirectory(${folder})
 endforeach()
-install(DIRECTORY config data DESTINATION ${CMAKE_INSTALL_DATADIR}/duet)
+include(cmake/install.cmake)
 
 if(DUET_TESTS)
   enable_testing()

@@ -1,0 +1,36 @@
+# What `cmake --install` adds to the program, and the Debian package of it all.
+
+set(manual ${PROJECT_BINARY_DIR}/duet.1)
+add_custom_command(OUTPUT ${manual}.gz
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/make_manual $<TARGET_FILE:duet> > ${manual}
+  COMMAND gzip -9nf ${manual}
+  DEPENDS duet tools/make_manual
+  COMMENT "Making the man page from the program's help")
+add_custom_target(manual ALL DEPENDS ${manual}.gz)
+
+install(DIRECTORY config data DESTINATION ${CMAKE_INSTALL_DATADIR}/duet)
+install(FILES ${manual}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME duet)
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES tools/image_to_dispersion.py DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_PACKAGE_CONTACT "The Duet project" CACHE STRING "The maintainer that the package names")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "lattice-Boltzmann solver for 2D flow with a solute or heat")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Duet takes a pore image or a few shapes, and a short case file in SI units. It
+returns the permeability, breakthrough curves, HDF5 fields and pictures.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# The CUDA runtime is linked statically and looks for a driver only when asked for a GPU, so none is needed.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, paraview")
+include(CPack)
