@@ -28,6 +28,9 @@ typedef struct {
 duet_short_text duet_exact_number(double value); /* the fewest digits that read back exactly */
 duet_short_text duet_byte_count(double bytes);   /* such as "1.5 GiB" */
 
+/* Whether the text is just `count` finite numbers with commas between them. */
+bool duet_parse_numbers(const char *text, double *numbers, size_t count);
+
 /* Edits from a to b, ignoring case; swapping two neighbours counts as one. For "did you mean". */
 size_t duet_edit_distance(const char *a, const char *b);
 

@@ -19,6 +19,7 @@ extern const duet_command duet_check_command;
 extern const duet_command duet_examples_command;
 
 /* On results. */
+extern const duet_command duet_render_command;
 
 /* On the program. */
 int duet_command_bench(const duet_options *options);

@@ -22,6 +22,7 @@ static const duet_command *const COMMANDS[] = {
     &duet_check_command,
     &duet_examples_command,
     /* results */
+    &duet_render_command,
     /* the program */
     &duet_bench_command,
     &duet_validate_command,

@@ -7,17 +7,18 @@
 enum { TICK = 8, LABEL_GAP = 6, BAR_GAP = 22, BAR_WIDTH = 24, BAR_POINT = 16 };
 enum { X_TICK_SPACING = 110, Y_TICK_SPACING = 80 };
 
-duet_axes duet_lattice_axes(duet_box panel, size_t nx, size_t ny, double dx, bool si) {
+duet_axes duet_lattice_axes(duet_box panel, duet_window window, double dx, bool si) {
     const char *units = si ? "m" : "cells";
     const double least_step = si ? 0 : 1;
     return (duet_axes){.box = panel,
-                       .x = {"x", units, 0, nx * dx, least_step, false},
-                       .y = {"y", units, 0, ny * dx, least_step, false}};
+                       .x = {"x", units, window.x * dx, (window.x + window.nx) * dx, least_step, false},
+                       .y = {"y", units, window.y * dx, (window.y + window.ny) * dx, least_step, false}};
 }
 
 static double share_along(const duet_axis *axis, double value) {
+    if (!(axis->high > axis->low)) return 0.5;
     if (axis->logarithmic) return log(value / axis->low) / log(axis->high / axis->low);
-    return axis->high > axis->low ? (value - axis->low) / (axis->high - axis->low) : 0.5;
+    return (value - axis->low) / (axis->high - axis->low);
 }
 
 double duet_axes_x(const duet_axes *axes, double x) {
@@ -98,12 +99,23 @@ duet_box duet_colour_bar_box(duet_box panel) {
     return (duet_box){panel.x + panel.width + BAR_GAP, panel.y, BAR_WIDTH, panel.height};
 }
 
-static void fill_bar(cairo_t *canvas, const duet_axes *bar, duet_box whole, const duet_colour_scale *scale) {
-    for (int row = 0; row < (int)whole.height; row++) {
-        const double share = 1 - (whole.y + row + 0.5 - bar->box.y) / bar->box.height;
-        duet_canvas_fill(canvas, (duet_box){whole.x, whole.y + row, whole.width, 1},
-                         duet_colour_of(scale, scale->low + share * (scale->high - scale->low)));
-    }
+/* One image, since a vector viewer shows seams between strips. */
+static void fill_bar(cairo_t *canvas, duet_box bar, const duet_colour_scale *scale) {
+    uint32_t pixels[2 * DUET_SHADES];
+    const size_t rows = DUET_COUNT(pixels);
+    for (size_t row = 0; row < rows; row++)
+        pixels[row] =
+            0xff000000 |
+            duet_colour_packed(duet_colour_of(scale, duet_colour_bar_value(scale, 1 - row / (rows - 1.0))));
+    duet_canvas_fill_with_pixels(canvas, bar, pixels, 1, rows);
+}
+
+static void fill_point(cairo_t *canvas, duet_box bar, double base, double tip, duet_colour colour) {
+    duet_canvas_colour(canvas, colour);
+    cairo_move_to(canvas, bar.x, base);
+    cairo_line_to(canvas, bar.x + bar.width / 2, tip);
+    cairo_line_to(canvas, bar.x + bar.width, base);
+    cairo_fill(canvas);
 }
 
 /* The bar's box, with a point at each end where the whole reaches beyond it. */
@@ -125,12 +137,12 @@ void duet_draw_colour_bar(cairo_t *canvas, duet_box panel, const duet_colour_sca
     const double top = varies && data->high > scale->high ? BAR_POINT : 0;
     const double bottom = varies && data->low < scale->low ? BAR_POINT : 0;
     const duet_axes bar = {.box = {whole.x, whole.y + top, whole.width, whole.height - top - bottom},
-                           .y = {data->symbol, data->units, scale->low, scale->high, 0, false}};
-    cairo_save(canvas);
-    trace_bar(canvas, bar.box, whole);
-    cairo_clip(canvas);
-    fill_bar(canvas, &bar, whole, scale);
-    cairo_restore(canvas);
+                           .y = {data->symbol, data->units, scale->low, scale->high, 0, scale->logarithmic}};
+    fill_bar(canvas, bar.box, scale);
+    if (top > 0) fill_point(canvas, bar.box, bar.box.y, whole.y, duet_colour_of(scale, scale->high));
+    if (bottom > 0)
+        fill_point(canvas, bar.box, bar.box.y + bar.box.height, whole.y + whole.height,
+                   duet_colour_of(scale, scale->low));
     duet_canvas_colour(canvas, duet_ink);
     trace_bar(canvas, duet_box_grown(bar.box, DUET_LINE_WIDTH / 2.0),
               duet_box_grown(whole, DUET_LINE_WIDTH / 2.0));

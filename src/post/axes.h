@@ -4,6 +4,7 @@
 
 #include "post/canvas.h"
 #include "post/ticks.h"
+#include "post/view.h"
 
 typedef struct {
     duet_box box;
@@ -11,8 +12,8 @@ typedef struct {
     bool chart; /* has grid lines, and its axes have unrelated scales */
 } duet_axes;
 
-/* Axes over a whole lattice, in metres or in cells. */
-duet_axes duet_lattice_axes(duet_box panel, size_t nx, size_t ny, double dx, bool si);
+/* Axes over cells of a lattice, in metres or in cells. */
+duet_axes duet_lattice_axes(duet_box panel, duet_window window, double dx, bool si);
 
 /* Where a value lies on the canvas. */
 double duet_axes_x(const duet_axes *axes, double x);

@@ -1,11 +1,8 @@
 #include "post/canvas.h"
 
-#include "base/text.h"
-#include "store/atomic.h"
-
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -16,38 +13,20 @@ const char *__lsan_default_options(void) { return "print_suppressions=0"; }
 #endif
 
 cairo_t *duet_canvas_create(double width, double height) {
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
+    cairo_surface_t *surface =
+        cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t){0, 0, width, height});
     cairo_t *canvas = cairo_create(surface);
     cairo_surface_destroy(surface);
     duet_canvas_fill(canvas, (duet_box){0, 0, width, height}, duet_paper);
     cairo_set_line_width(canvas, DUET_LINE_WIDTH);
 
-    /* The desktop's settings must not put coloured fringes on the text. */
+    /* Text is drawn as outlines, which the desktop's settings must not bend. */
     cairo_font_options_t *options = cairo_font_options_create();
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     cairo_set_font_options(canvas, options);
     cairo_font_options_destroy(options);
     return canvas;
-}
-
-static cairo_status_t collect(void *png, const unsigned char *bytes, unsigned int count) {
-    duet_text_add_bytes(png, (const char *)bytes, count);
-    return ((duet_text *)png)->failed ? CAIRO_STATUS_NO_MEMORY : CAIRO_STATUS_SUCCESS;
-}
-
-duet_status duet_canvas_save(cairo_t *canvas, const char *path, duet_error *err) {
-    duet_text png = {0};
-    cairo_status_t drawn = cairo_status(canvas);
-    if (drawn == CAIRO_STATUS_SUCCESS)
-        drawn = cairo_surface_write_to_png_stream(cairo_get_target(canvas), collect, &png);
-    const duet_status status = drawn == CAIRO_STATUS_SUCCESS
-                                   ? duet_write_atomically(path, png.data, png.length, err)
-                                   : duet_fail(err, DUET_E_IO, "%s: cannot draw the picture: %s", path,
-                                               cairo_status_to_string(drawn));
-    free(png.data);
-    return status;
 }
 
 void duet_canvas_colour(cairo_t *canvas, duet_colour colour) {
@@ -58,6 +37,26 @@ void duet_canvas_fill(cairo_t *canvas, duet_box box, duet_colour colour) {
     duet_canvas_colour(canvas, colour);
     cairo_rectangle(canvas, box.x, box.y, box.width, box.height);
     cairo_fill(canvas);
+}
+
+void duet_canvas_fill_with_pixels(cairo_t *canvas, duet_box box, const uint32_t *pixels, size_t width,
+                                  size_t height) {
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)width, (int)height);
+    unsigned char *rows = cairo_image_surface_get_data(image);
+    const size_t stride = (size_t)cairo_image_surface_get_stride(image);
+    for (size_t y = 0; rows && y < height; y++)
+        memcpy(rows + y * stride, pixels + y * width, width * sizeof *pixels);
+    cairo_surface_mark_dirty(image);
+    cairo_save(canvas);
+    cairo_rectangle(canvas, box.x, box.y, box.width, box.height);
+    cairo_translate(canvas, box.x, box.y);
+    cairo_scale(canvas, box.width / width, box.height / height);
+    cairo_set_source_surface(canvas, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(canvas), CAIRO_FILTER_NEAREST);
+    cairo_pattern_set_extend(cairo_get_source(canvas), CAIRO_EXTEND_PAD);
+    cairo_fill(canvas);
+    cairo_restore(canvas);
+    cairo_surface_destroy(image);
 }
 
 void duet_canvas_line(cairo_t *canvas, double x0, double y0, double x1, double y1) {

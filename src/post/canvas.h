@@ -1,8 +1,9 @@
-/* A cairo surface with the house style for text, saved as PNG. Coordinates are pixels from the top left. */
+/* A drawing in the house style, recorded by cairo for any format. Coordinates are pixels from the top left.
+ */
 #ifndef DUET_POST_CANVAS_H
 #define DUET_POST_CANVAS_H
 
-#include "base/error.h"
+#include "base/text.h"
 #include "post/colour.h"
 
 #include <cairo.h>
@@ -22,12 +23,26 @@ typedef struct {
     bool halo; /* a rim of paper, for text over a picture */
 } duet_text_style;
 
-/* Blank paper, for cairo_destroy. Cairo remembers any failure, so only duet_canvas_save needs checking. */
+/* Blank paper, for cairo_destroy. Cairo remembers any failure, so only the output needs checking. */
 cairo_t *duet_canvas_create(double width, double height);
-duet_status duet_canvas_save(cairo_t *canvas, const char *path, duet_error *err);
+duet_box duet_canvas_extent(cairo_t *canvas);
+
+typedef enum { DUET_PNG, DUET_PDF, DUET_SVG, DUET_GIF, DUET_NO_FORMAT } duet_picture_format;
+duet_picture_format duet_picture_format_of(const char *path);
+
+/* As PDF or SVG if the name says so; otherwise as PNG, with `scale` times as many pixels each way. */
+duet_status duet_canvas_save(cairo_t *canvas, double scale, const char *path, duet_error *err);
+duet_status duet_canvas_png(cairo_t *canvas, double scale, duet_text *file, duet_error *err);
+
+/* An RGB24 image. Give *out to cairo_surface_destroy whatever the status. */
+duet_status duet_canvas_pixels(cairo_t *canvas, double scale, cairo_surface_t **out, duet_error *err);
 
 void duet_canvas_colour(cairo_t *canvas, duet_colour colour);
 void duet_canvas_fill(cairo_t *canvas, duet_box box, duet_colour colour);
+
+/* Stretches pixels (premultiplied 0xAARRGGBB, the top row first) over the box, without smoothing them. */
+void duet_canvas_fill_with_pixels(cairo_t *canvas, duet_box box, const uint32_t *pixels, size_t width,
+                                  size_t height);
 
 /* Strokes in ink. A frame lies just outside its box, so that it hides no data. */
 void duet_canvas_line(cairo_t *canvas, double x0, double y0, double x1, double y1);

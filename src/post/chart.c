@@ -42,7 +42,7 @@ static duet_axis empty_axis(const duet_chart_axis *given) {
 static void add_margins(duet_axis *axis, double share) {
     if (axis->low > axis->high) include(axis, axis->logarithmic);
     if (axis->logarithmic) {
-        const double span = axis->high / axis->low, factor = fmax(pow(span, share), sqrt(4 / span));
+        const double span = axis->high / axis->low, factor = fmax(pow(span, share), sqrt(6 / span));
         axis->low /= factor;
         axis->high *= factor;
     } else if (duet_is_uniform(axis->low, axis->high)) {
@@ -196,7 +196,7 @@ cairo_t *duet_chart_draw(const duet_chart *chart) {
 
 duet_status duet_chart_save(const duet_chart *chart, const char *path, duet_error *err) {
     cairo_t *canvas = duet_chart_draw(chart);
-    const duet_status status = duet_canvas_save(canvas, path, err);
+    const duet_status status = duet_canvas_save(canvas, 1, path, err);
     cairo_destroy(canvas);
     return status;
 }

@@ -75,22 +75,52 @@ static duet_colour shade(duet_colour_map map, double position) {
                            from.b + t * (to.b - from.b)});
 }
 
-void duet_colour_scale_init(duet_colour_scale *scale, duet_colour_map map, double low, double high) {
+duet_colour duet_colour_mixed(duet_colour colour, duet_colour other, double share_of_other) {
+    const double own = 1 - share_of_other;
+    return (duet_colour){own * colour.r + share_of_other * other.r, own * colour.g + share_of_other * other.g,
+                         own * colour.b + share_of_other * other.b};
+}
+
+static uint32_t byte_of(double share) { return (uint32_t)lround(255 * share); }
+
+uint32_t duet_colour_packed(duet_colour colour) {
+    return byte_of(colour.r) << 16 | byte_of(colour.g) << 8 | byte_of(colour.b);
+}
+
+static void centre_on_zero(duet_colour_scale *scale) {
+    const double reach = fmax(-scale->low, scale->high);
+    scale->map_high = reach > 0 ? reach : 1;
+    scale->map_low = -scale->map_high;
+}
+
+void duet_colour_scale_spread(duet_colour_scale *scale, duet_colour_map map, double low, double high) {
     scale->low = scale->map_low = low;
     scale->high = scale->map_high = high;
-    /* A slight undershoot, as of a concentration behind a sharp front, does not make a field signed. */
-    const double reach = fmax(-low, high);
-    if (fmin(-low, high) > 0.1 * reach) {
-        map = DUET_MAP_DIVERGING;
-        scale->map_low = -reach;
-        scale->map_high = reach;
-    }
+    scale->logarithmic = false;
+    if (map == DUET_MAP_DIVERGING && low < 0 && high > 0) centre_on_zero(scale);
     for (int i = 0; i < DUET_SHADES; i++) scale->shades[i] = shade(map, i / (DUET_SHADES - 1.0));
+}
+
+void duet_colour_scale_init(duet_colour_scale *scale, duet_colour_map map, double low, double high) {
+    /* A slight undershoot, as of a concentration behind a sharp front, does not make a field signed. */
+    if (fmin(-low, high) > 0.1 * fmax(-low, high)) map = DUET_MAP_DIVERGING;
+    duet_colour_scale_spread(scale, map, low, high);
+    if (map == DUET_MAP_DIVERGING) centre_on_zero(scale);
+}
+
+double duet_colour_bar_value(const duet_colour_scale *scale, double share) {
+    if (scale->logarithmic) return scale->low * pow(scale->high / scale->low, share);
+    return scale->low + share * (scale->high - scale->low);
+}
+
+static double position_in_map(const duet_colour_scale *scale, double value) {
+    if (!(scale->map_high > scale->map_low)) return 0;
+    if (scale->logarithmic) return log(value / scale->map_low) / log(scale->map_high / scale->map_low);
+    return (value - scale->map_low) / (scale->map_high - scale->map_low);
 }
 
 duet_colour duet_colour_of(const duet_colour_scale *scale, double value) {
     if (isnan(value)) return duet_invalid_colour;
-    const double span = scale->map_high - scale->map_low;
-    const double position = span > 0 ? (clamp(value, scale->low, scale->high) - scale->map_low) / span : 0;
-    return scale->shades[lround(position * (DUET_SHADES - 1))];
+    return scale
+        ->shades[lround(position_in_map(scale, clamp(value, scale->low, scale->high)) * (DUET_SHADES - 1))];
 }

@@ -19,7 +19,8 @@ static double cell_height(const duet_figure *figure) {
 
 duet_figure duet_figure_arrange(size_t nx, size_t ny, size_t panels) {
     double aspect = (double)nx / ny;
-    duet_figure figure = {.stacked = aspect >= 1.5,
+    duet_figure figure = {.title_height = TITLE_HEIGHT,
+                          .stacked = aspect >= 1.5,
                           .stretched = aspect > most_wide || 1 / aspect > most_tall};
     if (figure.stretched) aspect = figure.stacked ? stretched_wide : 1 / stretched_tall;
 
@@ -32,9 +33,15 @@ duet_figure duet_figure_arrange(size_t nx, size_t ny, size_t panels) {
     return figure;
 }
 
+duet_figure duet_figure_untitled(duet_figure figure) {
+    figure.height -= figure.title_height;
+    figure.title_height = 0;
+    return figure;
+}
+
 duet_box duet_figure_panel(const duet_figure *figure, size_t index) {
     return (duet_box){MARGIN_LEFT + (figure->stacked ? 0 : index * cell_width(figure)),
-                      TITLE_HEIGHT + MARGIN_TOP + (figure->stacked ? index * cell_height(figure) : 0),
+                      figure->title_height + MARGIN_TOP + (figure->stacked ? index * cell_height(figure) : 0),
                       figure->panel_width, figure->panel_height};
 }
 

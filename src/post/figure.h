@@ -11,12 +11,15 @@ enum {
 
 typedef struct {
     double width, height; /* bounded, whatever the lattice */
-    double panel_width, panel_height;
+    double title_height, panel_width, panel_height;
     bool stacked;   /* panels stand in a column, not a row */
     bool stretched; /* the lattice is too slender to draw to scale */
 } duet_figure;
 
 duet_figure duet_figure_arrange(size_t nx, size_t ny, size_t panels);
+
+/* The same without room for a title. */
+duet_figure duet_figure_untitled(duet_figure figure);
 
 /* On whole pixels. */
 duet_box duet_figure_panel(const duet_figure *figure, size_t index);

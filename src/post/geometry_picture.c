@@ -58,8 +58,9 @@ static void draw_padding(drawing *picture, const duet_geometry *geometry) {
 
 static duet_status draw_solids(drawing *picture, const duet_geometry *geometry, duet_error *err) {
     duet_raster raster;
-    DUET_TRY(
-        duet_raster_create(geometry->nx, geometry->ny, geometry->solid, picture->axes.box, &raster, err));
+    DUET_TRY(duet_raster_create(geometry->nx, geometry->solid,
+                                (duet_window){0, 0, geometry->nx, geometry->ny}, picture->axes.box, &raster,
+                                err));
     duet_raster_add_rows(&raster, 0, geometry->ny, NULL);
     const duet_status status = duet_raster_paint(&raster, NULL, picture->canvas, picture->axes.box, err);
     duet_raster_free(&raster);
@@ -155,8 +156,8 @@ duet_status duet_draw_geometry(const duet_case *spec, const duet_geometry *geome
              geometry->porosity);
     const duet_figure figure = duet_figure_arrange(nx, ny, 1);
     drawing picture = {.canvas = duet_figure_start(&figure, spec->name, details),
-                       .axes =
-                           duet_lattice_axes(duet_figure_panel(&figure, 0), nx, ny, geometry->dx, spec->si)};
+                       .axes = duet_lattice_axes(duet_figure_panel(&figure, 0), (duet_window){0, 0, nx, ny},
+                                                 geometry->dx, spec->si)};
     draw_padding(&picture, geometry);
     duet_status status = draw_solids(&picture, geometry, err);
     if (status == DUET_OK) {
@@ -164,7 +165,7 @@ duet_status duet_draw_geometry(const duet_case *spec, const duet_geometry *geome
         for (size_t i = 0; i < spec->probe_count; i++) draw_probe(&picture, &spec->probes[i]);
         duet_draw_axes(picture.canvas, &picture.axes, BAND);
         draw_legend(&picture);
-        status = duet_canvas_save(picture.canvas, path, err);
+        status = duet_canvas_save(picture.canvas, 1, path, err);
     }
     cairo_destroy(picture.canvas);
     return status;

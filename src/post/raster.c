@@ -5,18 +5,26 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-duet_status duet_raster_create(size_t nx, size_t ny, const uint8_t *solid, duet_box panel, duet_raster *out,
-                               duet_error *err) {
-    *out = (duet_raster){.nx = nx,
-                         .ny = ny,
+duet_status duet_raster_create(size_t row_length, const uint8_t *solid, duet_window window, duet_box panel,
+                               duet_raster *out, duet_error *err) {
+    *out = (duet_raster){.row_length = row_length,
                          .solid = solid,
-                         .width = duet_size_min(nx, (size_t)panel.width),
-                         .height = duet_size_min(ny, (size_t)panel.height),
-                         .low = INFINITY,
-                         .high = -INFINITY};
+                         .window = window,
+                         .width = duet_size_min(window.nx, (size_t)panel.width),
+                         .height = duet_size_min(window.ny, (size_t)panel.height)};
     out->bins = duet_allocate(out->width * out->height, sizeof *out->bins, "a picture", err);
-    return out->bins ? DUET_OK : DUET_E_MEMORY;
+    if (!out->bins) return DUET_E_MEMORY;
+    duet_raster_clear(out);
+    return DUET_OK;
+}
+
+void duet_raster_clear(duet_raster *raster) {
+    memset(raster->bins, 0, raster->width * raster->height * sizeof *raster->bins);
+    raster->low = INFINITY;
+    raster->high = -INFINITY;
+    raster->has_invalid = false;
 }
 
 void duet_raster_free(duet_raster *raster) {
@@ -36,13 +44,14 @@ static void add_value(duet_raster *raster, duet_bin *bin, double value) {
 }
 
 static void add_row(duet_raster *raster, size_t y, const double *values) {
-    const uint8_t *solid = raster->solid + y * raster->nx;
-    duet_bin *bins = raster->bins + y * raster->height / raster->ny * raster->width;
-    for (size_t i = 0, x = 0; i < raster->width; i++) {
-        const size_t end = duet_divide_up((i + 1) * raster->nx, raster->width);
+    const duet_window window = raster->window;
+    const uint8_t *solid = raster->solid ? raster->solid + y * raster->row_length : NULL;
+    duet_bin *bins = raster->bins + (y - window.y) * raster->height / window.ny * raster->width;
+    for (size_t i = 0, x = window.x; i < raster->width; i++) {
+        const size_t end = window.x + duet_divide_up((i + 1) * window.nx, raster->width);
         bins[i].cells += end - x;
         for (; x < end; x++) {
-            if (solid[x]) continue;
+            if (solid && solid[x]) continue;
             bins[i].fluid_cells++;
             if (values) add_value(raster, &bins[i], values[x]);
         }
@@ -51,10 +60,8 @@ static void add_row(duet_raster *raster, size_t y, const double *values) {
 
 void duet_raster_add_rows(duet_raster *raster, size_t first_row, size_t rows, const double *values) {
     for (size_t row = 0; row < rows; row++)
-        add_row(raster, first_row + row, values ? values + row * raster->nx : NULL);
+        add_row(raster, first_row + row, values ? values + row * raster->row_length : NULL);
 }
-
-static double mean_of(const duet_bin *bin) { return bin->fluid_cells ? bin->sum / bin->fluid_cells : NAN; }
 
 static int compare_numbers(const void *a, const void *b) {
     const double left = *(const double *)a, right = *(const double *)b;
@@ -70,7 +77,7 @@ static void trim_tails(const duet_raster *raster, double *low, double *high) {
     for (size_t i = 0; i < wanted; i++) {
         /* Steps of the golden ratio cannot fall into step with the rows. */
         const size_t at = bins == wanted ? i : (size_t)(fmod(i * 0.6180339887498949, 1) * bins);
-        const double mean = mean_of(&raster->bins[at]);
+        const double mean = duet_bin_mean(&raster->bins[at]);
         if (!isnan(mean)) samples[count++] = mean;
     }
     if (count == 0) return;
@@ -81,50 +88,42 @@ static void trim_tails(const duet_raster *raster, double *low, double *high) {
     if (*high - bulk_high > bulk_high - bulk_low) *high = bulk_high;
 }
 
-void duet_raster_range(const duet_raster *raster, bool trim, double *low, double *high) {
+bool duet_raster_range(const duet_raster *raster, bool trim, double *low, double *high) {
     *low = raster->low;
     *high = raster->high;
-    if (*low > *high || fmax(fabs(*low), fabs(*high)) < DUET_TINY)
-        *low = *high = 0;
-    else if (duet_is_uniform(*low, *high))
-        *high = *low;
-    else if (trim)
-        trim_tails(raster, low, high);
+    if (trim && !duet_is_uniform(*low, *high)) trim_tails(raster, low, high);
+    return *low <= *high;
 }
 
-static uint32_t byte_of(double share) { return (uint32_t)lround(255 * share); }
+bool duet_raster_has_blends(const duet_raster *raster) {
+    for (size_t i = 0; i < raster->width * raster->height; i++)
+        if (raster->bins[i].fluid_cells > 0 && raster->bins[i].fluid_cells < raster->bins[i].cells)
+            return true;
+    return false;
+}
 
-/* Premultiplied ARGB, as cairo stores it. */
 static uint32_t pixel_of(const duet_bin *bin, const duet_colour_scale *scale) {
-    const double fluid = (double)bin->fluid_cells / bin->cells, solid = 1 - fluid;
-    const duet_colour colour = scale ? duet_colour_of(scale, mean_of(bin)) : (duet_colour){0, 0, 0};
-    return byte_of(scale ? 1 : solid) << 24 | byte_of(fluid * colour.r + solid * duet_solid_colour.r) << 16 |
-           byte_of(fluid * colour.g + solid * duet_solid_colour.g) << 8 |
-           byte_of(fluid * colour.b + solid * duet_solid_colour.b);
+    const double solid = 1 - (double)bin->fluid_cells / bin->cells;
+    const duet_colour fluid = scale ? duet_colour_of(scale, duet_bin_mean(bin)) : (duet_colour){0, 0, 0};
+    const uint32_t opacity = scale ? 255 : (uint32_t)lround(255 * solid);
+    return opacity << 24 | duet_colour_packed(duet_colour_mixed(fluid, duet_solid_colour, solid));
 }
 
+/* Each bin is repeated to about the panel's pixels, since some viewers of vectors smooth any image. */
 duet_status duet_raster_paint(const duet_raster *raster, const duet_colour_scale *scale, cairo_t *canvas,
                               duet_box panel, duet_error *err) {
-    const size_t width = raster->width, height = raster->height;
+    const size_t across = duet_size_max((size_t)panel.width / raster->width, 1),
+                 width = across * raster->width;
+    const size_t up = duet_size_max((size_t)panel.height / raster->height, 1), height = up * raster->height;
     uint32_t *pixels = duet_allocate(width * height, sizeof *pixels, "a picture", err);
     if (!pixels) return DUET_E_MEMORY;
-    for (size_t y = 0; y < height; y++)
+    for (size_t y = 0; y < raster->height; y++) {
+        uint32_t *row = pixels + (raster->height - 1 - y) * up * width;
         for (size_t x = 0; x < width; x++)
-            pixels[(height - 1 - y) * width + x] = pixel_of(&raster->bins[y * width + x], scale);
-
-    cairo_surface_t *image = cairo_image_surface_create_for_data(
-        (unsigned char *)pixels, CAIRO_FORMAT_ARGB32, (int)width, (int)height, (int)(width * sizeof *pixels));
-    cairo_save(canvas);
-    cairo_rectangle(canvas, panel.x, panel.y, panel.width, panel.height);
-    cairo_translate(canvas, panel.x, panel.y);
-    cairo_scale(canvas, panel.width / width, panel.height / height);
-    cairo_set_source_surface(canvas, image, 0, 0);
-    cairo_pattern_set_filter(cairo_get_source(canvas), CAIRO_FILTER_NEAREST);
-    cairo_pattern_set_extend(cairo_get_source(canvas), CAIRO_EXTEND_PAD);
-    cairo_fill(canvas);
-    cairo_restore(canvas);
-    cairo_surface_finish(image);
-    cairo_surface_destroy(image);
+            row[x] = x % across ? row[x - 1] : pixel_of(&raster->bins[y * raster->width + x / across], scale);
+        for (size_t copy = 1; copy < up; copy++) memcpy(row + copy * width, row, width * sizeof *row);
+    }
+    duet_canvas_fill_with_pixels(canvas, panel, pixels, width, height);
     free(pixels);
     return DUET_OK;
 }

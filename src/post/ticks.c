@@ -156,7 +156,8 @@ static duet_ticks logarithmic_ticks(const duet_axis *axis, size_t most) {
 }
 
 duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
-    if (axis->logarithmic) return logarithmic_ticks(axis, duet_size_min(most, DUET_MAX_TICKS));
+    if (axis->logarithmic && axis->high >= 5 * axis->low)
+        return logarithmic_ticks(axis, duet_size_min(most, DUET_MAX_TICKS));
     if (!(axis->high > axis->low)) return single_tick(axis, exponent);
     const double step = choose_step(axis, duet_size_min(most, DUET_MAX_TICKS));
     const double offset = choose_offset(axis, step);

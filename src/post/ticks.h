@@ -32,7 +32,8 @@ bool duet_is_uniform(double low, double high);
 int duet_display_exponent(double magnitude, const char *units);
 
 /* Ticks 1, 2 or 5 times a power of ten apart: the finest such that there are at most `most`, or if that
- * would leave fewer than two, the coarsest that gives two. A logarithmic axis ignores the exponent. */
+ * would leave fewer than two, the coarsest that gives two. A logarithmic axis, unless it is narrow, has ticks
+ * at 1, 2 or 5 times powers of ten, and no exponent. */
 duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most);
 
 /* Moves each end of a range out to a round number if one is very near, so that it gets a tick. */

@@ -41,7 +41,8 @@ START_TEST(bins_average_fluid_cells_alone) {
     const double values[] = {1, 1000, 5, 5, 2, 6, INFINITY, 7};
     duet_raster raster;
     duet_error err;
-    assert_ok(duet_raster_create(4, 2, solid, (duet_box){0, 0, 2, 1}, &raster, &err), err);
+    assert_ok(duet_raster_create(4, solid, (duet_window){0, 0, 4, 2}, (duet_box){0, 0, 2, 1}, &raster, &err),
+              err);
     duet_raster_add_rows(&raster, 1, 1, values + 4);
     duet_raster_add_rows(&raster, 0, 1, values);
     ck_assert(raster.bins[0].sum == 9 && raster.bins[0].fluid_cells == 3 && raster.bins[0].cells == 4);
@@ -58,7 +59,9 @@ START_TEST(a_spike_is_trimmed_only_on_request) {
     for (int i = 0; i < CELLS; i++) values[i] = i == CELLS - 1 ? 1e6 : i;
     duet_raster raster;
     duet_error err;
-    assert_ok(duet_raster_create(CELLS, 1, solid, (duet_box){0, 0, CELLS, 1}, &raster, &err), err);
+    assert_ok(duet_raster_create(CELLS, solid, (duet_window){0, 0, CELLS, 1}, (duet_box){0, 0, CELLS, 1},
+                                 &raster, &err),
+              err);
     duet_raster_add_rows(&raster, 0, 1, values);
     duet_raster_range(&raster, false, &low, &high);
     ck_assert(low == 0 && high == 1e6);
