@@ -77,6 +77,12 @@ typedef struct {
     size_t match_count;
 } duet_solid_rule;
 
+/* Different names of fields, in the order of their key's range. */
+typedef struct {
+    const char **items;
+    size_t count;
+} duet_field_names;
+
 /* A key that has no default is 0 or NULL when left out; duet_case_has tells that from a given 0. */
 typedef struct {
     const char *path, *name; /* the file as it was named, and its stem */
@@ -120,8 +126,9 @@ typedef struct {
     } run;
     struct {
         const char *directory;
-        uint64_t every, series_every;
+        uint64_t every, series_every, compression;
         double interval;
+        duet_field_names fields, images;
     } output;
     struct {
         uint64_t every;

@@ -154,6 +154,14 @@ const duet_key duet_keys[] = {
     {"output.series_every", &duet_type_count, NULL, AT_LEAST_1, "steps",
      "Steps between rows of `series.csv`; if left out, chosen so that the rows cost little",
      CASE(output.series_every)},
+    {"output.fields", &duet_type_field_names, "all", "all, ux, uy, pressure, scalar", "",
+     "The fields that frames hold. Speed, vorticity and the stream function follow from `ux` and `uy`",
+     CASE(output.fields)},
+    {"output.images", &duet_type_field_names, "none",
+     "none, all, ux, uy, pressure, scalar, speed, vorticity, stream_function", "",
+     "The fields to draw at each frame, into `images/`; they need not be stored", CASE(output.images)},
+    {"output.compression", &duet_type_count, "0", "[0, 9]", "",
+     "Deflate level of the frames, which loses nothing; 0 is off", CASE(output.compression)},
 
     {"checkpoint", &duet_type_group, "{}", ANY, "",
      "Saves for resuming, also written at the end and on a signal", WHOLE, .incidental = true},
@@ -235,9 +243,6 @@ const duet_key duet_keys[] = {
     {.name = "shan_chen"},
     {.name = "side.phase"},
     {.name = "geometry.raw_size"},
-    {.name = "output.fields"},
-    {.name = "output.images"},
-    {.name = "output.compression"},
 };
 
 const size_t duet_key_count = DUET_COUNT(duet_keys);

@@ -66,6 +66,8 @@ extern const duet_type duet_type_group, duet_type_item;
 /* simple.c */
 extern const duet_type duet_type_number, duet_type_count, duet_type_word, duet_type_flag, duet_type_text,
     duet_type_constants;
+/* field_names.c */
+extern const duet_type duet_type_field_names;
 /* files.c */
 extern const duet_type duet_type_path, duet_type_file;
 /* varying.c */

@@ -35,7 +35,7 @@ static duet_status check(const duet_case *spec, const duet_options *options, due
     DUET_TRY(duet_engine_choose(options->backend, options->backend_options, &engine, notes, err));
     duet_earlier_state earlier = {0};
     duet_problem problem = {0};
-    duet_status status = spec->run.from ? duet_earlier_read(spec, &earlier, err) : DUET_OK;
+    duet_status status = spec->run.from ? duet_earlier_read(spec, &earlier, notes, err) : DUET_OK;
     if (status == DUET_OK)
         status =
             duet_problem_build(spec, &engine, spec->run.from ? &earlier : NULL, NULL, &problem, notes, err);

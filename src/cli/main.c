@@ -22,7 +22,10 @@ static const duet_command *const COMMANDS[] = {
     &duet_check_command,
     &duet_examples_command,
     /* results */
+    &duet_info_command,
     &duet_render_command,
+    &duet_export_command,
+    &duet_diff_command,
     /* the program */
     &duet_bench_command,
     &duet_validate_command,
@@ -38,8 +41,8 @@ static void print_overview(FILE *stream) {
         fprintf(stream, "  %s%-*s  %s\n", c->name, 18 - (int)strlen(c->name), c->operands, c->summary);
     }
     fputs("\n`duet COMMAND --help` lists a command's flags, and `duet --version` describes this build.\n\n"
-          "Exit status: 0 done, 1 file or device failure or a missed benchmark, 2 bad input, 3 diverged,\n"
-          "4 not steady, 5 stopped by a signal or by --max-minutes.\n",
+          "Exit status: 0 done, 1 file or device failure, a difference or a missed benchmark, 2 bad input,\n"
+          "3 diverged, 4 not steady, 5 stopped by a signal or by --max-minutes.\n",
           stream);
 }
 
@@ -64,7 +67,7 @@ static int perform(const duet_command *c, int count, char **arguments) {
     } else if (status == DUET_OK) {
         exit_status = c->perform(&options);
     }
-    duet_options_free(&options);
+    duet_options_free(c, &options);
     return exit_status;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/messages.h"
 
 #include "cli/commands.h"
+#include "run/describe.h"
+#include "solver/units.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,6 +29,12 @@ duet_status duet_print_and_free(char *text) {
     fputs(text, stdout);
     free(text);
     return DUET_OK;
+}
+
+void duet_print_permeability(double permeability, bool si, const char *remark) {
+    printf(DUET_LABEL "%.6g", "permeability", permeability);
+    if (si) printf(" m^2 (%.5g darcy)", permeability / DUET_DARCY);
+    puts(remark);
 }
 
 duet_short_text duet_duration(double seconds) {

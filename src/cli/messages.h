@@ -15,6 +15,9 @@ void duet_print_notes(const duet_notes *notes);
 /* Prints a finished text and frees it. NULL stands for a lack of memory. */
 duet_status duet_print_and_free(char *text);
 
+/* A labelled line on stdout, which ends with the remark. */
+void duet_print_permeability(double permeability, bool si, const char *remark);
+
 /* Such as "4.2 s", "12 min" or "3 h 20 min". */
 duet_short_text duet_duration(double seconds);
 

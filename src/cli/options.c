@@ -102,16 +102,23 @@ static duet_status store_number(const duet_flag *f, const char *value, void *des
     return DUET_OK;
 }
 
+static duet_status store_word(const char *value, duet_words *words, duet_error *err) {
+    const char **items = duet_grow(words->items, words->count, &words->capacity, sizeof *items, err);
+    if (!items) return DUET_E_MEMORY;
+    words->items = items;
+    items[words->count++] = value;
+    return DUET_OK;
+}
+
 static duet_status store(const duet_flag *f, const char *value, void *settings, duet_error *err) {
     void *destination = (char *)settings + f->offset;
     if (f->kind == DUET_SWITCH && value) return duet_fail(err, DUET_E_INPUT, "%s takes no value.", f->name);
     if (f->kind != DUET_SWITCH && (!value || !*value))
         return duet_fail(err, DUET_E_INPUT, "%s needs a value: %s %s", f->name, f->name, f->value_name);
-    duet_words *words = destination;
     switch (f->kind) {
     case DUET_SWITCH: *(bool *)destination = true; return DUET_OK;
     case DUET_TEXT: *(const char **)destination = value; return DUET_OK;
-    case DUET_REPEATED: words->items[words->count++] = value; return DUET_OK;
+    case DUET_REPEATED: return store_word(value, destination, err);
     default: return store_number(f, value, destination, err);
     }
 }
@@ -120,16 +127,14 @@ duet_status duet_options_parse(const duet_command *command, int count, char **ar
                                duet_error *err) {
     *out = (duet_options){
         .backend = "auto", .model = "scalar", .precision = "single", .solid = 0.25, .seconds = 3};
-    out->operands.items = duet_allocate((size_t)count, sizeof(char *), "the command line", err);
-    out->overrides.items = duet_allocate((size_t)count, sizeof(char *), "the command line", err);
     out->own = duet_allocate(1, command->flags.size, "the command line", err);
-    if (!out->operands.items || !out->overrides.items || !out->own) return DUET_E_MEMORY;
+    if (!out->own) return DUET_E_MEMORY;
     if (command->flags.defaults) memcpy(out->own, command->flags.defaults, command->flags.size);
     bool flags_ended = false;
     for (int i = 0; i < count; i++) {
         const char *argument = strcmp(arguments[i], "-h") == 0 ? "--help" : arguments[i];
         if (flags_ended || argument[0] != '-')
-            out->operands.items[out->operands.count++] = arguments[i];
+            DUET_TRY(store_word(arguments[i], &out->operands, err));
         else if (strcmp(argument, "--") == 0)
             flags_ended = true;
         else {
@@ -149,7 +154,14 @@ duet_status duet_options_parse(const duet_command *command, int count, char **ar
     return DUET_OK;
 }
 
-void duet_options_free(duet_options *options) {
+void duet_options_free(const duet_command *command, duet_options *options) {
+    for (size_t i = 0; options->own && i < command->flags.count; i++) {
+        const duet_flag *f = &command->flags.items[i];
+        if (f->kind != DUET_REPEATED) continue;
+        duet_words *words = (duet_words *)((char *)options->own + f->offset);
+        free(words->items);
+        words->items = NULL; /* two flags may share a list */
+    }
     free(options->operands.items);
     free(options->overrides.items);
     free(options->own);

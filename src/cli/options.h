@@ -8,10 +8,10 @@ enum { DUET_CMD_RUN = 1, DUET_CMD_CHECK = 2, DUET_CMD_BENCH = 4, DUET_CMD_KEYS =
 
 typedef struct {
     const char **items;
-    size_t count;
+    size_t count, capacity;
 } duet_words;
 
-/* A flag stores a bool, a const char *, a duet_words (only --set), an int or a double. */
+/* A flag stores a bool, a const char *, a duet_words, an int or a double. */
 typedef enum { DUET_SWITCH, DUET_TEXT, DUET_REPEATED, DUET_WHOLE, DUET_REAL } duet_flag_kind;
 
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
 /* `arguments` are those after the command's name. Release *out whatever the status. */
 duet_status duet_options_parse(const duet_command *command, int count, char **arguments, duet_options *out,
                                duet_error *err);
-void duet_options_free(duet_options *options);
+void duet_options_free(const duet_command *command, duet_options *options);
 
 void duet_options_print(const duet_command *command);
 

@@ -14,11 +14,10 @@ static void print_outcome(const duet_case *spec, const char *folder, const duet_
     if (spec->si) printf(", t = %g s", outcome->time);
     printf("; took %s at %.0f MLUPS\n", duet_duration(outcome->seconds).text, outcome->mlups);
     if (!isnan(outcome->permeability)) {
-        printf(DUET_LABEL "%.6g", "permeability", outcome->permeability);
-        if (spec->si) printf(" m^2 (%.5g darcy)", outcome->permeability / DUET_DARCY);
         const bool settled = outcome->ending == DUET_STEADY || duet_last_stage(spec) == DUET_STAGE_FROZEN ||
                              outcome->permeability == 0;
-        puts(settled ? "" : ", if the flow is steady and creeping");
+        duet_print_permeability(outcome->permeability, spec->si,
+                                settled ? "" : ", if the flow is steady and creeping");
     }
     printf(DUET_LABEL "%s\n", "results", folder);
 }
@@ -42,7 +41,8 @@ static int run(const duet_case *spec, const duet_options *options, duet_notes *n
     duet_run_options run_options = {.folder = options->output ? options->output : spec->output.directory,
                                     .overwrite = options->overwrite,
                                     .max_minutes = options->max_minutes,
-                                    .listener = duet_display_start(&display, options->quiet, spec->si)};
+                                    .listener = duet_display_start(&display, options->quiet, spec->si),
+                                    .draw = duet_draw_frame};
     duet_outcome outcome = {0};
     duet_status status =
         duet_engine_choose(options->backend, options->backend_options, &run_options.engine, notes, &err);

@@ -13,7 +13,8 @@ duet_status duet_derive_speed(const duet_result *result, size_t frame, size_t fi
 duet_status duet_derive_vorticity(const duet_result *result, size_t frame, size_t first_row, size_t rows,
                                   double *values, duet_error *err);
 
-/* psi, with ux = d(psi)/dy and uy = -d(psi)/dx, and 0 at the bottom left corner. Only for a whole frame. */
+/* psi, with ux = d(psi)/dy and uy = -d(psi)/dx, and 0 at the foot of the first column. Only for a whole
+ * frame. */
 duet_status duet_derive_stream_function(const duet_result *result, size_t frame, size_t first_row,
                                         size_t rows, double *values, duet_error *err);
 

@@ -105,3 +105,18 @@ duet_status duet_field_reader_rows(duet_field_reader *reader, size_t frame, size
 size_t duet_block_rows(const duet_result *result) {
     return duet_size_min(duet_divide_up(BLOCK_CELLS, result->layout.grid.nx), result->layout.grid.ny);
 }
+
+void duet_narrow_values(const double *values, size_t count, size_t value_size, void *narrow) {
+    if (value_size == sizeof(double)) {
+        memmove(narrow, values, count * value_size);
+        return;
+    }
+    unsigned char *bytes = narrow;
+    for (size_t i = 0; i < count; i++) {
+        const float single = (float)values[i];
+        if (value_size == sizeof single)
+            memcpy(bytes + i * sizeof single, &single, sizeof single);
+        else
+            bytes[i] = single != 0;
+    }
+}

@@ -25,6 +25,10 @@ void duet_field_reader_close(duet_field_reader *reader);
 duet_status duet_field_reader_rows(duet_field_reader *reader, size_t frame, size_t first_row, size_t rows,
                                    double *values, duet_error *err);
 
+/* Turns values that were read into the result's precision, or into bytes, as `value_size` says. They may be
+ * turned in place. */
+void duet_narrow_values(const double *values, size_t count, size_t value_size, void *narrow);
+
 /* Whether the field is stored, or can be derived. */
 bool duet_result_offers(const duet_result *result, const char *name);
 

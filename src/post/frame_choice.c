@@ -1,25 +1,8 @@
 #include "post/frame_choice.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LISTED_IN_FULL = 16, LISTED_TOGETHER = 3 };
-
-void duet_list_steps(const duet_result *result, size_t near, duet_text *text) {
-    const size_t count = result->frame_count;
-    bool skipping = false;
-    for (size_t i = 0; i < count; i++) {
-        const bool listed = count <= LISTED_IN_FULL || i < LISTED_TOGETHER || i + LISTED_TOGETHER >= count ||
-                            (i + LISTED_TOGETHER > near && i + 1 < near + LISTED_TOGETHER);
-        if (listed)
-            duet_text_add(text, "%s%" PRIu64, i ? ", " : "", result->steps[i]);
-        else if (!skipping)
-            duet_text_add(text, ", ...");
-        skipping = !listed;
-    }
-}
 
 static duet_status refuse_step(const duet_result *result, const char *step, bool is_number, size_t near,
                                duet_error *err) {

@@ -1,5 +1,6 @@
 #include "run/describe.h"
 
+#include "run/resume.h"
 #include "run/schedule.h"
 #include "solver/fields.h"
 #include "solver/limits.h"
@@ -7,6 +8,7 @@
 #include "solver/units.h"
 
 #include <math.h>
+#include <string.h>
 
 static void describe_cells(const duet_problem *problem, duet_text *text) {
     const duet_case *spec = problem->spec;
@@ -70,7 +72,7 @@ static void describe_disk(const duet_problem *problem, const duet_schedule *sche
     const duet_lattice lattice =
         duet_lattice_outline(spec, duet_last_stage(spec), problem->geometry.nx, problem->geometry.ny);
     const double array = (double)lattice.nx * (double)lattice.ny * (double)lattice.value_size;
-    const double frame = array * (spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR);
+    const double frame = array * (double)spec->output.fields.count;
     double checkpoint = 0;
     for (int i = 0; spec->checkpoint.enabled && i < DUET_FIRST_FIELD_ARRAY + DUET_HALF_DRAG; i++)
         checkpoint += array * duet_lattice_has_array(&lattice, i);
@@ -81,7 +83,9 @@ static void describe_disk(const duet_problem *problem, const duet_schedule *sche
     else
         duet_text_add(text, DUET_LABEL "%s in %.0f frames", "disk", duet_byte_count(frames * frame).text,
                       frames);
-    duet_text_add(text, ", and up to %s in checkpoints\n", duet_byte_count(2 * checkpoint).text);
+    duet_text_add(text, "%s, and up to %s in checkpoints\n",
+                  spec->output.compression ? " before compression" : "",
+                  duet_byte_count(2 * checkpoint).text);
 }
 
 duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *engine, duet_text *text,
@@ -111,4 +115,11 @@ duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *e
                   duet_byte_count((double)available).text);
     describe_disk(problem, &schedule, text);
     return DUET_OK;
+}
+
+double duet_checkpoint_dt(const duet_checkpoint *checkpoint) {
+    duet_scales scales;
+    duet_error ignored;
+    if (duet_saved_scales(checkpoint, &scales, &ignored) != DUET_OK) return NAN;
+    return strcmp(checkpoint->stage, "frozen") == 0 ? scales.frozen_dt : scales.dt;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "solver/problem.h"
+#include "store/checkpoint.h"
 
 /* The lattice, its pores, the time step and the dimensionless numbers. */
 void duet_describe_problem(const duet_problem *problem, duet_text *text);
@@ -14,6 +15,9 @@ void duet_describe_scalar(const duet_problem *problem, duet_stage stage, duet_te
 /* The length of the run, and the memory and disk that it will take. */
 duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *engine, duet_text *text,
                                duet_error *err);
+
+/* The time step of the stage that was saved; NaN if the checkpoint does not say. */
+double duet_checkpoint_dt(const duet_checkpoint *checkpoint);
 
 #define DUET_LABEL "  %-14s"
 

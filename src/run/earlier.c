@@ -2,9 +2,36 @@
 
 #include "base/memory.h"
 #include "solver/sample.h"
+#include "store/identity.h"
 #include "store/result.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* A run without a scalar has none to give, which needs no remark; output.fields may have left out any field.
+ */
+static duet_status check_coverage(const duet_case *spec, const duet_result *result, duet_notes *notes,
+                                  duet_error *err) {
+    const bool both_have_scalar =
+        spec->has_scalar && duet_identity_value(result->layout.identity, "scalar.diffusivity");
+    const int count = both_have_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR;
+    int lacking = 0;
+    char names[64] = "";
+    for (int field = 0; field < count; field++)
+        if (!duet_result_has(result, duet_output_names[field]))
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", lacking++ ? ", " : "",
+                     duet_output_names[field]);
+    if (lacking == count)
+        return duet_fail(err, DUET_E_INPUT,
+                         "%s holds none of %s. Start from a result whose output.fields has them.",
+                         spec->run.from, names);
+    if (lacking > 0)
+        duet_note(notes, DUET_WARNING,
+                  "%s: run.from: %s does not hold %s, so this case's own initial values stand in.",
+                  duet_case_where(spec, "run.from"), spec->run.from, names);
+    return DUET_OK;
+}
 
 static duet_status read_last_frame(const duet_case *spec, const duet_result *result, duet_earlier_state *out,
                                    duet_error *err) {
@@ -25,12 +52,14 @@ static duet_status read_last_frame(const duet_case *spec, const duet_result *res
     return DUET_OK;
 }
 
-duet_status duet_earlier_read(const duet_case *spec, duet_earlier_state *out, duet_error *err) {
+duet_status duet_earlier_read(const duet_case *spec, duet_earlier_state *out, duet_notes *notes,
+                              duet_error *err) {
     *out = (duet_earlier_state){0};
     duet_result result;
     duet_status status = duet_result_open(spec->run.from, &result, err);
     if (status == DUET_OK) {
         status = read_last_frame(spec, &result, out, err);
+        if (status == DUET_OK) status = check_coverage(spec, &result, notes, err);
         duet_result_close(&result);
     }
     if (status != DUET_OK) duet_error_prefix(err, "%s: run.from: ", duet_case_where(spec, "run.from"));

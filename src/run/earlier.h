@@ -4,7 +4,8 @@
 #include "solver/problem.h"
 
 /* Reads the last frame of the result that run.from names. Release *out whatever the status. */
-duet_status duet_earlier_read(const duet_case *spec, duet_earlier_state *out, duet_error *err);
+duet_status duet_earlier_read(const duet_case *spec, duet_earlier_state *out, duet_notes *notes,
+                              duet_error *err);
 void duet_earlier_free(duet_earlier_state *state);
 
 #endif

@@ -1,6 +1,14 @@
 #include "run/output.h"
 
+#include "store/images.h"
+
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t output_count(const duet_case *spec) {
+    return spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR;
+}
 
 static void describe_layout(duet_run *run) {
     static const char *const si_units[DUET_OUTPUTS] = {"m/s", "m/s", "Pa", "1"};
@@ -15,7 +23,8 @@ static void describe_layout(duet_run *run) {
         .solid = run->problem.geometry.solid,
         .case_text = spec->text,
         .identity = spec->identity,
-        .field_count = spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR,
+        .field_count = output_count(spec),
+        .compression = (unsigned)spec->output.compression,
     };
     for (size_t field = 0; field < run->layout.field_count; field++) {
         duet_field_label *label = &run->layout.fields[field];
@@ -25,14 +34,77 @@ static void describe_layout(duet_run *run) {
     }
 }
 
-static duet_status fetch_field(void *solver, size_t field, size_t first_row, size_t rows, void *values,
+static bool is_listed(const duet_field_names *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0) return true;
+    return false;
+}
+
+static void warn_of_kept_fields(duet_run *run) {
+    duet_text names = {0};
+    for (size_t i = 0; i < run->layout.field_count; i++)
+        duet_text_add(&names, "%s%s", i ? ", " : "", run->layout.fields[i].name);
+    duet_note(run->notes, DUET_WARNING,
+              "%s: the frames in %s hold %s, and so will the new ones: all frames of a result hold the same "
+              "fields. For other "
+              "fields, start again with --overwrite or another --output.",
+              duet_case_where(run->spec, "output.fields"), run->options->folder,
+              names.data ? names.data : "no field");
+    free(names.data);
+}
+
+/* Narrows the layout to the stored fields. The labels of the others follow theirs, for the pictures. */
+static void choose_fields(duet_run *run) {
+    const duet_result_layout all = run->layout;
+    bool stored[DUET_MAX_FIELDS], differs = false;
+    const bool continues = duet_frames_held_fields(run->options->folder, &all, run->solver.step, stored);
+    size_t front = 0, back = all.field_count;
+    for (size_t i = 0; i < all.field_count; i++) {
+        const bool wanted = is_listed(&run->spec->output.fields, all.fields[i].name);
+        if (!continues) stored[i] = wanted;
+        differs |= stored[i] != wanted;
+        run->layout.fields[stored[i] ? front++ : --back] = all.fields[i];
+    }
+    run->layout.field_count = front;
+    if (differs) warn_of_kept_fields(run);
+}
+
+static duet_status fetch_field(void *context, size_t field, size_t first_row, size_t rows, void *values,
                                duet_error *err) {
-    return duet_solver_output_rows(solver, (duet_output)field, first_row, rows, values, err);
+    duet_run *run = context;
+    duet_output output = 0;
+    while (output + 1 < DUET_OUTPUTS &&
+           strcmp(duet_output_names[output], run->layout.fields[field].name) != 0)
+        output++;
+    return duet_solver_output_rows(&run->solver, output, first_row, rows, values, err);
+}
+
+static bool draws_images(const duet_run *run) {
+    return run->options->draw && run->spec->output.images.count > 0;
+}
+
+static duet_status draw_images(const duet_run *run, duet_row_mover rows, duet_error *err) {
+    const duet_field_names *fields = &run->spec->output.images;
+    duet_result_layout layout = run->layout;
+    layout.field_count = output_count(run->spec);
+    duet_result frame;
+    duet_status status =
+        duet_result_of_rows(&layout, (duet_frame){run->frame.step, run->frame.time}, rows, &frame, err);
+    for (size_t i = 0; i < fields->count && status == DUET_OK; i++) {
+        char *path = NULL;
+        status = duet_image_path(run->options->folder, fields->items[i], run->frame.step, &path, err);
+        if (status == DUET_OK)
+            status = run->options->draw(&frame, 0, fields->items[i], run->spec->name, path, err);
+        free(path);
+    }
+    duet_result_close(&frame);
+    return status;
 }
 
 static duet_status write_frame(void *context, duet_row_mover rows, duet_error *err) {
     duet_run *run = context;
-    return duet_frames_append(run->frames, run->frame.step, run->frame.time, rows, err);
+    DUET_TRY(duet_frames_append(run->frames, run->frame.step, run->frame.time, rows, err));
+    return draws_images(run) ? draw_images(run, rows, err) : DUET_OK;
 }
 
 static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
@@ -42,7 +114,8 @@ static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
     job->context = run;
     run->frame.step = run->solver.step;
     run->frame.time = duet_solver_time(&run->solver);
-    const duet_job_arrays fields = {run->layout.grid, run->layout.field_count, {fetch_field, &run->solver}};
+    const size_t count = draws_images(run) ? output_count(run->spec) : run->layout.field_count;
+    const duet_job_arrays fields = {run->layout.grid, count, {fetch_field, run}};
     return duet_writer_submit(&run->writer, job, fields, !last, err);
 }
 
@@ -55,7 +128,9 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
     if (!run->frames) {
         DUET_TRY(duet_writer_finish(&run->writer, err)); /* it may hold a checkpoint of the settling flow */
         describe_layout(run);
+        choose_fields(run);
         DUET_TRY(duet_frames_open(folder, &run->layout, step, &run->frames, err));
+        DUET_TRY(duet_images_drop(folder, step, err));
         DUET_TRY(duet_series_open(folder, (const char *const *)sample->names, sample->count, step,
                                   &run->series, err));
     }

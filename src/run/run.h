@@ -4,6 +4,7 @@
 
 #include "run/steady.h"
 #include "solver/sample.h"
+#include "store/result.h"
 
 typedef enum { DUET_DONE, DUET_STEADY, DUET_NOT_STEADY, DUET_DIVERGED, DUET_INTERRUPTED } duet_ending;
 
@@ -28,6 +29,9 @@ typedef struct {
     bool overwrite;
     double max_minutes; /* 0: no limit */
     duet_listener listener;
+    /* Draws for output.images, which go undrawn if this is NULL. It may be called on the writer's thread. */
+    duet_status (*draw)(const duet_result *result, size_t frame, const char *field, const char *title,
+                        const char *path, duet_error *err);
 } duet_run_options;
 
 /* Values that do not apply are NaN. */

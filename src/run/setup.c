@@ -70,7 +70,7 @@ static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet
 static duet_status start_afresh(duet_run *run, duet_error *err) {
     const duet_case *spec = run->spec;
     const duet_engine *engine = &run->options->engine;
-    if (spec->run.from) DUET_TRY(duet_earlier_read(spec, &run->earlier, err));
+    if (spec->run.from) DUET_TRY(duet_earlier_read(spec, &run->earlier, run->notes, err));
     DUET_TRY(duet_problem_build(spec, engine, spec->run.from ? &run->earlier : NULL, NULL, &run->problem,
                                 run->notes, err));
     DUET_TRY(duet_solver_prepare(&run->solver, &run->problem, engine, duet_first_stage(spec), err));

@@ -51,22 +51,9 @@ static member_path path_of(duet_h5 *file, const char *group, const char *name) {
     return path;
 }
 
-/* The names in a group, in the order written. Those not read before a failure are NULL. */
-static char **get_names(duet_h5 *file, const char *group, size_t *count) {
-    H5G_info_t info = {0};
-    if (duet_h5_ok(file)) duet_h5_check(file, H5Gget_info_by_name(file->id, group, &info, H5P_DEFAULT));
-    char **names = duet_h5_allocate(file, info.nlinks, sizeof *names, "a checkpoint's names");
-    *count = names ? info.nlinks : 0;
-    for (size_t i = 0; i < *count && (names[i] = duet_h5_allocate(file, 1, sizeof(member_path), "a name"));
-         i++)
-        duet_h5_check(file, H5Lget_name_by_idx(file->id, group, H5_INDEX_CRT_ORDER, H5_ITER_INC, i, names[i],
-                                               sizeof(member_path), H5P_DEFAULT));
-    return names;
-}
-
 static void get_lists(duet_h5 *file, duet_checkpoint *checkpoint) {
     checkpoint_source *source = checkpoint->source;
-    source->list_names = get_names(file, LISTS, &checkpoint->list_count);
+    source->list_names = duet_h5_get_names(file, LISTS, &checkpoint->list_count);
     source->lists =
         duet_h5_allocate(file, checkpoint->list_count, sizeof *source->lists, "a checkpoint's lists");
     for (size_t i = 0; i < checkpoint->list_count && duet_h5_ok(file); i++) {
@@ -100,7 +87,7 @@ static duet_status open_verified(const char *path, duet_checkpoint *out, bool *d
     out->case_text = source->case_text = duet_h5_get_text(file, "case");
     out->identity = source->identity = duet_h5_get_text(file, "identity");
     get_lists(file, out);
-    source->array_names = get_names(file, ARRAYS, &out->array_count);
+    source->array_names = duet_h5_get_names(file, ARRAYS, &out->array_count);
     out->arrays = (const char *const *)source->array_names;
 
     duet_status status = duet_h5_take_status(file, err);
@@ -143,6 +130,19 @@ duet_status duet_checkpoint_open(const char *folder, duet_checkpoint *out, bool 
     free(previous);
     free(latest);
     return status;
+}
+
+duet_status duet_checkpoint_peek(const char *path, duet_file_header *header, uint64_t *step,
+                                 duet_error *err) {
+    duet_h5 file;
+    *header = duet_open_with_header(&file, NULL, path, DUET_CONTENT_CHECKPOINT);
+    *step = duet_h5_get_integer(&file, "/", "step");
+    return duet_h5_close(&file, err);
+}
+
+duet_status duet_checkpoint_open_file(const char *path, duet_checkpoint *out, duet_error *err) {
+    bool damaged;
+    return open_verified(path, out, &damaged, err);
 }
 
 void duet_checkpoint_close(duet_checkpoint *checkpoint) {
@@ -206,7 +206,7 @@ static void fill_checkpoint(duet_h5 *file, const void *context) {
     }
     duet_h5_put_group(file, ARRAYS);
     for (size_t i = 0; i < content->array_count; i++)
-        duet_h5_put_array(file, path_of(file, ARRAYS, content->arrays[i]).text, &content->grid, plan->rows,
+        duet_h5_put_array(file, path_of(file, ARRAYS, content->arrays[i]).text, &content->grid, 0, plan->rows,
                           i);
 }
 

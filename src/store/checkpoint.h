@@ -3,7 +3,7 @@
 #define DUET_STORE_CHECKPOINT_H
 
 #include "base/notes.h"
-#include "store/rows.h"
+#include "store/format.h"
 
 #include <stdint.h>
 
@@ -32,6 +32,12 @@ duet_status duet_checkpoint_write(const char *folder, const duet_checkpoint *con
  * *found is false if the folder has none; having only damaged ones, or a newer format, is an error. */
 duet_status duet_checkpoint_open(const char *folder, duet_checkpoint *out, bool *found, duet_notes *notes,
                                  duet_error *err);
+
+/* Reads only what the file says of itself. */
+duet_status duet_checkpoint_peek(const char *path, duet_file_header *header, uint64_t *step, duet_error *err);
+
+/* Opens just this file, if all its checksums hold. */
+duet_status duet_checkpoint_open_file(const char *path, duet_checkpoint *out, duet_error *err);
 void duet_checkpoint_close(duet_checkpoint *checkpoint);
 
 /* NULL if there is no list of that name. */

@@ -8,11 +8,13 @@
 #include "store/disk.h"
 #include "store/format.h"
 #include "store/h5_data.h"
+#include "store/images.h"
 #include "store/names.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -55,7 +57,7 @@ static duet_status remove_if_temporary(void *context, const char *path, const ch
 }
 
 static duet_status take_over(duet_folder *folder, duet_error *err) {
-    static const char *const subfolders[] = {"", DUET_FIELDS_FOLDER};
+    static const char *const subfolders[] = {"", DUET_FIELDS_FOLDER, DUET_IMAGES_FOLDER};
     DUET_TRY(duet_make_folder(folder->path, err));
     DUET_TRY(lock(folder, err));
     for (size_t i = 0; i < DUET_COUNT(subfolders); i++)
@@ -82,11 +84,25 @@ void duet_folder_close(duet_folder *folder) {
     free(folder);
 }
 
+/* A page of the user's own may have the same name. */
+static bool holds_own_report(const duet_folder *folder) {
+    const int descriptor = openat(folder->descriptor, DUET_REPORT_NAME, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    char start[1024] = "";
+    const bool own = read(descriptor, start, sizeof start - 1) > 0 && strstr(start, DUET_REPORT_MARK);
+    close(descriptor);
+    return own;
+}
+
 duet_status duet_folder_clear(duet_folder *folder, duet_error *err) {
+    if (holds_own_report(folder)) DUET_TRY(duet_remove_file(folder->path, DUET_REPORT_NAME, err));
+    DUET_TRY(duet_images_drop(folder->path, 0, err));
     for (size_t i = 0; i < DUET_COUNT(own_files); i++)
         DUET_TRY(duet_remove_file(folder->path, own_files[i].name, err));
     DUET_TRY(duet_catalog_remove_others(&(duet_catalog){0}, folder->path, err));
-    unlinkat(folder->descriptor, DUET_FIELDS_FOLDER, AT_REMOVEDIR); /* stays if the user has files in it */
+    /* These stay if the user has files in them. */
+    unlinkat(folder->descriptor, DUET_FIELDS_FOLDER, AT_REMOVEDIR);
+    unlinkat(folder->descriptor, DUET_IMAGES_FOLDER, AT_REMOVEDIR);
     return duet_sync_folder(folder->path, err);
 }
 

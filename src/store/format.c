@@ -14,7 +14,7 @@ void duet_put_header(duet_h5 *file, const char *content, const duet_grid *grid) 
 
 /* The version comes first: a newer format may have changed everything else. */
 static uint64_t check_version(duet_h5 *file) {
-    if (duet_h5_ok(file) && duet_h5_check(file, H5Aexists(file->id, "format_version")) == 0)
+    if (!duet_h5_has_attribute(file, "format_version"))
         duet_h5_reject(file, DUET_E_INPUT, "it has no format_version, so Duet did not write it");
     const uint64_t version = duet_h5_get_integer(file, "/", "format_version");
     if (version > DUET_FORMAT_VERSION)
@@ -32,6 +32,7 @@ duet_file_header duet_open_with_header(duet_h5 *file, const char *folder, const 
     duet_h5_get_label(file, "/", "content", label, sizeof label);
     if (strcmp(label, content) != 0)
         duet_h5_reject(file, DUET_E_INPUT, "its content is \"%s\", not \"%s\"", label, content);
+    duet_h5_get_label(file, "/", "duet_version", header.release, sizeof header.release);
     duet_h5_get_label(file, "/", "precision", label, sizeof label);
     header.grid.value_size = strcmp(label, "single") == 0 ? sizeof(float) : sizeof(double);
     header.grid.nx = duet_h5_get_integer(file, "/", "nx");

@@ -13,6 +13,7 @@
 typedef struct {
     uint64_t version; /* 0 if it could not be read */
     duet_grid grid;
+    char release[32]; /* of the Duet that wrote it */
 } duet_file_header;
 
 void duet_put_header(duet_h5 *file, const char *content, const duet_grid *grid);

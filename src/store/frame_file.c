@@ -12,7 +12,7 @@
 
 #define LATTICE_UNITS "lattice units"
 
-enum { MEMORY_FILE_INCREMENT = 1 << 20 };
+enum { MEMORY_FILE_INCREMENT = 1 << 20, SOLID_DEFLATE_LEVEL = 4 };
 
 const char *duet_time_units(const duet_result_layout *layout) { return layout->si ? "s" : LATTICE_UNITS; }
 
@@ -54,7 +54,7 @@ duet_status duet_frame_store_open(duet_frame_store *store, const char *folder,
     put_axis(file, layout, "y", layout->grid.ny);
     const duet_grid flags = {layout->grid.nx, layout->grid.ny, 1};
     const duet_row_mover source = {give_solid_rows, &store->layout};
-    duet_h5_put_array(file, "solid", &flags, source, 0);
+    duet_h5_put_array(file, "solid", &flags, SOLID_DEFLATE_LEVEL, source, 0);
     duet_put_description(file, "solid", "1", "solid (1) or fluid (0)");
     return duet_h5_take_status(file, err);
 }
@@ -91,7 +91,7 @@ static void put_frame(duet_h5 *file, const duet_result_layout *layout, const due
     for (size_t i = 0; i < layout->field_count; i++) {
         const duet_field_label *field = &layout->fields[i];
         const duet_stored_name path = duet_frame_path(frame->step, field->name);
-        duet_h5_put_array(file, path.text, &layout->grid, source, i);
+        duet_h5_put_array(file, path.text, &layout->grid, layout->compression, source, i);
         duet_put_description(file, path.text, field->units, field->long_name);
     }
 }

@@ -155,6 +155,24 @@ duet_status duet_frames_open(const char *folder, const duet_result_layout *layou
     return status;
 }
 
+bool duet_frames_held_fields(const char *folder, const duet_result_layout *layout, uint64_t keep_before,
+                             bool held[DUET_MAX_FIELDS]) {
+    duet_catalog catalog = {0};
+    duet_error ignored; /* duet_frames_open meets it again */
+    bool found = duet_catalog_list_files(&catalog, folder, &ignored) == DUET_OK && catalog.file_count > 0 &&
+                 catalog.files->first_step < keep_before;
+    if (found) {
+        duet_h5 file;
+        duet_frame_file_open(&file, folder, catalog.files, layout);
+        for (size_t i = 0; i < layout->field_count; i++)
+            held[i] =
+                duet_h5_has(&file, duet_frame_path(catalog.files->first_step, layout->fields[i].name).text);
+        found = duet_h5_close(&file, NULL) == DUET_OK;
+    }
+    duet_catalog_free(&catalog);
+    return found;
+}
+
 void duet_frames_close(duet_frames *frames) {
     if (!frames) return;
     duet_catalog_free(&frames->catalog);

@@ -21,6 +21,7 @@ typedef struct {
     const char *case_text, *identity;
     duet_field_label fields[DUET_MAX_FIELDS];
     size_t field_count;
+    unsigned compression; /* the deflate level of new frames */
 } duet_result_layout;
 
 typedef struct duet_frames duet_frames;
@@ -29,6 +30,11 @@ typedef struct duet_frames duet_frames;
  * outlive the writer. */
 duet_status duet_frames_open(const char *folder, const duet_result_layout *layout, uint64_t keep_before,
                              duet_frames **out, duet_error *err);
+
+/* All frames of a result hold the same fields. If the folder has a readable frame before step `keep_before`,
+ * this returns true and sets held[i] to whether it holds the layout's field number i. */
+bool duet_frames_held_fields(const char *folder, const duet_result_layout *layout, uint64_t keep_before,
+                             bool held[DUET_MAX_FIELDS]);
 
 /* On return the frame is on disk. The index follows often enough to watch a run, at a small cost. */
 duet_status duet_frames_append(duet_frames *frames, uint64_t step, double time, duet_row_mover source,

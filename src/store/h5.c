@@ -120,6 +120,14 @@ hid_t duet_h5_properties(duet_h5 *file, hid_t class) {
     return properties;
 }
 
+bool duet_h5_has(duet_h5 *file, const char *path) {
+    return duet_h5_ok(file) && duet_h5_check(file, H5Lexists(file->id, path, H5P_DEFAULT)) > 0;
+}
+
+bool duet_h5_has_attribute(duet_h5 *file, const char *name) {
+    return duet_h5_ok(file) && duet_h5_check(file, H5Aexists(file->id, name)) > 0;
+}
+
 void duet_h5_put_group(duet_h5 *file, const char *path) {
     const hid_t creation = duet_h5_properties(file, H5P_GROUP_CREATE);
     duet_h5_check(file, H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));

@@ -50,6 +50,10 @@ void *duet_h5_allocate(duet_h5 *file, size_t count, size_t size, const char *pur
 /* Creation properties of the given class, without time stamps: equal content gives equal bytes. */
 hid_t duet_h5_properties(duet_h5 *file, hid_t class);
 
+/* False too if the file has failed. */
+bool duet_h5_has(duet_h5 *file, const char *path);
+bool duet_h5_has_attribute(duet_h5 *file, const char *name);
+
 /* A group that lists its members in the order of their creation. */
 void duet_h5_put_group(duet_h5 *file, const char *path);
 

@@ -1,4 +1,4 @@
-/* result.h5 */
+/* result.h5, and the self-contained file that has its layout. */
 #include "store/index.h"
 
 #include "base/path.h"
@@ -7,6 +7,7 @@
 #include "store/format.h"
 #include "store/h5_data.h"
 #include "store/names.h"
+#include "store/result_source.h"
 
 #include <hdf5_hl.h>
 #include <math.h>
@@ -15,6 +16,7 @@
 typedef struct {
     const duet_frame_store *store;
     const duet_catalog *catalog;
+    const duet_whole_result *whole; /* NULL for result.h5 */
 } index_plan;
 
 /* The datasets that label the dimensions of a field. */
@@ -69,6 +71,24 @@ static hid_t create_virtual_field(duet_h5 *file, const index_plan *plan, size_t 
     return dataset;
 }
 
+/* Frame by frame, so that the source need visit each only once. */
+static void put_whole_result(duet_h5 *file, const index_plan *plan) {
+    const duet_result_layout *layout = &plan->store->layout;
+    const size_t frames = plan->catalog->frame_count, fields = layout->field_count;
+    duet_h5_put_integer(file, "/", DUET_SELF_CONTAINED, 1);
+    if (plan->whole->summary) duet_h5_put_plain_text(file, DUET_SUMMARY_TEXT, plan->whole->summary);
+    duet_series_table_put(file, plan->whole->series);
+    hid_t stacks[DUET_MAX_FIELDS];
+    for (size_t i = 0; i < fields; i++)
+        stacks[i] =
+            duet_h5_create_stack(file, layout->fields[i].name, &layout->grid, frames, layout->compression);
+    for (size_t frame = 0; frame < frames; frame++)
+        for (size_t i = 0; i < fields; i++)
+            duet_h5_put_plane(file, (duet_h5_plane){stacks[i], frame}, &layout->grid, plan->whole->rows,
+                              frame * fields + i);
+    for (size_t i = 0; i < fields; i++) duet_h5_release(file, stacks[i]);
+}
+
 /* Attaches the scales to the dataset's dimensions, and releases it. */
 static void label_axes(duet_h5 *file, hid_t dataset, const hid_t *scales, unsigned rank) {
     for (unsigned i = 0; i < rank && duet_h5_ok(file); i++)
@@ -101,6 +121,7 @@ static void fill_index(duet_h5 *file, const void *context) {
     duet_h5_put_plain_text(file, "case", layout->case_text);
     duet_h5_put_plain_text(file, "identity", layout->identity);
     put_steps_and_times(file, plan);
+    if (plan->whole) put_whole_result(file, plan);
 
     hid_t scales[AXIS_COUNT];
     for (size_t i = 0; i < AXIS_COUNT; i++) {
@@ -111,7 +132,8 @@ static void fill_index(duet_h5 *file, const void *context) {
     label_axes(file, open_member(file, "solid"), scales + Y_AXIS, 2);
     for (size_t i = 0; i < layout->field_count && duet_h5_ok(file); i++) {
         const duet_field_label *field = &layout->fields[i];
-        label_axes(file, create_virtual_field(file, plan, i), scales, AXIS_COUNT);
+        label_axes(file, plan->whole ? open_member(file, field->name) : create_virtual_field(file, plan, i),
+                   scales, AXIS_COUNT);
         duet_put_description(file, field->name, field->units, field->long_name);
     }
     for (size_t i = 0; i < AXIS_COUNT; i++) duet_h5_release(file, scales[i]);
@@ -122,7 +144,17 @@ duet_status duet_write_result_index(const duet_frame_store *store, const duet_ca
     char *path = duet_path_join(store->folder, DUET_RESULT_NAME, err);
     if (!path) return DUET_E_MEMORY;
     const duet_status status =
-        duet_write_hdf5_atomically(path, NULL, fill_index, &(index_plan){store, catalog}, err);
+        duet_write_hdf5_atomically(path, NULL, fill_index, &(index_plan){store, catalog, NULL}, err);
     free(path);
+    return status;
+}
+
+duet_status duet_write_whole_result(const char *path, const duet_whole_result *whole, duet_error *err) {
+    duet_frame_store store;
+    duet_status status = duet_frame_store_open(&store, "", whole->layout, err);
+    if (status == DUET_OK)
+        status = duet_write_hdf5_atomically(path, NULL, fill_index,
+                                            &(index_plan){&store, whole->catalog, whole}, err);
+    duet_frame_store_close(&store);
     return status;
 }

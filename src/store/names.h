@@ -13,4 +13,7 @@
 #define DUET_FIELDS_FOLDER "fields"
 #define DUET_IMAGES_FOLDER "images"
 
+/* Near the start of a report that Duet wrote. */
+#define DUET_REPORT_MARK "<meta name=\"generator\" content=\"Duet"
+
 #endif

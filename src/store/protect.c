@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "store/disk.h"
+#include "store/images.h"
 #include "store/names.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ typedef struct {
 
 static duet_status refuse(const output_file *output, const char *own, duet_error *err) {
     return duet_fail(err, DUET_E_INPUT,
-                     "writing %s would replace %s, which belongs to the result. Choose another name.",
+                     "writing %s would replace %s, which belongs to a result. Choose another name.",
                      output->path, own);
 }
 
@@ -29,18 +30,20 @@ static duet_status check_file(void *context, const char *folder, const char *nam
     return status;
 }
 
-static duet_status check_frames(const char *folder, output_file *output, duet_error *err) {
-    char *fields = duet_path_join(folder, DUET_FIELDS_FOLDER, err);
-    if (!fields) return DUET_E_MEMORY;
-    const bool inside = duet_same_file(fields, output->parent);
-    free(fields);
-    if (inside)
-        return duet_fail(err, DUET_E_INPUT, "%s would lie among the result's frames. Choose another folder.",
-                         output->path);
-    return duet_visit_folder(folder, DUET_FIELDS_FOLDER, check_file, output, err);
+static duet_status check_image(void *output, const char *folder, const char *name, duet_error *err) {
+    uint64_t step;
+    return duet_is_image_name(name, &step) ? check_file(output, folder, name, err) : DUET_OK;
 }
 
-static duet_status check_result(const duet_result *result, output_file *output, duet_error *err) {
+static bool has_member(const char *folder, const char *name, const char *same_as) {
+    duet_error ignored;
+    char *path = duet_path_join(folder, name, &ignored);
+    const bool found = path && (same_as ? duet_same_file(path, same_as) : duet_path_exists(path));
+    free(path);
+    return found;
+}
+
+static duet_status check_folder(const char *folder, output_file *output, duet_error *err) {
     static const char *const names[] = {DUET_RESULT_NAME,
                                         DUET_XDMF_NAME,
                                         DUET_SERIES_NAME,
@@ -48,10 +51,20 @@ static duet_status check_result(const duet_result *result, output_file *output, 
                                         DUET_FINAL_PICTURE_NAME,
                                         DUET_CHECKPOINT_NAME,
                                         DUET_PREVIOUS_CHECKPOINT_NAME};
+    for (size_t i = 0; i < DUET_COUNT(names); i++) DUET_TRY(check_file(output, folder, names[i], err));
+    DUET_TRY(duet_visit_folder(folder, DUET_IMAGES_FOLDER, check_image, output, err));
+    if (has_member(folder, DUET_FIELDS_FOLDER, output->parent))
+        return duet_fail(err, DUET_E_INPUT, "%s would lie among the result's frames. Choose another folder.",
+                         output->path);
+    return duet_visit_folder(folder, DUET_FIELDS_FOLDER, check_file, output, err);
+}
+
+static duet_status check_result(const duet_result *result, output_file *output, duet_error *err) {
     if (duet_same_file(result->path, output->path)) return refuse(output, result->path, err);
-    for (size_t i = 0; i < DUET_COUNT(names); i++)
-        DUET_TRY(check_file(output, result->folder, names[i], err));
-    return check_frames(result->folder, output, err);
+    if (!result->self_contained) DUET_TRY(check_folder(result->folder, output, err));
+    const bool in_a_result = has_member(output->parent, DUET_RESULT_NAME, NULL) &&
+                             has_member(output->parent, DUET_FIELDS_FOLDER, NULL);
+    return in_a_result ? check_folder(output->parent, output, err) : DUET_OK;
 }
 
 duet_status duet_check_output_path(const duet_result *result, const char *output, duet_error *err) {

@@ -5,7 +5,7 @@
 #include "store/result.h"
 
 /* DUET_E_INPUT if `output` is a file of the result, by any name or link, or one that its run may yet write;
- * or if it is a folder, or lies in a folder that does not exist. */
+ * if it is a file of another result; or if it is a folder, or lies in a folder that does not exist. */
 duet_status duet_check_output_path(const duet_result *result, const char *output, duet_error *err);
 
 #endif

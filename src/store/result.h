@@ -2,12 +2,17 @@
 #ifndef DUET_STORE_RESULT_H
 #define DUET_STORE_RESULT_H
 
+#include "base/text.h"
+#include "store/catalog.h"
+#include "store/format.h"
 #include "store/frames.h"
 
 typedef struct {
-    const char *path;   /* as it was named */
-    const char *folder; /* ends in a slash, or is "" */
-    const char *name;   /* for titles: that of its folder, which is the case's by default */
+    const char *path;    /* as it was named */
+    const char *folder;  /* ends in a slash, or is "" */
+    const char *name;    /* for titles: that of its folder, which is the case's by default */
+    bool self_contained; /* an exported file; `folder` is then only where it lies */
+    duet_file_header header;
     duet_result_layout layout;
     size_t frame_count;
     uint64_t *steps;
@@ -15,8 +20,12 @@ typedef struct {
     struct duet_result_source *source;
 } duet_result;
 
-/* `path` is a result folder or its result.h5. A path that is no result is DUET_E_INPUT. */
+/* `path` is a result folder, its result.h5, or an exported .h5. A path that is no result is DUET_E_INPUT. */
 duet_status duet_result_open(const char *path, duet_result *out, duet_error *err);
+
+/* A result of one frame, whose fields are the arrays of `rows`. What the layout points to must outlive it. */
+duet_status duet_result_of_rows(const duet_result_layout *layout, duet_frame frame, duet_row_mover rows,
+                                duet_result *out, duet_error *err);
 void duet_result_close(duet_result *result);
 
 bool duet_result_has(const duet_result *result, const char *field);
@@ -30,5 +39,11 @@ bool duet_result_is_periodic(const duet_result *result, int axis);
 /* Fills rows * nx values. A missing or damaged frame is an error, never a fill value. */
 duet_status duet_result_read(const duet_result *result, size_t frame, const char *field, size_t first_row,
                              size_t rows, double *values, duet_error *err);
+
+/* The text of summary.json, for free(). It is NULL while the run goes on, and after a kill. */
+duet_status duet_result_summary_text(const duet_result *result, char **text, duet_error *err);
+
+/* Such as "0, 100, 250". A long list keeps its ends, and what surrounds frame number `near`. */
+void duet_list_steps(const duet_result *result, size_t near, duet_text *text);
 
 #endif

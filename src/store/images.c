@@ -1,0 +1,43 @@
+#include "store/images.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "store/disk.h"
+#include "store/names.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_END "-%012" PRIu64 ".png"
+
+duet_status duet_image_path(const char *folder, const char *field, uint64_t step, char **path,
+                            duet_error *err) {
+    char *images = duet_path_join(folder, DUET_IMAGES_FOLDER, err);
+    duet_status status = images ? duet_make_folder(images, err) : DUET_E_MEMORY;
+    if (status == DUET_OK && !(*path = duet_format(err, "%s/%s" NAME_END, images, field, step)))
+        status = DUET_E_MEMORY;
+    free(images);
+    return status;
+}
+
+bool duet_is_image_name(const char *name, uint64_t *step) {
+    const char *end = name + strspn(name, "abcdefghijklmnopqrstuvwxyz_");
+    if (end == name || *end != '-') return false;
+    char expected[32];
+    *step = strtoull(end + 1, NULL, 10);
+    snprintf(expected, sizeof expected, NAME_END, *step);
+    return strcmp(end, expected) == 0;
+}
+
+static duet_status drop_if_late(void *first_step, const char *path, const char *name, duet_error *err) {
+    uint64_t step;
+    return duet_is_image_name(name, &step) && step >= *(const uint64_t *)first_step
+               ? duet_remove_file(path, name, err)
+               : DUET_OK;
+}
+
+duet_status duet_images_drop(const char *folder, uint64_t first_step, duet_error *err) {
+    return duet_visit_folder(folder, DUET_IMAGES_FOLDER, drop_if_late, &first_step, err);
+}

@@ -1,0 +1,71 @@
+"""ParaView's own readers, from the system's python3-paraview package."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import TIMEOUT, assert_close
+from PIL import Image
+
+LETTER = """
+.......
+.####..
+.#.....
+.###...
+.#.....
+.#.....
+.#.....
+.......
+.......
+.......
+"""
+DX = 2e-4
+FILES = {
+    "XDMFReader": "out/result.xdmf",
+    "Xdmf3ReaderS": "out/result.xdmf",
+    "Xdmf3ReaderT": "out/result.xdmf",
+    "PVDReader": "run.pvd",
+    "XMLImageDataReader": "last.vti",
+}
+
+
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_letter_is_upright_and_to_scale_at_every_time(duet, precision):
+    picture = np.array([[pixel == "#" for pixel in row] for row in LETTER.split()])
+    Image.fromarray(~picture).save(duet.directory / "f.png")
+    case = {
+        "lattice.dx": DX,
+        "lattice.precision": precision,
+        "geometry.image": "f.png",
+        "flow.viscosity": 1e-6,
+        "flow.acceleration": [1e-3, 5e-4],
+        "scalar.diffusivity": 1e-6,
+        "scalar.initial": "1e3 * (x + 2 * y)",
+        "run.steps": 25,
+        "output.every": 10,
+        "output.compression": 4 if precision == "double" else 0,
+    }
+    result = duet.run(case)
+    duet.command("export", "out", "--output", "run.pvd")
+    duet.command("export", "out", "--output", "last.vti")
+    requests = [f"{reader}={duet.directory / path}" for reader, path in FILES.items()]
+    script, saved = Path(__file__).with_name("paraview_reader.py"), duet.directory / "seen.npz"
+    subprocess.run(["/usr/bin/python3", script, saved, *requests], check=True, timeout=TIMEOUT)
+
+    with np.load(saved) as seen:
+        for reader, path in FILES.items():
+            frames = np.s_[-1:] if path.endswith(".vti") else np.s_[:]
+            assert_close(seen[f"{reader} time"], result.read("time")[frames], rel=1e-7)
+            points = seen[f"{reader} points"] / DX
+            i, j = np.floor(points[:, :2]).astype(int).T
+            assert len(points) == picture.size
+            assert_close(points, np.column_stack([i + 0.5, j + 0.5, 0 * i]), absolute=1e-5)
+            assert np.array_equal(seen[f"{reader} solid"][-1], picture[len(picture) - 1 - j, i]), reader
+            for name in "ux", "uy", "pressure", "scalar":
+                assert np.array_equal(seen[f"{reader} {name}"], result.read(name)[frames, j, i]), (
+                    reader,
+                    name,
+                )
+        ux, uy = seen["PVDReader ux"], seen["PVDReader uy"]
+        assert np.array_equal(seen["PVDReader velocity"], np.stack([ux, uy, 0 * ux], axis=-1))
