@@ -22,9 +22,18 @@ duet_status duet_image_path(const char *folder, const char *field, uint64_t step
     return status;
 }
 
+/* Every field that a release has drawn. A user's own numbered pictures must not pass for these. */
+static bool is_drawn_field(const char *name, size_t length) {
+    static const char *const fields[] = {"ux",    "uy",        "pressure",       "scalar",
+                                         "speed", "vorticity", "stream_function"};
+    for (size_t i = 0; i < DUET_COUNT(fields); i++)
+        if (strlen(fields[i]) == length && strncmp(fields[i], name, length) == 0) return true;
+    return false;
+}
+
 bool duet_is_image_name(const char *name, uint64_t *step) {
-    const char *end = name + strspn(name, "abcdefghijklmnopqrstuvwxyz_");
-    if (end == name || *end != '-') return false;
+    const char *end = strchr(name, '-');
+    if (!end || !is_drawn_field(name, (size_t)(end - name))) return false;
     char expected[32];
     *step = strtoull(end + 1, NULL, 10);
     snprintf(expected, sizeof expected, NAME_END, *step);

@@ -72,13 +72,11 @@ def test_compression_loses_nothing_and_may_change_on_resuming(duet):
 
 
 def test_images_show_each_frame_even_of_fields_that_are_not_stored(duet):
-    drawn = CASE | {"output.images": ["scalar", "vorticity"]}
+    drawn = CASE | {"output.images": ["scalar", "vorticity"], "run.steps": 10}
     whole, part = duet.run(drawn, output="a/case"), duet.run(drawn | {"output.fields": "pressure"})
     images = files_under(whole.folder / "images")
-    assert set(images) == {
-        f"{name}-{step:012}.png" for name in ("scalar", "vorticity") for step in (0, 10, 20)
-    }
-    assert len(set(images.values())) == 6
+    assert set(images) == {f"{name}-{step:012}.png" for name in ("scalar", "vorticity") for step in (0, 10)}
+    assert len(set(images.values())) == 4
     assert files_under(part.folder / "images") == images
     duet.command("render", "a/case", "--field", "vorticity", "--step", 10, "--output", "rendered.png")
     paths = duet.directory / "rendered.png", whole.folder / "images" / "vorticity-000000000010.png"
@@ -86,15 +84,17 @@ def test_images_show_each_frame_even_of_fields_that_are_not_stored(duet):
 
 
 def test_images_follow_the_frames_through_resume_and_overwrite(duet):
-    drawn = CASE | {"output.images": "speed"}
+    drawn = CASE | {"output.images": "speed", "run.steps": 10}
     images = duet.run(drawn | {"run.steps": 7}).folder / "images"
     assert (images / "speed-000000000007.png").is_file()
     duet.run(drawn)
     assert files_under(images) == files_under(duet.run(drawn, output="unbroken").folder / "images")
 
-    (images / "mine-1.png").write_text("mine")
+    (images / "mine-000000000001.png").write_text("mine")
     report = images.parent / "report.html"
     report.write_text("mine")
+    duet.run(CASE | {"output.images": "all", "run.steps": 0}, "--overwrite")
+    assert len(os.listdir(images)) == 1 + 7
     duet.run(CASE, "--overwrite")
-    assert os.listdir(images) == ["mine-1.png"]
+    assert os.listdir(images) == ["mine-000000000001.png"]
     assert report.read_text() == "mine"

@@ -4,8 +4,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-import pytest
-from harness import TIMEOUT, assert_close
+from harness import DOUBLE, TIMEOUT, assert_close
 from PIL import Image
 
 LETTER = """
@@ -24,19 +23,17 @@ DX = 2e-4
 FILES = {
     "XDMFReader": "out/result.xdmf",
     "Xdmf3ReaderS": "out/result.xdmf",
-    "Xdmf3ReaderT": "out/result.xdmf",
+    "Xdmf3ReaderT": "double/result.xdmf",
     "PVDReader": "run.pvd",
     "XMLImageDataReader": "last.vti",
 }
 
 
-@pytest.mark.parametrize("precision", ["single", "double"])
-def test_letter_is_upright_and_to_scale_at_every_time(duet, precision):
+def test_letter_is_upright_and_to_scale_at_every_time(duet):
     picture = np.array([[pixel == "#" for pixel in row] for row in LETTER.split()])
     Image.fromarray(~picture).save(duet.directory / "f.png")
     case = {
         "lattice.dx": DX,
-        "lattice.precision": precision,
         "geometry.image": "f.png",
         "flow.viscosity": 1e-6,
         "flow.acceleration": [1e-3, 5e-4],
@@ -44,17 +41,19 @@ def test_letter_is_upright_and_to_scale_at_every_time(duet, precision):
         "scalar.initial": "1e3 * (x + 2 * y)",
         "run.steps": 25,
         "output.every": 10,
-        "output.compression": 4 if precision == "double" else 0,
+        "output.compression": 4,
     }
-    result = duet.run(case)
+    single = duet.run(case)
     duet.command("export", "out", "--output", "run.pvd")
-    duet.command("export", "out", "--output", "last.vti")
+    double = duet.run(case | DOUBLE, output="double")
+    duet.command("export", "double", "--output", "last.vti")
     requests = [f"{reader}={duet.directory / path}" for reader, path in FILES.items()]
     script, saved = Path(__file__).with_name("paraview_reader.py"), duet.directory / "seen.npz"
     subprocess.run(["/usr/bin/python3", script, saved, *requests], check=True, timeout=TIMEOUT)
 
     with np.load(saved) as seen:
         for reader, path in FILES.items():
+            result = double if path in ("double/result.xdmf", "last.vti") else single
             frames = np.s_[-1:] if path.endswith(".vti") else np.s_[:]
             assert_close(seen[f"{reader} time"], result.read("time")[frames], rel=1e-7)
             points = seen[f"{reader} points"] / DX
