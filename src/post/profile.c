@@ -67,8 +67,8 @@ static bracket bracket_of(double in_cells, size_t count, bool periodic) {
     if (fabs(at - round(at)) < ROUNDING) at = round(at);
     if (!periodic) at = fmin(fmax(at, 0), (double)count - 1);
     const double below = floor(at), share = at - below;
-    const size_t low = below < 0 ? count - 1 : (size_t)below, high = share > 0 ? (low + 1) % count : low;
-    return (bracket){{low, high}, share >= 0.5, {1 - share, share}};
+    const size_t low = below < 0 ? count - 1 : (size_t)below, next = low + 1 < count ? low + 1 : 0;
+    return (bracket){{low, share > 0 ? next : low}, share >= 0.5, {1 - share, share}};
 }
 
 static double interpolate(const duet_result *result, bracket x, bracket y, const double *rows) {

@@ -83,7 +83,7 @@ static void get_column(duet_h5 *file, size_t column, duet_series_table *table) {
     }
     if (count != table->row_count)
         duet_h5_reject(file, DUET_E_IO, "the columns of its series differ in length");
-    for (size_t row = 0; row < count && duet_h5_ok(file); row++)
+    for (size_t row = 0; table->values && row < count && duet_h5_ok(file); row++)
         table->values[row * table->column_count + column] = values[row];
     free(values);
 }

@@ -1,5 +1,6 @@
 """duet export."""
 
+import base64
 import json
 import os
 import shutil
@@ -47,6 +48,13 @@ def test_step_and_fields_are_chosen(duet, out):
     assert table.dtype.names == ("x", "y", "scalar", "speed", "ux", "solid")
     with h5py.File(out / "result.h5") as file:
         assert_close(table["speed"], np.hypot(file["ux"][1], file["uy"][1]).ravel(), rel=2e-7)
+
+
+def test_blocks_of_rows_join_without_a_seam(duet):
+    _, x, y = craft(duet, {"lattice.size": [701, 751]}, lambda x, y: {"ux": x + 1000 * y})
+    duet.command("export", "out", "--output", "a.vti", "--field", "ux")
+    stored = base64.b64decode(ET.parse(duet.directory / "a.vti").find(".//*[@Name='ux']").text, validate=True)
+    assert np.array_equal(np.frombuffer(stored, offset=8), (x + 1000 * y).ravel())
 
 
 def profile(duet, line, *flags):
