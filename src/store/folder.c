@@ -84,9 +84,8 @@ void duet_folder_close(duet_folder *folder) {
     free(folder);
 }
 
-/* A page of the user's own may have the same name. */
-static bool holds_own_report(const duet_folder *folder) {
-    const int descriptor = openat(folder->descriptor, DUET_REPORT_NAME, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+bool duet_is_own_report(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) return false;
     char start[1024] = "";
     const bool own = read(descriptor, start, sizeof start - 1) > 0 && strstr(start, DUET_REPORT_MARK);
@@ -95,7 +94,11 @@ static bool holds_own_report(const duet_folder *folder) {
 }
 
 duet_status duet_folder_clear(duet_folder *folder, duet_error *err) {
-    if (holds_own_report(folder)) DUET_TRY(duet_remove_file(folder->path, DUET_REPORT_NAME, err));
+    char *report = duet_path_join(folder->path, DUET_REPORT_NAME, err);
+    if (!report) return DUET_E_MEMORY;
+    const bool has_report = duet_is_own_report(report);
+    free(report);
+    if (has_report) DUET_TRY(duet_remove_file(folder->path, DUET_REPORT_NAME, err));
     DUET_TRY(duet_images_drop(folder->path, 0, err));
     for (size_t i = 0; i < DUET_COUNT(own_files); i++)
         DUET_TRY(duet_remove_file(folder->path, own_files[i].name, err));

@@ -10,6 +10,9 @@ typedef struct duet_folder duet_folder;
 duet_status duet_folder_open(const char *path, duet_folder **out, duet_error *err);
 void duet_folder_close(duet_folder *folder);
 
+/* Whether Duet wrote the page. One of the user's own may have a report's name. */
+bool duet_is_own_report(const char *path);
+
 /* Removes Duet's own files and nothing else. */
 duet_status duet_folder_clear(duet_folder *folder, duet_error *err);
 
