@@ -20,6 +20,7 @@ extern const duet_command duet_examples_command;
 
 /* On results. */
 extern const duet_command duet_render_command;
+extern const duet_command duet_report_command;
 extern const duet_command duet_info_command;
 extern const duet_command duet_export_command;
 extern const duet_command duet_diff_command;

@@ -24,6 +24,7 @@ static const duet_command *const COMMANDS[] = {
     /* results */
     &duet_info_command,
     &duet_render_command,
+    &duet_report_command,
     &duet_export_command,
     &duet_diff_command,
     /* the program */

@@ -152,7 +152,7 @@ void duet_draw_streamlines(cairo_t *canvas, duet_box panel, const duet_streamlin
     cairo_push_group(canvas);
     stroke_lines(&t, lines->light ? duet_ink : duet_paper, 3);
     cairo_pop_group_to_source(canvas);
-    cairo_paint_with_alpha(canvas, 0.25);
+    cairo_paint_with_alpha(canvas, lines->light ? 0.25 : 0.45);
     stroke_lines(&t, lines->light ? duet_paper : duet_ink, 1.3);
     for (size_t row = 0; row < t.arrow_rows; row++)
         for (size_t column = 0; column < t.arrow_columns; column++)

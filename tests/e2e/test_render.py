@@ -136,7 +136,7 @@ def test_streamlines_part_the_flow_equally_and_point_along_it(duet):
     assert thickness[start + 1] > thickness[end - 1]  # an arrowhead narrows to the right
 
 
-@pytest.mark.parametrize("size", [[1, 64], [9000, 1], [4, 70000]])
+@pytest.mark.parametrize("size", [[3, 64], [9000, 1], [1, 40000]])
 def test_thin_lattices(duet, size):
     ramp = "x / 9000" if size[0] > size[1] else f"y / {size[1]}"
     case = {"lattice.size": size, "flow.viscosity": 0.1, "run.steps": 1}
@@ -152,10 +152,18 @@ def test_format_1_results(duet, name):
     assert len(frames_of(render(duet, folder, "--field", "speed", "--streamlines", output="a.gif"))) == 3
 
 
+def test_final_png_shows_the_fields_that_are_stored(duet):
+    result = duet.run(SHEAR | {"output.fields": ["ux"]})
+    drawn = render(duet, result.folder, "--title", "case")
+    assert np.array_equal(pixels_of(result.folder / "final.png"), pixels_of(drawn))
+    message = duet.command("render", "out", "--streamlines", "--output", "b.png", status=2).stderr
+    assert "cannot draw streamlines" in message and "needs both ux and uy" in message
+
+
 def test_a_run_that_is_still_going(duet):
     run = duet.start(FADING | {"run.steps": 10**9, "output.every": 20000}, "--quiet")
     try:
-        while not (duet.directory / "out" / "result.h5").exists():
+        while duet.command("render", "out", "--output", "a.png", status=None).returncode != 0:
             assert run.poll() is None
             time.sleep(0.01)
         assert frames_of(render(duet, "out", "--every", 1000, output="a.gif"))
@@ -194,7 +202,7 @@ def test_no_file_of_the_result_is_replaced(duet, fading):
     (duet.directory / "link.png").symlink_to(fading.folder / "result.h5")
     for output in (fading.folder / "final.png", "link.png"):
         message = duet.command("render", fading.folder, "--output", output, status=2).stderr
-        assert "belongs to the result" in message
+        assert "would replace" in message
     assert files_under(fading.folder) == before
 
 

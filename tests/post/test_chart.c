@@ -54,8 +54,8 @@ END_TEST
 START_TEST(points_that_cannot_be_shown_leave_gaps) {
     const double x[] = {0, 1, 2, 3, 4, 5}, y[] = {1, 1, NAN, 1, INFINITY, 2};
     const duet_chart chart = {.title = "Gaps",
-                              .x = {"t", "s"},
-                              .y = {"c"},
+                              .x = {"t", .units = "s"},
+                              .y = {.label = "c"},
                               .curves = &(duet_curve){NULL, x, y, DUET_COUNT(x), DUET_LINE},
                               .curve_count = 1};
     cairo_surface_t *picture = draw(&chart);
@@ -71,7 +71,7 @@ static const double constants[] = {0, -3, 7, 1e-300, NAN};
 START_TEST(a_constant_or_empty_curve_still_has_axes) {
     const double y[] = {constants[_i / 2], constants[_i / 2]};
     const duet_chart chart = {.title = "Flat",
-                              .x = {"x"},
+                              .x = {.label = "x"},
                               .y = {"y", .logarithmic = _i % 2},
                               .curves = &(duet_curve){"flat", sizes, y, 2, DUET_LINE},
                               .curve_count = 1};
