@@ -48,6 +48,15 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def crossings_begun(folder: Path, crossing: float) -> int:
+    """By an earlier run of this script, since a run cannot be resumed to an earlier time."""
+    try:
+        time = float(duetlbm.series(folder)["time"].iloc[-1])
+    except duetlbm.ResultError:
+        return 1
+    return max(1, math.ceil(round(time / crossing, 3)))
+
+
 def run_pulse(arguments: argparse.Namespace, width: int, sections: dict[str, float]) -> xr.Dataset:
     """Extends the run until the pulse has passed. Each call resumes the last."""
     crossing = width * arguments.pixel / arguments.flux
@@ -61,7 +70,8 @@ def run_pulse(arguments: argparse.Namespace, width: int, sections: dict[str, flo
     arguments.output.mkdir(parents=True, exist_ok=True)
     case = arguments.output / "dispersion.cfg"
     case.write_text(CASE)
-    for crossings in range(1, LONGEST + 1):
+    first = 1 if arguments.overwrite else crossings_begun(arguments.output, crossing)
+    for crossings in range(first, first + LONGEST):
         result = duetlbm.run(
             case,
             keys | {"run.time": crossings * crossing},

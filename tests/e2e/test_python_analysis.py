@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from harness import DOUBLE, ROOT, WALLS, assert_close
 from matplotlib.figure import Figure
+from test_report import column, report
 
 import duetlbm
 
@@ -33,6 +34,27 @@ def test_vorticity_is_exact_for_a_quadratic_flow_up_to_the_walls(duet):
     assert_close(duetlbm.speed(result)[0, 1, 0], np.hypot(1.5e-3**2, 2 * 0.5e-3**2), rel=1e-9)
 
 
+@pytest.mark.parametrize(
+    "sides", [{}, {"boundaries.top": "slip"}, {"boundaries.right": "wall"}, WALLS], ids=str
+)
+def test_derived_fields_are_those_of_duet_export(duet, sides):
+    """Random solids leave gaps of every width."""
+    case = {
+        "geometry.image": duet.write_image(np.random.default_rng(1).random((17, 23)) < 0.25),
+        "lattice.dx": 1e-4,
+        "flow.viscosity": 1e-6,
+        "flow.acceleration": [1e-3, 2e-3],
+        "run.steps": 30,
+    }
+    result = duetlbm.open(duet.run(case | sides | DOUBLE).folder)
+    duet.command("export", "out", "--fields", "speed,vorticity,solid", "--output", "derived.h5")
+    exported = duetlbm.open(duet.directory / "derived.h5")
+    for ours in duetlbm.speed(result), duetlbm.vorticity(result):
+        theirs = exported[ours.name]
+        assert_close(ours, theirs, absolute=1e-13 * float(abs(theirs).max()))
+        assert ours.attrs["units"] == theirs.attrs["units"]
+
+
 def test_vorticity_refuses_what_it_cannot_differentiate():
     result = duetlbm.open(FROZEN)
     for part in result.isel(x=3), result.isel(y=slice(None, None, 2)):
@@ -55,9 +77,25 @@ def test_moments_of_a_gamma_distribution(shape, height):
     )
 
 
-def test_moments_doubt_a_cut_pulse_and_refuse_a_flat_curve():
-    with pytest.warns(duetlbm.DuetWarning, match="ends at 50% of its peak"):
+@pytest.mark.parametrize(("inflow", "initial"), [("t < 200", 0), (2, 0), (0, 1), (0, "1 + x / 1000")])
+def test_moments_are_those_of_duet_report(duet, inflow, initial):
+    folder = duet.run(column(inflow) | {"scalar.initial": initial}).folder
+    table = report(duet, folder).tables["moments"]
+    assert list(table) == ["right", "middle"]
+    for name, (shape, *numbers) in table.items():
+        ours = duetlbm.moments(duetlbm.breakthrough(folder, name))
+        assert ours.shape == shape
+        expected = [ours.size, ours.mean, ours.variance, ours.variance**0.5, ours.skewness]
+        assert_close(list(map(float, numbers)), expected, rel=1e-5)
+
+
+def test_moments_doubt_a_cut_curve_and_refuse_a_flat_curve():
+    with pytest.warns(duetlbm.DuetWarning, match="by 50% of its peak"):
         duetlbm.moments(pd.Series([0, 2, 1.0]))
+    with pytest.warns(duetlbm.DuetWarning, match="by 25% of its peak"):
+        duetlbm.moments(pd.Series([0, 3, 4.0]))
+    with pytest.warns(duetlbm.DuetWarning, match="oscillates"):
+        duetlbm.moments(pd.Series([0.0, 1] * 4 + [0]))
     with pytest.raises(duetlbm.ResultError, match="nothing has broken through"):
         duetlbm.moments(pd.Series([1.0, 1, 1]))
     with pytest.raises(duetlbm.ResultError, match="rising time"):
@@ -72,7 +110,7 @@ def test_breakthrough_lists_the_curves_that_exist():
 def test_field_is_drawn_upright_with_solids_apart_and_zero_in_the_middle(ax):
     result = duetlbm.open(FROZEN)
     (image,) = duetlbm.plot_field(result, "vorticity", step=50, ax=ax).images
-    expected = duetlbm.vorticity(result.sel(step=50))
+    expected = duetlbm.vorticity(result.isel(time=1))
     assert (image.origin, image.get_extent()) == ("lower", [0, 12, 0, 8])
     assert image.get_array().mask.tolist() == result.solid.values.tolist()
     assert_close(image.get_array().filled(0), expected)

@@ -6,6 +6,7 @@ import shutil
 
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from harness import ROOT, assert_close
@@ -81,7 +82,7 @@ def test_result_can_be_pickled_and_saved(tmp_path):
 def test_missing_frame_fails_only_when_it_is_read(folder):
     (folder / "fields" / "step-000000000050.h5").unlink()
     result = duetlbm.open(folder)
-    assert np.isfinite(result.ux.sel(step=70)).all()
+    assert np.isfinite(result.ux.isel(time=2)).all()
     with pytest.raises(duetlbm.ResultError, match=r"step 50 is missing.*step-000000000070\.h5"):
         result.ux.mean()
 
@@ -149,3 +150,25 @@ def test_damaged_row_is_refused(folder, row):
         file.write(row)
     with pytest.raises(duetlbm.ResultError, match=r"series\.csv is missing or damaged"):
         duetlbm.series(folder)
+
+
+@pytest.fixture
+def exported(duet):
+    duet.command("export", FORMAT_1 / "frozen", "--output", "run.h5", "--compression", 1)
+    return duet.directory / "run.h5"
+
+
+def test_exported_file_opens_like_its_folder(exported):
+    result = duetlbm.open(exported)
+    xr.testing.assert_equal(result, duetlbm.open(FORMAT_1 / "frozen"))
+    assert result.ux.attrs == {"units": "1", "long_name": "velocity along x"}
+    pd.testing.assert_frame_equal(
+        duetlbm.series(result), duetlbm.series(FORMAT_1 / "frozen"), check_exact=True
+    )
+    assert duetlbm.summary(result) == duetlbm.summary(FORMAT_1 / "frozen")
+
+
+def test_damage_in_an_exported_file_is_named(exported):
+    flip_a_bit(exported, "ux")
+    with pytest.raises(duetlbm.ResultError, match="damaged: cannot read ux at step 70"):
+        duetlbm.open(exported).load()

@@ -13,7 +13,8 @@ from .tables import Result, series
 
 SUFFIX = ".scalar_mean"
 STEP_SHARE = 0.95  # a curve that ends this near its extreme is a step
-TAIL_SHARE = 0.01  # a pulse that ends above this share of its peak is cut short
+REST_SHARE = 0.01  # of its peak: how much a curve at rest may still have to go
+MOST_TRAVEL = 6  # peaks that a curve's rises and falls may add up to; a pulse makes 2
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,21 @@ def moments(curve: "pd.Series[float]") -> Moments:
     largest, left = np.abs(change).max(), abs(change[-1])
     is_step = left > STEP_SHARE * largest
     if is_step:
+        last_tenth = np.searchsorted(times, times[-1] - 0.1 * (times[-1] - times[0]), "right") - 1
+        unfinished = np.abs(values[last_tenth:] - values[-1]).max()
         weights, times = np.diff(change), (times[1:] + times[:-1]) / 2
     else:
+        unfinished = left
         edges = np.pad(times, 1, "edge")
         weights = change * (edges[2:] - edges[:-2]) / 2
     size = float(weights.sum())
     if size == 0:
         raise ResultError("the curve has no moments, since nothing has broken through.")
-    if not is_step and left > TAIL_SHARE * largest:
-        message = f"the pulse ends at {left / largest:.0%} of its peak, so its moments are low. Run longer."
-        warnings.warn(message, DuetWarning, stacklevel=2)
+    if np.abs(np.diff(values)).sum() > MOST_TRAVEL * largest:
+        warnings.warn("the curve oscillates, so its moments may mean little.", DuetWarning, stacklevel=2)
+    elif unfinished > REST_SHARE * largest:
+        message = f"the curve has not come to rest, by {unfinished / largest:.0%} of its peak, so its moments"
+        warnings.warn(f"{message} are too low. Run for longer.", DuetWarning, stacklevel=2)
     mean = float(weights @ times / size)
     variance, third = (float(weights @ (times - mean) ** power / size) for power in (2, 3))
     skewness = third / variance**1.5 if variance > 0 else float("nan")

@@ -73,7 +73,7 @@ def open(path: AnyPath, *, chunks: dict[str, int] | None = None) -> xr.Dataset:
     is used is read, and reading a missing or damaged frame raises ResultError. With dask installed,
     `chunks={}` makes arithmetic lazy too, a frame at a time.
     """
-    return xr.open_dataset(find_result(path), engine=_Backend, chunks=chunks, cache=False).set_xindex("step")
+    return xr.open_dataset(find_result(path), engine=_Backend, chunks=chunks, cache=False)
 
 
 def stored_field(result: xr.Dataset, name: str) -> xr.DataArray:

@@ -16,7 +16,7 @@ REACH = 2
 def speed(result: xr.Dataset) -> xr.DataArray:
     """The magnitude of the velocity."""
     ux, uy = stored_field(result, "ux"), stored_field(result, "uy")
-    return _labelled((ux**2 + uy**2) ** 0.5, "speed", ux.attrs["units"])
+    return _like(ux, (ux.variable**2 + uy.variable**2) ** 0.5, "speed", ux.attrs["units"])
 
 
 def vorticity(result: xr.Dataset) -> xr.DataArray:
@@ -27,22 +27,23 @@ def vorticity(result: xr.Dataset) -> xr.DataArray:
     """
     curl = _derivative(result, "uy", "x") - _derivative(result, "ux", "y")
     units = "1/s" if result.x.attrs["units"] == "m" else "1"
-    return _labelled(curl.where(~result.solid, 0).transpose(*result.ux.dims), "vorticity", units)
+    return _like(result.ux, curl, "vorticity", units)
 
 
-def _labelled(values: xr.DataArray, name: str, units: str) -> xr.DataArray:
-    return values.rename(name).drop_attrs(deep=False).assign_attrs(long_name=name, units=units)
+def _like(field: xr.DataArray, values: xr.Variable, name: str, units: str) -> xr.DataArray:
+    ordered = values.transpose(*field.dims).data
+    return xr.DataArray(ordered, field.coords, field.dims, name, {"long_name": name, "units": units})
 
 
-def _derivative(result: xr.Dataset, field: str, axis: str) -> xr.DataArray:
+def _derivative(result: xr.Dataset, field: str, axis: str) -> xr.Variable:
     dx = result.attrs["dx"]
     if axis not in result.dims or not np.allclose(np.diff(result[axis]), dx, rtol=1e-6, atol=0):
         raise ResultError(f"the vorticity needs neighbouring cells along {axis}. Compute it, then select.")
     periodic = axis in result.attrs["periodic"] and result.sizes[axis] == result.attrs[f"n{axis}"]
-    slopes: xr.DataArray = xr.apply_ufunc(
+    slopes: xr.Variable = xr.apply_ufunc(
         _slopes,
-        stored_field(result, field),
-        result.solid.reset_coords(drop=True),
+        stored_field(result, field).variable,
+        result.solid.variable,
         input_core_dims=[[axis], [axis]],
         output_core_dims=[[axis]],
         kwargs={"periodic": periodic},
@@ -70,4 +71,5 @@ def _slopes(values: NDArray[Any], solid: NDArray[np.bool_], periodic: bool) -> A
         return way * np.where(kind[2 * way] == FLUID, (4 * u[way] - 3 * u[0] - u[2 * way]) / 2, narrow_gap)
 
     ahead, behind = kind[1] == FLUID, kind[-1] == FLUID
-    return np.select([ahead & behind, ahead, behind], [(u[1] - u[-1]) / 2, one_sided(1), one_sided(-1)], 0.0)
+    central = (u[1] - u[-1]) / 2
+    return np.select([solid, ahead & behind, ahead, behind], [0.0, central, one_sided(1), one_sided(-1)], 0.0)

@@ -47,6 +47,7 @@ def plot_field(
     image = ax.imshow(fluid, origin="lower", extent=extent, **(defaults | style))
     image.set_cmap(image.get_cmap().with_extremes(bad=SOLID_COLOUR))
     ax.figure.colorbar(image, ax=ax, label=_label(values))
+    ax.ticklabel_format(scilimits=(-1, 4), useMathText=True)
     time = f"t = {float(frame.time):.4g} {frame.time.attrs['units']}"
     ax.set(xlabel=_label(frame.x), ylabel=_label(frame.y), title=time)
     return ax
