@@ -80,6 +80,10 @@ def test_debian_package(tmp_path):
     assert not re.search("cuda|nvidia|RPATH|RUNPATH", call("objdump", "-p", tmp_path / "root/usr/bin/duet"))
     summary = run_first_example(tmp_path / "root/usr", tmp_path / "work", "--threads 1")
     assert_close(summary["permeability_darcy"], 155.6, rel=0.005)
+    rest = re.search(r"^duet examples porous_tracer .*\n([^`]+)```", (ROOT / "README.md").read_text(), re.M)[
+        1
+    ]
+    call("sh", "-ec", rest, cwd=tmp_path / "work", PATH=f"{tmp_path}/root/usr/bin:{os.defpath}")
 
 
 @pytest.mark.long
