@@ -6,6 +6,7 @@
 #include "run/earlier.h"
 #include "solver/limits.h"
 #include "solver/mesh.h"
+#include "store/protect.h"
 
 #include <stdio.h>
 
@@ -55,10 +56,7 @@ static duet_status check(const duet_case *spec, const duet_options *options, due
 static duet_status check_picture_name(const char *picture, const duet_case *spec, duet_error *err) {
     if (!duet_has_extension(picture, ".png"))
         return duet_fail(err, DUET_E_INPUT, "--picture %s: the name must end in .png.", picture);
-    if (spec->geometry.image && duet_same_file(picture, spec->geometry.image))
-        return duet_fail(err, DUET_E_INPUT,
-                         "--picture %s would replace the case's own image. Choose another name.", picture);
-    return DUET_OK;
+    return duet_check_not_an_input(spec->text, picture, err);
 }
 
 static int perform(const duet_options *options) {

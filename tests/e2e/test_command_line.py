@@ -70,7 +70,7 @@ def test_picture_never_replaces_the_cases_image(duet):
     case = pulse_through_grains(duet, 20, 16)
     duet.write_case(case)
     before = files_under(duet.directory)
-    assert "own image" in duet.check(case, "--picture", "./solid.png", status=2).stderr
+    assert "which the case reads" in duet.check(case, "--picture", "./solid.png", status=2).stderr
     assert files_under(duet.directory) == before
 
 

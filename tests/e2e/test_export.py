@@ -133,6 +133,28 @@ def test_no_file_of_a_result_is_replaced(duet, out):
         duet.command("export", "out", "--output", "out/mine.csv")
 
 
+def test_no_input_of_the_case_is_replaced(duet):
+    zones = duet.write_image(np.eye(4, dtype=bool), 'a "b"\t\\x41.png')
+    (duet.directory / "inlet.csv").write_text("0,0\n1,0.01\n")
+    with h5py.File(duet.directory / "k.h5", "w") as file:
+        file["k"] = np.ones((4, 4))
+    case = {
+        "geometry.image": duet.write_image(np.arange(16).reshape(4, 4) == 5),
+        "flow.viscosity": 0.1,
+        "flow.initial_pressure": {"image": zones, "values": [[0, 0], [255, 1e-4]]},
+        "medium.permeability": {"file": "k.h5", "dataset": "/k"},
+        "boundaries": {"left": {"pressure": {"table": "inlet.csv"}}, "right": {"pressure": 0}},
+        "run.steps": 1,
+    }
+    duet.run(case)
+    before = files_under(duet.directory)
+    writers = {"solid.png": "render", zones: "render", "inlet.csv": "export", "k.h5": "export"}
+    for name, command in writers.items():
+        assert "which the case reads" in duet.command(command, "out", "--output", name, status=2).stderr
+    assert "which the case reads" in duet.check(case, "--picture", zones, status=2).stderr
+    assert files_under(duet.directory) == before
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
