@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "store/atomic.h"
 #include "store/rows.h"
 
 #include <errno.h>
@@ -99,7 +100,24 @@ static int dispatch(const char *name, int count, char **arguments) {
     return duet_report(DUET_E_INPUT, &err);
 }
 
+static void tidy_and_end(int number) {
+    duet_abandon_write();
+    raise(number);
+}
+
+/* An interrupted export would leave a large hidden file. A run sets handlers of its own later. */
+static void tidy_on_signals(void) {
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    const struct sigaction tidy = {.sa_handler = tidy_and_end, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < DUET_COUNT(numbers); i++) {
+        struct sigaction inherited;
+        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &tidy, NULL);
+    }
+}
+
 int main(int argc, char **argv) {
+    tidy_on_signals();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
     if (argc < 2) {
         print_overview(stderr);

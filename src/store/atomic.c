@@ -24,6 +24,20 @@ typedef struct {
     int descriptor;
 } draft;
 
+/* A handler interrupts the thread that owns this name, so the name cannot be freed under it. */
+static _Thread_local const char *_Atomic unfinished;
+
+void duet_abandon_write(void) {
+    const char *name = unfinished;
+    if (name) unlink(name);
+}
+
+static void forget_temporary(draft *file) {
+    unfinished = NULL;
+    free(file->temporary);
+    file->temporary = NULL;
+}
+
 bool duet_is_temporary(const char *name) {
     int length = 0;
     sscanf(name, TEMPORARY_PREFIX "%*[0-9]-%*[0-9]" TEMPORARY_SUFFIX "%n", &length);
@@ -41,7 +55,7 @@ static duet_status begin(draft *file, duet_error *err) {
         if (!name) return DUET_E_MEMORY;
         file->descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file->descriptor >= 0) {
-            file->temporary = name;
+            unfinished = file->temporary = name;
             return DUET_OK;
         }
         const duet_status status = errno == EEXIST ? DUET_OK : duet_disk_failure("write", file->path, err);
@@ -54,15 +68,14 @@ static duet_status commit(draft *file, const char *keep_as, duet_error *err) {
     if (fsync(file->descriptor) != 0) return duet_disk_failure("write", file->path, err);
     if (keep_as && rename(file->path, keep_as) != 0) return duet_disk_failure("replace", keep_as, err);
     if (rename(file->temporary, file->path) != 0) return duet_disk_failure("replace", file->path, err);
-    free(file->temporary);
-    file->temporary = NULL;
+    forget_temporary(file);
     return duet_sync_folder(file->folder, err);
 }
 
 static void end(draft *file) {
     if (file->descriptor >= 0) close(file->descriptor);
     if (file->temporary) unlink(file->temporary);
-    free(file->temporary);
+    forget_temporary(file);
     free(file->folder);
 }
 

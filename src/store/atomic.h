@@ -19,6 +19,9 @@ duet_status duet_write_stream_atomically(const char *path, duet_stream_filler fi
 duet_status duet_write_hdf5_atomically(const char *path, const char *keep_as, duet_h5_filler fill,
                                        const void *context, duet_error *err);
 
+/* Removes the file that this thread is writing, if any. For a signal handler that then ends the process. */
+void duet_abandon_write(void);
+
 /* Whether a name in a folder is that of a file being written, or left half written by a kill. */
 bool duet_is_temporary(const char *name);
 

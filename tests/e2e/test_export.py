@@ -4,6 +4,9 @@ import base64
 import json
 import os
 import shutil
+import signal
+import subprocess
+import time
 import xml.etree.ElementTree as ET
 
 import h5py
@@ -11,7 +14,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from crafted import craft, read_table
-from harness import ROOT, WALLS, assert_close, files_under
+from harness import BINARY, ROOT, TIMEOUT, WALLS, assert_close, files_under
 
 OLD = ROOT / "tests" / "data" / "format_1"
 FIELDS = "ux", "uy", "pressure", "scalar"
@@ -179,6 +182,16 @@ def test_no_input_of_the_case_is_replaced(duet):
 def test_bad_request_is_explained_and_writes_nothing(duet, out, flags, message):
     assert message in duet.command("export", "out", *flags.split(), status=2).stderr
     assert os.listdir(duet.directory) == ["out"]
+
+
+def test_interrupted_export_leaves_nothing(duet, out):
+    long_job = "--line", "0,0,1e-3,0", "--points", "1e6", "--step", "all"
+    with subprocess.Popen([BINARY, "export", out, "--output", out / "a.csv", *long_job]) as process:
+        while process.poll() is None and not any(path.stat().st_size for path in out.glob(".duet-*")):
+            time.sleep(0.002)
+        process.terminate()
+        assert process.wait(TIMEOUT) == -signal.SIGTERM
+    assert files_under(out) == files_under(OLD / "coupled")
 
 
 def test_names_stay_text(duet):
