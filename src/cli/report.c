@@ -47,9 +47,12 @@ static bool has_summary_alone(const char *folder) {
     duet_error ignored;
     char *summary = duet_path_join(folder, DUET_SUMMARY_NAME, &ignored);
     char *index = duet_path_join(folder, DUET_RESULT_NAME, &ignored);
-    const bool alone = summary && index && duet_path_exists(summary) && !duet_path_exists(index);
+    char *frames = duet_path_join(folder, DUET_FIELDS_FOLDER, &ignored);
+    const bool alone = summary && index && frames && duet_path_exists(summary) && !duet_path_exists(index) &&
+                       !duet_path_exists(frames);
     free(summary);
     free(index);
+    free(frames);
     return alone;
 }
 

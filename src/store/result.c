@@ -80,17 +80,16 @@ static duet_status locate(const char *path, const char *index, duet_result *resu
 }
 
 static duet_status open_index(const char *path, const char *index, duet_result *result, duet_error *err) {
-    if (!duet_path_exists(index)) return duet_refuse_result_path(path, err);
+    if (!duet_path_exists(index)) return duet_refuse_result_path(path, NULL, err);
     if (!(result->source = duet_allocate(1, sizeof *result->source, "the result reader", err)))
         return DUET_E_MEMORY;
     const duet_status status = read_index(index, result, err);
     if (status == DUET_E_INPUT && result->header.grid.nx == 0 &&
-        result->header.version <= DUET_FORMAT_VERSION) {
+        result->header.version <= DUET_FORMAT_VERSION)
+        return duet_refuse_result_path(path, err->message, err);
+    if (status == DUET_E_IO && duet_is_folder(path)) {
         const duet_error cause = *err;
-        duet_error_set(err,
-                       "%s is not a result: %s. Name a run's output folder, its " DUET_RESULT_NAME
-                       ", or an exported .h5.",
-                       path, cause.message);
+        duet_error_set(err, "%s. If it is damaged, resuming the run writes it again.", cause.message);
     }
     return status == DUET_OK ? locate(path, index, result, err) : status;
 }

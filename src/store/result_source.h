@@ -23,7 +23,8 @@ typedef struct duet_result_source {
 
 void duet_result_close_datasets(duet_result_source *source);
 
-/* Explains that nothing at `path` is a result, and lists what is there instead. Returns DUET_E_INPUT. */
-duet_status duet_refuse_result_path(const char *path, duet_error *err);
+/* Explains that nothing at `path` is a result, and lists what is there instead. `flaw` says what is wrong
+ * with its file, and is NULL if it has none. Returns DUET_E_INPUT. */
+duet_status duet_refuse_result_path(const char *path, const char *flaw, duet_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 """duet info and duet diff, and what every command on results must cope with."""
 
 import json
+import re
 import resource
 import shutil
 import signal
@@ -55,7 +56,22 @@ def test_path_that_is_no_result_lists_what_is_there(duet, command):
     assert "are: coupled, frozen." in message(OLD)
     assert "are: coupled, frozen." in message(OLD / "cupled")
     assert "holds: step-000000000000.h5, " in message(OLD / "coupled" / "fields")
-    assert "coupled.cfg is not a result" in message(OLD / "coupled.cfg")
+    assert re.search("coupled.cfg is not a result.*are: coupled, frozen", message(OLD / "coupled.cfg"))
+    assert f"The folder {OLD / 'frozen'} is one." in message(OLD / "frozen" / "result.xdmf")
+    assert "wait for the flow to settle" in message(duet.directory)
+
+
+@pytest.mark.parametrize(("cut", "status"), [(False, 2), (True, 1)])
+def test_lost_index_is_reported_and_resuming_restores_it(duet, cut, status):
+    case = {"lattice.size": [4, 4], "flow.viscosity": 0.1, "run.steps": 1}
+    index = duet.run(case).folder / "result.h5"
+    if cut:
+        index.write_bytes(index.read_bytes()[:3000])
+    else:
+        index.unlink()
+    assert "resum" in duet.command("report", "out", status=status).stderr
+    duet.run(case)
+    assert info(duet, "out")["steps"] == [0, 1]
 
 
 @pytest.mark.parametrize("damage", ["removed", "cut", "flipped"])

@@ -119,7 +119,7 @@ def test_open_result_notices_that_it_was_overwritten(duet):
         ("nowhere", "no such file or folder.*result.h5"),
         ("fields", "it has no result.h5.*step-000000000050.h5"),
         ("checkpoint.h5", "duet checkpoint"),
-        ("series.csv", "is not a result"),
+        ("series.csv", "is not an HDF5 file.*result.h5"),
     ],
 )
 def test_what_is_no_result_is_refused(folder, name, message):

@@ -26,10 +26,11 @@ def find_result(path: AnyPath) -> Path:
     """The absolute path of the result's file, which a later change of directory leaves valid."""
     path = Path(path).expanduser()
     file = path / INDEX_NAME if path.is_dir() else path
-    if file.is_file():
+    if file.is_file() and (file.suffix == ".h5" or h5py.is_hdf5(file)):
         return file.resolve()
     folder = next(place for place in file.absolute().parents if place.is_dir())
-    reason = f"it has no {INDEX_NAME}" if path.is_dir() else "there is no such file or folder"
+    reason = "it is not an HDF5 file" if file.is_file() else "there is no such file or folder"
+    reason = f"it has no {INDEX_NAME}" if path.is_dir() else reason
     names = sorted(entry.name for entry in folder.iterdir())
     raise ResultError(f"{path} is not a result: {reason}. {folder} holds {listing(names)}.")
 
