@@ -26,19 +26,22 @@ static const duet_flag flags[] = {
     {"--field", "F", DUET_TEXT, AT(field), 0, 0,
      "a stored field, speed, vorticity, stream_function or solid (scalar, else speed)"},
     {"--output", "FILE", DUET_TEXT, AT(output), 0, 0, "a picture (.png, .pdf, .svg) or an animation (.gif)"},
-    {"--step", "N", DUET_TEXT, AT(step), 0, 0, "a step, first or last (last); for a GIF also FROM:TO (all)"},
+    {"--step", "N", DUET_TEXT, AT(step), 0, 0,
+     "a step, first or last (last); for a GIF also FROM:TO or all (all)"},
     {"--range", "LOW,HIGH", DUET_TEXT, AT(range), 0, 0, "the ends of the colour bar (the field's own)"},
     {"--log", NULL, DUET_SWITCH, AT(logarithmic), 0, 0, "a logarithmic colour bar"},
     {"--colours", "MAP", DUET_TEXT, AT(colours), 0, 0, "lagoon, ice, dye or diverging (suits the field)"},
     {"--streamlines", NULL, DUET_SWITCH, AT(streamlines), 0, 0, "draw streamlines over the field"},
     {"--lines", "N", DUET_WHOLE, AT(lines), 1, 500, "draw this many streamlines (24)"},
     {"--region", "X0,Y0,X1,Y1", DUET_TEXT, AT(region), 0, 0, "show only this part, in the case's units"},
-    {"--title", "TEXT", DUET_TEXT, AT(title), 0, 0, "(the result's name)"},
+    {"--title", "TEXT", DUET_TEXT, AT(title), 0, 0, "the text above the picture (the result's name)"},
     {"--no-title", NULL, DUET_SWITCH, AT(no_title), 0, 0, "leave out the title, step and time"},
     {"--scale", "S", DUET_REAL, AT(scale), 0.25, 4, "S times as many pixels each way (1)"},
     {"--every", "N", DUET_WHOLE, AT(every), 1, 1e9, "a GIF takes every Nth frame, and the last (1)"},
     {"--fps", "N", DUET_REAL, AT(frames_a_second), 0.1, 50, "a GIF's frames a second (10)"},
 };
+
+static bool means_all(const char *step) { return step && strcmp(step, "all") == 0; }
 
 static duet_status check_flags(const settings *given, duet_error *err) {
     if (!given->output)
@@ -50,6 +53,7 @@ static duet_status check_flags(const settings *given, duet_error *err) {
     const char *animated = given->every                              ? "--every"
                            : given->frames_a_second > 0              ? "--fps"
                            : given->step && strchr(given->step, ':') ? "--step FROM:TO"
+                           : means_all(given->step)                  ? "--step all"
                                                                      : NULL;
     if (animated && format != DUET_GIF)
         return duet_fail(err, DUET_E_INPUT, "%s is for an animation, and %s is one picture. Name a .gif.",
@@ -149,7 +153,7 @@ static duet_status render(const settings *given, const duet_result *result, duet
         duet_reel reel = {.every = given->every ? (size_t)given->every : 1,
                           .frames_a_second =
                               given->frames_a_second > 0 ? given->frames_a_second : USUAL_FRAMES_A_SECOND};
-        DUET_TRY(choose_span(result, given->step ? given->step : ":", &reel, err));
+        DUET_TRY(choose_span(result, !given->step || means_all(given->step) ? ":" : given->step, &reel, err));
         return duet_animation_save(result, reel, field, &view, given->output, err);
     }
     size_t frame;

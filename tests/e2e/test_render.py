@@ -98,7 +98,11 @@ def test_an_animation_keeps_one_scale_and_smooth_colours(duet, fading):
 
 @pytest.mark.parametrize(
     ("flags", "halvings"),
-    [(["--every", 2], [0, 2, 3]), (["--step", "20:40"], [1, 2]), (["--step", "40:"], [2, 3])],
+    [
+        (["--step", "all", "--every", 2], [0, 2, 3]),
+        (["--step", "20:40"], [1, 2]),
+        (["--step", "40:"], [2, 3]),
+    ],
 )
 def test_an_animation_of_chosen_frames(duet, fading, flags, halvings):
     frames = frames_of(render(duet, fading.folder, "--range", "-1,1", *flags, output="a.gif"))
@@ -183,6 +187,7 @@ def test_a_run_that_is_still_going(duet):
         (["--output", "a.png", "--step", 30], "0, 20, 40, 60"),
         (["--output", "a.gif", "--step", "40:20"], "earlier step first"),
         (["--output", "a.png", "--step", "0:20"], "is for an animation"),
+        (["--output", "a.png", "--step", "all"], "is for an animation"),
         (["--output", "a.png", "--fps", 5], "is for an animation"),
         (["--output", "a.png", "--range", "1,0"], "the lower first"),
         (["--output", "a.png", "--range", "0,nan"], "two numbers"),
