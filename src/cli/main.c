@@ -75,6 +75,7 @@ static int perform(const duet_command *c, int count, char **arguments) {
 
 static int dispatch(const char *name, int count, char **arguments) {
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        if (count > 0 && *arguments[0] != '-') return dispatch(arguments[0], 1, (char *[]){"--help"});
         print_overview(stdout);
         return DUET_EXIT_DONE;
     }

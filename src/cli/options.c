@@ -73,17 +73,30 @@ static const duet_flag *flag_at(const duet_command *command, size_t index) {
     return NULL;
 }
 
-static duet_status find_flag(const duet_command *command, const char *name, size_t *index, duet_error *err) {
-    const duet_flag *nearest = flag_at(command, *index = 0), *f;
-    for (size_t i = 1; (f = flag_at(command, i)); i++)
-        if (duet_edit_distance(name, f->name) < duet_edit_distance(name, nearest->name)) {
+/* The flag that `name` misspells, or else one that it shortens; NULL if there is none. */
+static const duet_flag *guess_flag(const duet_command *command, const char *name) {
+    const char *letters = name + strspn(name, "-");
+    const duet_flag *nearest = NULL, *longer = NULL, *f;
+    size_t limit = duet_size_min((strlen(letters) + 1) / 2, 4);
+    for (size_t i = 0; (f = flag_at(command, i)); i++) {
+        const char *own = f->name + strlen("--");
+        const size_t distance = duet_edit_distance(letters, own);
+        if (distance < limit) {
             nearest = f;
-            *index = i;
+            limit = distance;
         }
-    if (strcmp(nearest->name, name) == 0) return DUET_OK;
-    if (duet_edit_distance(name, nearest->name) <= 3)
+        if (!longer && *letters && strncmp(letters, own, strlen(letters)) == 0) longer = f;
+    }
+    return nearest ? nearest : longer;
+}
+
+static duet_status find_flag(const duet_command *command, const char *name, size_t *index, duet_error *err) {
+    const duet_flag *f;
+    for (*index = 0; (f = flag_at(command, *index)); ++*index)
+        if (strcmp(f->name, name) == 0) return DUET_OK;
+    if ((f = guess_flag(command, name)))
         return duet_fail(err, DUET_E_INPUT, "`duet %s` has no flag %s. Did you mean %s?", command->name, name,
-                         nearest->name);
+                         f->name);
     return duet_fail(err, DUET_E_INPUT, "`duet %s` has no flag %s. `duet %s --help` lists its flags.",
                      command->name, name, command->name);
 }

@@ -24,6 +24,7 @@ def test_help_lists_commands_that_have_help_of_their_own(duet):
     assert "Exit status" in overview
     for command in commands:
         assert duet.command(command, "--help").stdout.startswith(f"Usage: duet {command}")
+    assert duet.command("help", "run").stdout == duet.command("run", "--help").stdout
     assert duet.command(status=2).stderr == overview
 
 
@@ -157,6 +158,8 @@ def test_failed_write_exits_with_1_and_the_run_can_be_repeated(duet):
         ("run absent.cfg", "absent.cfg"),
         ("run case.cfg other.cfg", 'unexpected argument "other.cfg"'),
         ("run case.cfg --treads 2", "Did you mean --threads?"),
+        ("render out -o a.png", "Did you mean --output?"),
+        ("render out --time 3", "`duet render --help` lists"),
         ("run case.cfg --threads 0", "--threads 0: give a whole number"),
         ("run case.cfg --output", "--output needs a value"),
         ("run case.cfg --backend gpu", "cuda"),
