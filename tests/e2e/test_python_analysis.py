@@ -118,6 +118,18 @@ def test_field_is_drawn_upright_with_solids_apart_and_zero_in_the_middle(ax):
     assert ax.get_title() == "t = 156.2 lattice units"
 
 
+@pytest.mark.parametrize("end", [{"vmax": 0.25}, {"vmin": -0.25}])
+def test_zero_stays_in_the_middle_when_one_end_is_given(ax, end):
+    assert duetlbm.plot_field(FROZEN, "uy", ax=ax, **end).images[0].get_clim() == (-0.25, 0.25)
+
+
+def test_helpers_take_a_path_and_moments_says_what_it_takes():
+    for derive in duetlbm.speed, duetlbm.vorticity:
+        assert_close(derive(FROZEN), derive(duetlbm.open(FROZEN)))
+    with pytest.raises(TypeError, match="breakthrough"):
+        duetlbm.moments(duetlbm.open(FROZEN))
+
+
 def test_plot_names_what_exists(ax):
     with pytest.raises(duetlbm.ResultError, match=r"step 60 was not written.*0, 50, 70"):
         duetlbm.plot_field(duetlbm.open(FROZEN), step=60, ax=ax)

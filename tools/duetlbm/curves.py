@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from .dataset import Result
 from .errors import DuetWarning, ResultError
 from .files import listing
-from .tables import Result, series
+from .tables import series
 
 SUFFIX = ".scalar_mean"
 STEP_SHARE = 0.95  # a curve that ends this near its extreme is a step
@@ -44,6 +45,8 @@ def breakthrough(result: Result, name: str = "right") -> "pd.Series[float]":
 
 def moments(curve: "pd.Series[float]") -> Moments:
     """The moments of a pulse, or of a step's slope. `curve` is indexed by time, and may be measured data."""
+    if not isinstance(curve, pd.Series):
+        raise TypeError("moments takes a pandas Series, such as duetlbm.breakthrough(result) gives.")
     curve = curve.dropna()
     times, values = curve.index.to_numpy(float), curve.to_numpy(float)
     if len(times) < 2 or not np.all(np.diff(times) > 0):

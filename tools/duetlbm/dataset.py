@@ -16,6 +16,8 @@ from .frames import Frames, Window
 AXES = ("time", "y", "x")
 COORDINATES = {"time": AXES[:1], "y": ("y",), "x": ("x",), "step": AXES[:1], "solid": AXES[1:]}
 
+Result = AnyPath | xr.Dataset
+
 
 class _Field(BackendArray):
     def __init__(self, frames: Frames, name: str, dataset: h5py.Dataset) -> None:
@@ -74,6 +76,10 @@ def open(path: AnyPath, *, chunks: dict[str, int] | None = None) -> xr.Dataset:
     `chunks={}` makes arithmetic lazy too, a frame at a time.
     """
     return xr.open_dataset(find_result(path), engine=_Backend, chunks=chunks, cache=False)
+
+
+def opened(result: Result) -> xr.Dataset:
+    return result if isinstance(result, xr.Dataset) else open(result)
 
 
 def stored_field(result: xr.Dataset, name: str) -> xr.DataArray:

@@ -6,25 +6,27 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .dataset import stored_field
+from .dataset import Result, opened, stored_field
 from .errors import ResultError
 
 FLUID, SOLID, OUTSIDE = range(3)
 REACH = 2
 
 
-def speed(result: xr.Dataset) -> xr.DataArray:
+def speed(result: Result) -> xr.DataArray:
     """The magnitude of the velocity."""
+    result = opened(result)
     ux, uy = stored_field(result, "ux"), stored_field(result, "uy")
     return _like(ux, (ux.variable**2 + uy.variable**2) ** 0.5, "speed", ux.attrs["units"])
 
 
-def vorticity(result: xr.Dataset) -> xr.DataArray:
+def vorticity(result: Result) -> xr.DataArray:
     """d(uy)/dx - d(ux)/dy, to second order, and 0 in solids.
 
     This reads every frame of `result`, so choose first: `vorticity(result.isel(time=-1))`. The edges of a
     crop are taken for sides of the domain.
     """
+    result = opened(result)
     curl = _derivative(result, "uy", "x") - _derivative(result, "ux", "y")
     units = "1/s" if result.x.attrs["units"] == "m" else "1"
     return _like(result.ux, curl, "vorticity", units)

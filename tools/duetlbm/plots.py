@@ -6,10 +6,10 @@ import numpy as np
 import xarray as xr
 
 from .curves import breakthrough
+from .dataset import Result, opened
 from .errors import ResultError
 from .files import listing
 from .flow import speed, vorticity
-from .tables import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,7 +20,7 @@ SOLID_COLOUR = "0.6"
 
 
 def plot_field(
-    result: xr.Dataset,
+    result: Result,
     field: str = "speed",
     *,
     step: int | None = None,
@@ -31,14 +31,15 @@ def plot_field(
 
     `style` goes to `imshow`: `cmap`, `vmin`, `vmax`, `norm` and the like.
     """
-    frame = _frame_at(result, step)
+    frame = _frame_at(opened(result), step)
     if field not in (names := [*frame.data_vars, *DERIVED]):
         raise ResultError(f"the result has no field {field}. Choose from {listing(names)}.")
     values = frame[field] if field in frame else DERIVED[field](frame)
     fluid = values.where(~frame.solid).transpose("y", "x").to_masked_array()
     defaults: dict[str, Any] = {"cmap": "RdBu_r" if field in SIGNED else "viridis"}
     if field in SIGNED and "norm" not in style:
-        largest = float(np.abs(fluid).max())
+        ends = [abs(style[end]) for end in ("vmin", "vmax") if style.get(end) is not None]
+        largest = max(ends) if ends else float(np.abs(fluid).max())
         defaults |= {"vmin": -largest, "vmax": largest}
 
     ax = ax or _new_axes()

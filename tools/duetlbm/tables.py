@@ -7,10 +7,9 @@ from typing import Any
 import pandas as pd
 import xarray as xr
 
+from .dataset import Result
 from .errors import ResultError
-from .files import AnyPath, attributes, find_result, open_result, read_text
-
-Result = AnyPath | xr.Dataset
+from .files import attributes, find_result, open_result, read_text
 
 
 def series(result: Result) -> pd.DataFrame:
