@@ -7,6 +7,9 @@ function(add_cpu_kernels instruction_set)
     add_library(${name} OBJECT cpu/kernels.c)
     target_compile_definitions(${name} PRIVATE DUET_REAL_BITS=${bits} DUET_KERNEL_SET=${name})
     target_compile_options(${name} PRIVATE -fno-math-errno ${ARGN})
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU) # a cell has more values than there are registers
+      target_compile_options(${name} PRIVATE -fno-code-hoisting -fschedule-insns -fsched-pressure)
+    endif()
     if(DUET_SANITIZE)
       target_compile_options(${name} PRIVATE -O1 -g1)
     endif()
@@ -22,7 +25,7 @@ add_cpu_kernels(portable)
 
 if(CMAKE_CUDA_COMPILER AND DUET_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/single.cu cuda/double.cu)
+  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/launch.c cuda/single.cu cuda/double.cu)
   set_target_properties(duet_kernels PROPERTIES CUDA_STANDARD 17)
   # No contraction, and single precision flushes denormals: the CPU's rules.
   target_compile_options(duet_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-ftz=true>")

@@ -21,6 +21,9 @@ typedef struct {
     duet_link *links;
     size_t special_count, link_count, tally_count;
     size_t channel_count, ring_rows; /* ring_rows is a power of two */
+    size_t pore_count;               /* 0 unless the pressure is corrected */
+    const size_t *first_spans;
+    const duet_span *spans;
 } duet_lattice;
 
 typedef struct {
@@ -69,6 +72,12 @@ typedef struct {
     duet_status (*wait)(duet_backend *backend, duet_error *err);
     /* Fills ny sums over the recorded fields. */
     duet_status (*monitor)(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err);
+
+    /* These two are for models that step f alone. */
+    /* Takes the mean of the two copies, which after a single step hold the last two frames. */
+    duet_status (*blend)(duet_backend *backend, duet_error *err);
+    /* Adds to the density throughout each pore, and then gives each pore's mass. */
+    duet_status (*raise_pores)(duet_backend *backend, const double *rises, double *masses, duet_error *err);
 } duet_backend_type;
 
 /* The first member of each back end's own state. */

@@ -49,10 +49,12 @@ static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, du
         .nx = (int32_t)lattice->nx,
         .ny = (int32_t)lattice->ny,
         .plane = (int32_t)shape.plane,
+        .pore_count = lattice->pore_count,
         .ring_mask = (uint32_t)lattice->ring_rows - 1,
         .channel_count = (uint32_t)lattice->channel_count,
         .scalar_offset = lattice->scalar_offset,
         .regularized = lattice->regularized,
+        .disperses = lattice->rates[DUET_LONGITUDINAL] != 0 || lattice->rates[DUET_TRANSVERSE] != 0,
     };
     for (int i = 0; i < DUET_RATE_COUNT; i++) {
         if (lattice->value_size == sizeof(float))
@@ -84,7 +86,23 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
     params->tallies = take(&all, lattice->tally_count, sizeof *params->tallies, 0);
     params->signals = take(&all, lattice->ring_rows * lattice->channel_count, sizeof *params->signals, 0);
     params->row_sums = take(&all, lattice->ny, sizeof *params->row_sums, 0);
+    if (lattice->pore_count) {
+        params->first_spans = take(&all, lattice->pore_count + 1, sizeof *params->first_spans, 0);
+        params->spans = take(&all, lattice->first_spans[lattice->pore_count], sizeof *params->spans, 0);
+        params->pore_values = take(&all, lattice->pore_count, sizeof *params->pore_values, 0);
+    }
     return all.used;
+}
+
+void duet_list_tables(const duet_lattice *lattice, const duet_params *p, duet_table_copy *tables) {
+    const size_t pores = lattice->pore_count;
+    tables[0] = (duet_table_copy){p->special_cells, lattice->special_cells,
+                                  lattice->special_count * sizeof *p->special_cells};
+    tables[1] = (duet_table_copy){p->links, lattice->links, lattice->link_count * sizeof *p->links};
+    tables[2] = (duet_table_copy){p->first_spans, lattice->first_spans,
+                                  pores ? (pores + 1) * sizeof *p->first_spans : 0};
+    tables[3] = (duet_table_copy){p->spans, lattice->spans,
+                                  pores ? lattice->first_spans[pores] * sizeof *p->spans : 0};
 }
 
 char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch) {

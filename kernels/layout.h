@@ -17,4 +17,13 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
  */
 char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch);
 
+/* A fixed table of the lattice, and its place on the back end. An empty one has no addresses. */
+typedef struct {
+    const void *to, *from;
+    size_t bytes;
+} duet_table_copy;
+
+enum { DUET_TABLES = 4 };
+void duet_list_tables(const duet_lattice *lattice, const duet_params *params, duet_table_copy *tables);
+
 #endif

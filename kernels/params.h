@@ -108,8 +108,10 @@ typedef struct {
     uint8_t source_direction; /* what a mirror or pressure link copies from its neighbour */
     int8_t neighbour[2];      /* that cell's offset; on a moving wall, the cell that shares the link's end */
     uint8_t inflow_group;     /* a cell's links of one group decide together whether fluid enters */
+    bool copy_bounces;        /* what a pressure link copies runs into a wall */
     int32_t tally;
     double interpolation; /* (1 - 2 d) / (1 + 2 d) for a wall d of the way along the link */
+    double softness;      /* of a pressure link in a hastened flow; otherwise 0 */
     double frozen_inflow; /* the volume that enters each step */
     double reflection;    /* the share of the scalar that a sealed link returns */
     double own_share,
@@ -132,6 +134,11 @@ typedef struct {
     int32_t x, y, width, height;
 } duet_rect;
 
+/* Cells side by side in one row. */
+typedef struct {
+    int32_t x, y, width;
+} duet_span;
+
 enum { DUET_ROLE_SOLID = -2, DUET_ROLE_PLAIN = -1 }; /* any other role indexes the special cells */
 
 typedef struct {
@@ -149,12 +156,17 @@ typedef struct {
     const double *signals; /* [frame % ring rows][channel] */
     duet_row_sums *row_sums;
     const duet_rect *march_list, *tile_list; /* GPU work lists */
+    const size_t *first_spans;               /* of each pore, and one past the last */
+    const duet_span *spans;
+    double *pore_values;
+    size_t pore_count;
 
     int32_t nx, ny, plane;
     uint32_t ring_mask, channel_count;
     int32_t tile_width, tile_height;
+    int32_t tile_halo[2]; /* 0 along an axis that each tile spans, and wraps round */
     double scalar_offset;
-    bool regularized;
+    bool regularized, disperses;
     bool measure_change; /* the monitor compares with the earlier fields, and renews them */
 
     /* Where the current run of passes starts. A kernel's frame counter counts from here. */

@@ -29,6 +29,11 @@ static duet_row_shape row_shape(const duet_lattice *lattice) {
 
 /* Copies the far side of a periodic row into `count` ghost columns at each end. */
 static inline void fill_ghosts(char *row, int nx, int count, ptrdiff_t size) {
+    if (count > 1 && nx >= DUET_GHOSTS) { /* a copy of constant size is quicker than a loop */
+        memcpy(row + nx * size, row, DUET_GHOSTS * (size_t)size);
+        memcpy(row - DUET_GHOSTS * size, row + (nx - DUET_GHOSTS) * size, DUET_GHOSTS * (size_t)size);
+        return;
+    }
     for (int i = 0; i < count; i++) {
         memcpy(row + (nx + i) * size, row + i * size, (size_t)size);
         memcpy(row - (i + 1) * size, row + (nx - 1 - i) * size, (size_t)size);
@@ -144,11 +149,10 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
         return DUET_E_MEMORY;
     }
     duet_lay_out(lattice, shape, cpu->memory, p);
-    if (lattice->link_count) {
-        memcpy((void *)p->special_cells, lattice->special_cells,
-               lattice->special_count * sizeof *p->special_cells);
-        memcpy((void *)p->links, lattice->links, lattice->link_count * sizeof *p->links);
-    }
+    duet_table_copy tables[DUET_TABLES];
+    duet_list_tables(lattice, p, tables);
+    for (int i = 0; i < DUET_TABLES; i++)
+        if (tables[i].bytes) memcpy((void *)tables[i].to, tables[i].from, tables[i].bytes);
 #pragma omp parallel for schedule(static) num_threads(cpu->plan.threads)
     for (int y = 0; y < p->ny; y++) copy_row_of_cells(cpu, y);
     *out = backend;
@@ -190,37 +194,51 @@ static duet_status write_signals(duet_backend *backend, size_t first_row, size_t
     return DUET_OK;
 }
 
+static void share_out(const cpu_backend *cpu, duet_cpu_job *job, int count) {
+#pragma omp parallel num_threads(cpu->plan.threads)
+    {
+        const uint64_t mode = duet_denormals_enter(cpu->base.lattice->value_size);
+#pragma omp for schedule(static)
+        for (int i = 0; i < count; i++) job(&cpu->base.params, cpu->base.copy, i);
+        duet_denormals_leave(mode);
+    }
+}
+
 static duet_status start(duet_backend *backend, duet_error *err) {
     (void)err;
     const cpu_backend *cpu = (cpu_backend *)backend;
-#pragma omp parallel num_threads(cpu->plan.threads)
-    {
-        const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
-#pragma omp for schedule(static)
-        for (int y = 0; y < backend->params.ny; y++)
-            cpu->kernels->start_row(&backend->params, backend->lattice->model, backend->copy, y);
-        duet_denormals_leave(mode);
-    }
+    share_out(cpu, cpu->kernels->start_row[backend->lattice->model], backend->params.ny);
     return DUET_OK;
 }
 
+/* A rect of whole rows can fill their ghosts while they are in its cache, which spares the next pass a
+ * barrier. */
+static bool leaves_ghosts(const cpu_backend *cpu) {
+    return cpu->base.lattice->periodic[0] && cpu->plan.strips == 1 && cpu->plan.fit != DUET_IN_MEMORY;
+}
+
+static void sweep_rect(const cpu_backend *cpu, const duet_cpu_worker *worker, int index, duet_cpu_pass pass) {
+    const duet_rect rect = duet_cpu_plan_rect(&cpu->plan, cpu->base.lattice, index);
+    cpu->kernels->sweep[cpu->base.lattice->model](worker, rect, pass);
+    pass.copy = !pass.copy;
+    for (int y = rect.y; y < rect.y + rect.height && leaves_ghosts(cpu); y++)
+        fill_population_ghosts(&cpu->base, pass, y);
+}
+
 /* Called by every thread of the team. */
-static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet_cpu_pass pass) {
-    const duet_lattice *lattice = cpu->base.lattice;
-    if (lattice->periodic[0]) {
+static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet_cpu_pass pass, bool first) {
+    if (cpu->base.lattice->periodic[0] && (first || !leaves_ghosts(cpu))) {
 #pragma omp for schedule(static)
         for (int y = 0; y < cpu->base.params.ny; y++) fill_population_ghosts(&cpu->base, pass, y);
     }
     const int rects = cpu->plan.strips * cpu->plan.bands;
     if (rects <= cpu->plan.threads) { /* each thread keeps its own cells in its own cache */
 #pragma omp for schedule(static)
-        for (int i = 0; i < rects; i++)
-            cpu->kernels->sweep[lattice->model](worker, duet_cpu_plan_rect(&cpu->plan, lattice, i), pass);
+        for (int i = 0; i < rects; i++) sweep_rect(cpu, worker, i, pass);
         return;
     }
 #pragma omp for schedule(dynamic)
-    for (int i = 0; i < rects; i++)
-        cpu->kernels->sweep[lattice->model](worker, duet_cpu_plan_rect(&cpu->plan, lattice, i), pass);
+    for (int i = 0; i < rects; i++) sweep_rect(cpu, worker, i, pass);
 }
 
 static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
@@ -245,7 +263,8 @@ static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps
                      (duet_cpu_pass){.frame = frame + done,
                                      .copy = backend->copy ^ (int)(i & 1),
                                      .depth = (int)duet_size_min(depth, steps - done),
-                                     .record = record && i + 1 == passes});
+                                     .record = record && i + 1 == passes},
+                     i == 0);
         }
         duet_denormals_leave(mode);
     }
@@ -263,14 +282,26 @@ static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_
     (void)err;
     const cpu_backend *cpu = (cpu_backend *)backend;
     backend->params.measure_change = measure_change;
-#pragma omp parallel num_threads(cpu->plan.threads)
-    {
-        const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
-#pragma omp for schedule(static)
-        for (int y = 0; y < backend->params.ny; y++) cpu->kernels->monitor_row(&backend->params, y);
-        duet_denormals_leave(mode);
-    }
+    share_out(cpu, cpu->kernels->monitor_row, backend->params.ny);
     memcpy(rows, backend->params.row_sums, backend->lattice->ny * sizeof *rows);
+    return DUET_OK;
+}
+
+static duet_status blend(duet_backend *backend, duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+    share_out(cpu, cpu->kernels->blend_row, backend->params.ny);
+    return DUET_OK;
+}
+
+static duet_status raise_pores(duet_backend *backend, const double *rises, double *masses, duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+    const duet_params *p = &backend->params;
+
+    memcpy(p->pore_values, rises, p->pore_count * sizeof *rises);
+    share_out(cpu, cpu->kernels->raise_pore, (int)p->pore_count);
+    memcpy(masses, p->pore_values, p->pore_count * sizeof *masses);
     return DUET_OK;
 }
 
@@ -288,4 +319,6 @@ const duet_backend_type duet_cpu_backend = {
     .advance = advance,
     .wait = wait_for_steps,
     .monitor = monitor,
+    .blend = blend,
+    .raise_pores = raise_pores,
 };

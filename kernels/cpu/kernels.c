@@ -3,6 +3,7 @@
  * again by its neighbours, so threads never wait for each other within a pass. */
 #include "kernels/cpu/row.h"
 #include "kernels/physics/monitor.h"
+#include "kernels/physics/shortcuts.h"
 
 typedef void row_stepper(const duet_row *row);
 
@@ -54,7 +55,7 @@ static void step_level(const sweep_state *s, int level, int y) {
     const duet_params *p = worker->params;
     const duet_rect rect = s->rect;
     const int halo = s->pass.depth - 1 - level;
-    const bool last = halo == 0, direct = last && worker->fit == DUET_IN_PRIVATE_CACHE;
+    const bool last = halo == 0, direct = last && worker->fit == DUET_IN_QUICK_CACHE;
     const int right =
         worker->periodic[0] || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x;
     duet_real *target = lattice_row(p, s->model, !s->pass.copy, y) + rect.x;
@@ -99,7 +100,7 @@ static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass p
     for (int front = rect.y - halo; front < rect.y + rect.height + halo; front++) {
         for (int level = 0; level < pass.depth && front - level >= rect.y - (halo - level); level++) {
             const int y = front - level;
-            if (worker->fit != DUET_IN_PRIVATE_CACHE) prefetch_share(&s, level, front + 2);
+            if (worker->fit != DUET_IN_QUICK_CACHE) prefetch_share(&s, level, front + 2);
             if (worker->periodic[1] || (y >= 0 && y < worker->params->ny)) step_level(&s, level, y);
         }
     }
@@ -113,7 +114,7 @@ static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass p
     }
 DUET_MODELS(DEFINE_SWEEP)
 
-static void start_row(const duet_params *p, duet_model model, int copy, int y) {
+DUET_KERNEL_RARE void start_row(const duet_params *p, duet_model model, int copy, int y) {
     duet_vec rate[DUET_RATE_COUNT], population[DUET_POPULATIONS];
     splat_rates(p, rate);
     duet_real *out = lattice_row(p, model, copy, y);
@@ -130,7 +131,12 @@ static void start_row(const duet_params *p, duet_model model, int copy, int y) {
     }
 }
 
-static void monitor_row(const duet_params *p, int y) {
+#define DEFINE_START(model, f, g, extended)                                                                  \
+    static void start_row_##model(const duet_params *p, int copy, int y) { start_row(p, model, copy, y); }
+DUET_MODELS(DEFINE_START)
+
+static void monitor_row(const duet_params *p, int copy, int y) {
+    (void)copy;
     duet_row_sums sums = duet_monitor_lane(p, 0, y);
     for (int lane = 1; lane < DUET_MONITOR_LANES; lane++) {
         const duet_row_sums more = duet_monitor_lane(p, lane, y);
@@ -139,11 +145,22 @@ static void monitor_row(const duet_params *p, int y) {
     p->row_sums[y] = sums;
 }
 
+static void blend_row(const duet_params *p, int copy, int y) {
+    for (int x = 0; x < p->nx; x++) duet_blend_cell(p, copy, p->plane, x, y);
+}
+
+static void raise_pore(const duet_params *p, int copy, int pore) {
+    duet_raise_pore(p, copy, p->plane, (size_t)pore);
+}
+
 #define LIST_SWEEP(model, f, g, extended) sweep_##model,
+#define LIST_START(model, f, g, extended) start_row_##model,
 const duet_cpu_kernels DUET_KERNEL_SET = {
     .lanes = DUET_LANES,
     .sweep = {DUET_MODELS(LIST_SWEEP)},
-    .start_row = start_row,
+    .start_row = {DUET_MODELS(LIST_START)},
     .monitor_row = monitor_row,
+    .blend_row = blend_row,
+    .raise_pore = raise_pore,
     .copy = copy_past_cache,
 };

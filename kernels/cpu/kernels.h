@@ -18,7 +18,7 @@ enum {
 enum { DUET_VECTOR_OPEN, DUET_VECTOR_WALLS, DUET_VECTOR_SPECIAL, DUET_VECTOR_SOLID };
 
 /* Where the next pass will find the lattice. */
-typedef enum { DUET_IN_PRIVATE_CACHE, DUET_IN_SHARED_CACHE, DUET_IN_MEMORY } duet_cache_fit;
+typedef enum { DUET_IN_QUICK_CACHE, DUET_IN_SHARED_CACHE, DUET_IN_MEMORY } duet_cache_fit;
 
 /* What a thread needs besides the parameter block. */
 typedef struct {
@@ -36,12 +36,14 @@ typedef struct {
     bool record;
 } duet_cpu_pass;
 
+/* Does one of many like things to the current copy. */
+typedef void duet_cpu_job(const duet_params *params, int copy, int index);
+
 typedef struct {
     int lanes;
     /* A rect starts on a multiple of DUET_GHOSTS and is at most DUET_CPU_MAX_STRIP wide. */
     void (*sweep[DUET_MODEL_COUNT])(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass);
-    void (*start_row)(const duet_params *params, duet_model model, int copy, int y);
-    void (*monitor_row)(const duet_params *params, int y);
+    duet_cpu_job *start_row[DUET_MODEL_COUNT], *monitor_row, *blend_row, *raise_pore;
     void (*copy)(void *to, const void *from, size_t bytes); /* whole cache lines, bypassing the cache */
 } duet_cpu_kernels;
 

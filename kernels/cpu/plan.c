@@ -9,12 +9,20 @@ enum {
     CELLS_PER_THREAD = 1024,
     RECTS_PER_THREAD = 4,
     ROWS_PER_HALO_ROW = 24,
-    ROWS_PER_STEP = 12,
-    CHOSEN_DEPTH = 12
+    ROWS_PER_STEP = 6,
+    LEAST_DEEPEST = 12
 };
 
 int duet_cpu_threads(const duet_backend_options *options) {
     return options->threads ? options->threads : omp_get_max_threads();
+}
+
+/* The rings should leave a quarter of the cache free, but shallow passes cost more than overflowing it. */
+static size_t deepest(const duet_lattice *lattice) {
+    const size_t level =
+        (size_t)(DUET_RING_ROWS * DUET_RING_PLANE * duet_stepped_count(lattice->model)) * lattice->value_size;
+    return duet_size_min(duet_size_max(duet_quick_cache_bytes(1) * 3 / 4 / level, LEAST_DEEPEST),
+                         DUET_CPU_MAX_DEPTH);
 }
 
 duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_options *options) {
@@ -24,19 +32,19 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
 
     duet_cpu_plan plan = {.threads = (int)threads};
     const size_t bytes = cells * duet_bytes_per_update(lattice);
-    plan.fit = bytes <= threads * duet_private_cache_bytes() ? DUET_IN_PRIVATE_CACHE
-               : bytes <= duet_shared_cache_bytes() / 2      ? DUET_IN_SHARED_CACHE
-                                                             : DUET_IN_MEMORY;
+    plan.fit = bytes <= duet_quick_cache_bytes(threads) ? DUET_IN_QUICK_CACHE
+               : bytes <= duet_shared_cache_bytes() / 2 ? DUET_IN_SHARED_CACHE
+                                                        : DUET_IN_MEMORY;
 
     const size_t width = duet_round_up(
         duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, DUET_CPU_MAX_STRIP)), DUET_GHOSTS);
     const size_t strips = duet_divide_up(lattice->nx, width);
     /* As deep as leaves each thread's band tall against the halo rows that it repeats. */
     const size_t band_rows = lattice->ny / duet_divide_up(threads, strips),
-                 fitting = duet_size_min(band_rows / ROWS_PER_STEP, CHOSEN_DEPTH);
-    plan.depth = options->depth                      ? options->depth
-                 : plan.fit == DUET_IN_PRIVATE_CACHE ? 1
-                                                     : (int)duet_size_max(fitting, 2);
+                 fitting = duet_size_min(band_rows / ROWS_PER_STEP, deepest(lattice));
+    plan.depth = options->depth                    ? options->depth
+                 : plan.fit == DUET_IN_QUICK_CACHE ? 1
+                                                   : (int)duet_size_max(fitting, 2);
 
     /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
      */

@@ -23,29 +23,38 @@ typedef struct {
     bool record;
 } duet_row;
 
+/* The offset of the next population. A plane that is not a constant is added each time: left to itself, the
+ * compiler keeps an address for every population, and spills them all. */
+DUET_INLINE ptrdiff_t duet_next_plane(ptrdiff_t at, int plane) {
+    at += plane;
+    if (!__builtin_constant_p(plane)) __asm__("" : "+r"(at));
+    return at;
+}
+
 DUET_INLINE void duet_pull_vector(const duet_row *row, duet_model model, int x, bool has_walls,
                                   duet_vec *population) {
     duet_vec *stepped = population + duet_first_stepped(model);
+    ptrdiff_t at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(model); q++) {
-        const int i = q % DUET_Q;
-        stepped[q] = duet_load(row->in[1 - duet_ey(i)] + (ptrdiff_t)q * row->in_plane + x - duet_ex(i));
-    }
+    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->in_plane))
+        stepped[q] = duet_load(row->in[1 - duet_ey(q % DUET_Q)] + at - duet_ex(q % DUET_Q));
     if (!has_walls) return;
     const duet_wall_lanes walls = duet_load_walls(row->params->walls + row->cell + x);
+    at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(model); q++) {
-        const int i = q % DUET_Q;
-        const duet_real *bounced = row->in[1] + (ptrdiff_t)(q - i + duet_opposite(i)) * row->in_plane + x;
-        if (i != 0) stepped[q] = duet_choose(walls, i - 1, duet_load(bounced), stepped[q]);
+    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->in_plane)) {
+        const int i = duet_opposite(q % DUET_Q), bounced = q - q % DUET_Q + i;
+        if (i != 0)
+            stepped[bounced] = duet_choose(walls, i - 1, duet_load(row->in[1] + at), stepped[bounced]);
     }
 }
 
 /* A row is more streams than a processor's own prefetcher follows. */
 DUET_INLINE void duet_prefetch_pulls(const duet_row *row, duet_model model, int x) {
+    ptrdiff_t at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(model); q++)
-        __builtin_prefetch(row->in[1 - duet_ey(q % DUET_Q)] + (ptrdiff_t)q * row->in_plane + x);
+    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->in_plane))
+        __builtin_prefetch(row->in[1 - duet_ey(q % DUET_Q)] + at);
 }
 
 DUET_KERNEL_RARE void duet_patch_special_lanes(const duet_row *row, duet_model model, int x,
@@ -76,9 +85,10 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_model model, int x, 
     if (rare) duet_patch_special_lanes(row, model, x, population);
     duet_collide(row->params, model, row->rate, &medium, population, &state);
     if (rare && row->record) duet_record(row->params, model, &site, &state);
+    ptrdiff_t at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(model); q++)
-        duet_store(row->out + (ptrdiff_t)q * row->out_plane + x, population[duet_first_stepped(model) + q]);
+    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->out_plane))
+        duet_store(row->out + at, population[duet_first_stepped(model) + q]);
 }
 
 /* Steps every vector that is special or is being recorded. */

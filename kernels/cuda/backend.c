@@ -1,36 +1,15 @@
-/* The CUDA back end: device memory, the constant block and launches. All work goes through one stream. */
+/* The CUDA back end: devices, their memory, and copies. All work goes through one stream. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "kernels/cuda/kernels.h"
 #include "kernels/cuda/plan.h"
+#include "kernels/cuda/state.h"
 #include "kernels/layout.h"
 
-#include <cuda_runtime_api.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { STAGING_BYTES = 8 << 20 };
-
-typedef struct {
-    duet_backend base;
-    const duet_cuda_kernels *kernels;
-    const duet_cuda_model_kernels *model;
-    char *memory;
-    char *staging; /* holds rows of one population without the others in between */
-    size_t staging_rows;
-    bool overlaps_launches;
-    const void *march;
-    size_t march_count, tile_count, tile_shared_bytes;
-} cuda_backend;
-
-static duet_status checked(cudaError_t code, const char *call, duet_error *err) {
-    if (code == cudaSuccess) return DUET_OK;
-    return duet_fail(err, DUET_E_DEVICE, "the GPU failed in %s: %s", call, cudaGetErrorString(code));
-}
-
-#define CUDA_CHECKED(function, ...) checked(function(__VA_ARGS__), #function, err)
-#define CUDA_TRY(...) DUET_TRY(CUDA_CHECKED(__VA_ARGS__))
 
 static duet_row_shape row_shape(const duet_lattice *lattice) {
     return (duet_row_shape){
@@ -106,16 +85,12 @@ static duet_status copy_bandwidth(const duet_backend_options *options, double *r
 
 /* A failure to free has no remedy, and an earlier call has already reported its cause. */
 static void destroy(duet_backend *backend) {
+    if (((cuda_backend *)backend)->graph) cudaGraphExecDestroy(((cuda_backend *)backend)->graph);
     cudaFree(((cuda_backend *)backend)->memory);
     cudaFree(((cuda_backend *)backend)->staging);
     cudaFree((void *)backend->params.march_list);
     cudaFree((void *)backend->params.tile_list);
     free(backend);
-}
-
-static duet_status upload(const void *device, const void *host, size_t bytes, duet_error *err) {
-    return bytes ? CUDA_CHECKED(cudaMemcpyAsync, (void *)device, host, bytes, cudaMemcpyHostToDevice, NULL)
-                 : DUET_OK;
 }
 
 static duet_status upload_cells(const duet_backend *backend, const void *device, const void *host,
@@ -144,9 +119,11 @@ static duet_status upload_lattice(cuda_backend *gpu, duet_error *err) {
     CUDA_TRY(cudaMalloc, (void **)&gpu->staging, gpu->staging_rows * row_bytes);
     DUET_TRY(upload_cells(backend, p->walls, lattice->walls, sizeof *p->walls, err));
     DUET_TRY(upload_cells(backend, p->roles, lattice->roles, sizeof *p->roles, err));
-    DUET_TRY(upload(p->special_cells, lattice->special_cells,
-                    lattice->special_count * sizeof *p->special_cells, err));
-    return upload(p->links, lattice->links, lattice->link_count * sizeof *p->links, err);
+    duet_table_copy tables[DUET_TABLES];
+    duet_list_tables(lattice, p, tables);
+    for (int i = 0; i < DUET_TABLES; i++)
+        DUET_TRY(upload(tables[i].to, tables[i].from, tables[i].bytes, err));
+    return DUET_OK;
 }
 
 /* The deep kernel pays only on a GPU with the shared memory for all its warps. */
@@ -191,6 +168,7 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     gpu->march_count = plan.march.count;
     p->tile_width = plan.tile_width;
     p->tile_height = plan.tile_height;
+    for (int axis = 0; axis < 2; axis++) p->tile_halo[axis] = plan.tile_halo[axis];
     gpu->tile_count = plan.tiles.count;
     duet_cuda_plan_free(&plan);
     return status;
@@ -268,96 +246,6 @@ static duet_status write_signals(duet_backend *backend, size_t first_row, size_t
                   err);
 }
 
-/* Sends the block to constant memory, behind the kernels that still read the old one. */
-static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_error *err) {
-    duet_params *p = &gpu->base.params;
-    p->first_frame = frame;
-    p->first_copy = gpu->base.copy;
-    p->depth = depth;
-    return CUDA_CHECKED(cudaMemcpyToSymbolAsync, gpu->kernels->block, p, sizeof *p, 0, cudaMemcpyHostToDevice,
-                        NULL);
-}
-
-typedef struct {
-    const void *kernel;
-    size_t blocks;
-    int threads;
-    size_t shared_bytes;
-    bool starts_early; /* the kernel itself waits for the one before */
-} launch_plan;
-
-static duet_status launch(launch_plan plan, uint64_t frame, duet_error *err) {
-    if (plan.blocks == 0) return DUET_OK;
-    void *arguments[] = {&frame};
-    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                 .val.programmaticStreamSerializationAllowed = 1};
-    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)plan.blocks, 1, 1},
-                                       .blockDim = {(unsigned)plan.threads, 1, 1},
-                                       .dynamicSmemBytes = plan.shared_bytes,
-                                       .attrs = &early,
-                                       .numAttrs = plan.starts_early};
-    return CUDA_CHECKED(cudaLaunchKernelExC, &config, plan.kernel, arguments);
-}
-
-static duet_status launch_on_cells(const cuda_backend *gpu, const void *kernel, uint64_t frame,
-                                   duet_error *err) {
-    const duet_lattice *lattice = gpu->base.lattice;
-    return launch((launch_plan){kernel, duet_divide_up(lattice->nx, DUET_BLOCK_THREADS) * lattice->ny,
-                                DUET_BLOCK_THREADS, 0, false},
-                  frame, err);
-}
-
-static duet_status start(duet_backend *backend, duet_error *err) {
-    cuda_backend *gpu = (cuda_backend *)backend;
-    DUET_TRY(begin_run(gpu, 0, 1, err));
-    return launch_on_cells(gpu, gpu->model->start, 0, err);
-}
-
-static duet_status run_deep_passes(cuda_backend *gpu, uint64_t frame, uint32_t passes, duet_error *err) {
-    const duet_params *p = &gpu->base.params;
-
-    DUET_TRY(begin_run(gpu, frame, gpu->base.depth, err));
-    for (uint64_t pass = 0; pass < passes; pass++) {
-        const uint64_t elapsed = pass * (uint64_t)p->depth;
-        const bool early = gpu->overlaps_launches && pass > 0;
-        DUET_TRY(launch((launch_plan){gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
-                                      gpu->tile_shared_bytes, early},
-                        elapsed, err));
-        DUET_TRY(launch((launch_plan){gpu->march, gpu->march_count, DUET_WARP, 0, early}, elapsed, err));
-    }
-    gpu->base.copy ^= (int)(passes & 1);
-    return DUET_OK;
-}
-
-static duet_status run_single_steps(cuda_backend *gpu, uint64_t frame, uint32_t steps, bool record,
-                                    duet_error *err) {
-    DUET_TRY(begin_run(gpu, frame, 1, err));
-    for (uint32_t i = 0; i < steps; i++)
-        DUET_TRY(
-            launch_on_cells(gpu, record && i + 1 == steps ? gpu->model->record : gpu->model->step, i, err));
-    gpu->base.copy ^= (int)(steps & 1);
-    return DUET_OK;
-}
-
-static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
-                           duet_error *err) {
-    cuda_backend *gpu = (cuda_backend *)backend;
-    const uint32_t depth = (uint32_t)backend->depth, passes = depth > 1 ? (steps - record) / depth : 0,
-                   deep = passes * depth;
-    if (passes) DUET_TRY(run_deep_passes(gpu, frame, passes, err));
-    return deep < steps ? run_single_steps(gpu, frame + deep, steps - deep, record, err) : DUET_OK;
-}
-
-static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err) {
-    cuda_backend *gpu = (cuda_backend *)backend;
-    const size_t ny = backend->lattice->ny;
-    backend->params.measure_change = measure_change;
-    DUET_TRY(begin_run(gpu, 0, 1, err));
-    DUET_TRY(launch((launch_plan){gpu->kernels->monitor, ny, DUET_WARP, 0, false}, 0, err));
-    return CUDA_CHECKED(cudaMemcpy, rows, backend->params.row_sums, ny * sizeof *rows,
-                        cudaMemcpyDeviceToHost);
-}
-
 const duet_backend_type *duet_cuda_backend(void) {
     static const duet_backend_type type = {
         .name = "cuda",
@@ -369,10 +257,12 @@ const duet_backend_type *duet_cuda_backend(void) {
         .move_array = move_array,
         .move_tallies = move_tallies,
         .write_signals = write_signals,
-        .start = start,
-        .advance = advance,
+        .start = duet_cuda_start,
+        .advance = duet_cuda_advance,
         .wait = wait_for_steps,
-        .monitor = monitor,
+        .monitor = duet_cuda_monitor,
+        .blend = duet_cuda_blend,
+        .raise_pores = duet_cuda_raise_pores,
     };
     return &type;
 }

@@ -10,11 +10,14 @@ static duet_cuda_march marching() {
 }
 
 /* The fastest on an H100, by how many registers a cell takes: depth, columns, warps and parked levels. */
-template <duet_model MODEL, int COUNT> static void choose_marches(duet_cuda_march *marches) {
-    if constexpr (DUET_REAL_BITS == 32) {
-        marches[0] = marching < MODEL, COUNT, 5, 1, COUNT == DUET_Q ? 16 : 12, 0 > ();
-        marches[1] = marching < MODEL, COUNT, 7, 2, 8, COUNT == DUET_Q ? 0 : 3 > ();
-    } else if constexpr (COUNT == DUET_Q) {
+template <duet_model MODEL, int COUNT, bool EXTENDED> static void choose_marches(duet_cuda_march *marches) {
+    constexpr bool SINGLE = DUET_REAL_BITS == 32, ONE_SET = COUNT == DUET_Q;
+    if constexpr (EXTENDED) { /* with both sets, tiles are faster */
+        if constexpr (ONE_SET) marches[0] = marching < MODEL, COUNT, SINGLE ? 5 : 4, 1, 12, 0 > ();
+    } else if constexpr (SINGLE) {
+        marches[0] = marching < MODEL, COUNT, 5, 1, ONE_SET ? 16 : 12, 0 > ();
+        marches[1] = marching < MODEL, COUNT, 7, 2, 8, ONE_SET ? 0 : 3 > ();
+    } else if constexpr (ONE_SET) {
         marches[0] = marching<MODEL, COUNT, 5, 1, 12, 0>();
         if constexpr (MODEL == DUET_MODEL_FLOW) marches[1] = marching<MODEL, COUNT, 7, 1, 8, 0>();
     } else {
@@ -28,10 +31,11 @@ template <duet_model MODEL, int COUNT, bool EXTENDED> static duet_cuda_model_ker
     kernels.step = (const void *)step<MODEL, DUET_OWNER>;
     kernels.record = (const void *)step<MODEL, DUET_RECORDER>;
     kernels.tile = (const void *)tile<MODEL>;
-    if constexpr (!EXTENDED) choose_marches<MODEL, COUNT>(kernels.marches);
+    choose_marches<MODEL, COUNT, EXTENDED>(kernels.marches);
     return kernels;
 }
 
 #define LIST_KERNELS(model, f, g, extended) kernels_of<model, ((f) + (g)) * DUET_Q, extended>(),
 static const duet_cuda_kernels all_kernels = {
-    &block, (const void *)monitor, TILE_THREADS, {DUET_MODELS(LIST_KERNELS)}};
+    &block,       (const void *)monitor,      (const void *)blend, (const void *)raise_pores,
+    TILE_THREADS, {DUET_MODELS(LIST_KERNELS)}};

@@ -34,9 +34,11 @@ typedef struct {
 } duet_cuda_model_kernels;
 
 typedef struct {
-    const void *block;   /* the symbol of the parameter block in constant memory */
-    const void *monitor; /* a block of one warp for each row */
-    int tile_threads;    /* the most that a tile may have, and the values in each of its shared planes */
+    const void *block;       /* the symbol of the parameter block in constant memory */
+    const void *monitor;     /* a block of one warp for each row */
+    const void *blend;       /* like a step */
+    const void *raise_pores; /* a thread for each pore, in blocks of one warp */
+    int tile_threads;        /* the most that a tile may have, and the values in each of its shared planes */
     duet_cuda_model_kernels models[DUET_MODEL_COUNT];
 } duet_cuda_kernels;
 

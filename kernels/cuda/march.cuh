@@ -10,7 +10,8 @@
 
 /* What one lane does to its cells of a row. */
 template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
-    static constexpr int FIRST = MODEL == DUET_MODEL_FROZEN ? DUET_Q : 0;
+    static constexpr int FIRST =
+        MODEL == DUET_MODEL_FROZEN || MODEL == DUET_MODEL_FROZEN_EXTENDED ? DUET_Q : 0;
 
     struct cells {
         duet_real at[COLUMNS][DUET_POPULATIONS];

@@ -13,7 +13,8 @@ enum {
     TALLEST_BAND = 192,
     FEW_WAVES = 2,
     MARCH_PIECE = 2, /* keeps rects on whole lanes */
-    NARROW_YIELD = 8
+    NARROW_YIELD = 8,
+    SHORTEST_SPANNING_TILE = 2 * DUET_CUDA_MAX_DEPTH
 };
 
 /* In rising order of what a piece needs. */
@@ -27,6 +28,11 @@ typedef struct {
     uint8_t *classes;
     uint8_t *band_classes; /* the highest in each column of the band at hand */
 } piece_grid;
+
+/* The cells along an axis that a tile finishes. */
+static int tile_yield(const duet_cuda_plan *plan, int axis) {
+    return (axis ? plan->tile_height : plan->tile_width) - 2 * plan->tile_halo[axis];
+}
 
 static void mark_special(const piece_grid *grid, int x, int y) {
     const duet_lattice *lattice = grid->lattice;
@@ -84,7 +90,7 @@ static duet_status add_strip(const piece_grid *grid, size_t column, size_t end_c
                              duet_error *err) {
     duet_cuda_plan *plan = grid->plan;
     const size_t x = column * grid->width, right = duet_size_min(end_column * grid->width, grid->lattice->nx);
-    const int spoiled = 2 * (int)grid->halo;
+
     for (size_t end; y < top; y = end) {
         const piece_class first = class_across(grid, column, end_column, y);
         end = y + 1;
@@ -97,11 +103,15 @@ static duet_status add_strip(const piece_grid *grid, size_t column, size_t end_c
             else if (here != PIECE_SOLID)
                 break;
         }
+        if (plan->tile_halo[1] == 0 &&
+            first != PIECE_SOLID) { /* a tile that spans the rows must own them all */
+            y = 0;
+            end = top;
+        }
         const duet_rect run = {(int32_t)x, (int32_t)y, (int32_t)(right - x), (int32_t)(end - y)};
         if (first == PIECE_PLAIN) DUET_TRY(add_rects(&plan->march, run, run.width, run.height, err));
         if (first == PIECE_SPECIAL)
-            DUET_TRY(
-                add_rects(&plan->tiles, run, plan->tile_width - spoiled, plan->tile_height - spoiled, err));
+            DUET_TRY(add_rects(&plan->tiles, run, tile_yield(plan, 0), tile_yield(plan, 1), err));
     }
     return DUET_OK;
 }
@@ -190,30 +200,49 @@ static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, i
             plan->kernel = kernel;
     }
     plan->depth = plan->kernel.depth;
+    plan->tile_halo[0] = plan->tile_halo[1] = plan->depth - 1;
     plan->tile_width = NARROW_YIELD + 2 * (plan->depth - 1);
     plan->tile_height = limits.tile_threads / plan->tile_width;
 }
 
-/* Small tiles finish soonest while each has a multiprocessor to itself; large ones repeat less halo. A thin
- * lattice gets tiles of its own width. */
-static void choose_tiles(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
-                         duet_cuda_plan *plan) {
+/* Small tiles finish soonest while each has a multiprocessor to itself; large ones repeat less halo. */
+static void choose_square_tiles(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
+                                duet_cuda_plan *plan) {
     const size_t small_tiles =
         duet_divide_up(lattice->nx, NARROW_YIELD) * duet_divide_up(lattice->ny, NARROW_YIELD);
     const size_t multiprocessors = (size_t)limits.multiprocessors;
     plan->depth = depth                                ? depth
-                  : small_tiles <= multiprocessors     ? 7
+                  : small_tiles <= multiprocessors     ? 6
                   : small_tiles <= 2 * multiprocessors ? 5
                                                        : 4;
-    const size_t spoiled = 2 * (size_t)(plan->depth - 1), threads = (size_t)limits.tile_threads,
-                 square = (size_t)sqrt((double)threads);
-    const bool small = small_tiles <= 2 * multiprocessors && NARROW_YIELD + spoiled <= square;
-    size_t height = duet_size_min(small ? NARROW_YIELD + spoiled : square, lattice->ny + spoiled);
-    const size_t width =
-        duet_size_min(small ? NARROW_YIELD + spoiled : threads / height, lattice->nx + spoiled);
-    if (!small) height = duet_size_min(threads / width, lattice->ny + spoiled);
-    plan->tile_width = (int)width;
-    plan->tile_height = (int)height;
+    const int small = NARROW_YIELD + 2 * (plan->depth - 1), large = (int)sqrt(limits.tile_threads);
+    const bool is_small = small_tiles <= 2 * multiprocessors && small <= large;
+    plan->tile_halo[0] = plan->tile_halo[1] = plan->depth - 1;
+    plan->tile_height = is_small ? small : large;
+    plan->tile_width = is_small ? small : limits.tile_threads / large;
+}
+
+/* Tiles that span a thin lattice need no halo across it. They are as short as gives each multiprocessor one,
+ * and as deep as leaves their halo a quarter of the longest. */
+static void choose_spanning_tiles(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
+                                  duet_cuda_plan *plan) {
+    const int axis = lattice->nx > lattice->ny ? 0 : 1;
+    const size_t along = axis ? lattice->ny : lattice->nx, across = axis ? lattice->nx : lattice->ny;
+    const size_t longest = (size_t)limits.tile_threads / across;
+    const size_t share = duet_size_max(duet_divide_up(along, (size_t)limits.multiprocessors), 2);
+    const size_t fitting = duet_size_max(longest / 8, share < longest ? (longest - share) / 2 : 0);
+    plan->depth = depth ? depth : (int)duet_size_min(duet_size_max(fitting, 3) + 1, DUET_CUDA_MAX_DEPTH);
+    plan->tile_halo[axis] = plan->depth - 1;
+    const size_t length = duet_size_min(share + 2 * (size_t)plan->tile_halo[axis], longest);
+    plan->tile_width = (int)(axis ? across : length);
+    plan->tile_height = (int)(axis ? length : across);
+}
+
+static void choose_tiles(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
+                         duet_cuda_plan *plan) {
+    const bool thin =
+        duet_size_min(lattice->nx, lattice->ny) * SHORTEST_SPANNING_TILE <= (size_t)limits.tile_threads;
+    (thin ? choose_spanning_tiles : choose_square_tiles)(lattice, limits, depth, plan);
 }
 
 duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
@@ -225,7 +254,7 @@ duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits l
     if (plan->depth == 1) return DUET_OK;
 
     piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->depth - 1};
-    grid.width = marches ? MARCH_PIECE : (size_t)plan->tile_width - 2 * grid.halo;
+    grid.width = marches ? MARCH_PIECE : (size_t)tile_yield(plan, 0);
     grid.columns = duet_divide_up(lattice->nx, grid.width);
     grid.classes = duet_allocate(grid.columns, lattice->ny + 1, "the plan of a pass", err);
     if (!grid.classes) return DUET_E_MEMORY;
@@ -233,7 +262,7 @@ duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits l
     classify(&grid);
     const duet_status status =
         marches ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.warps, err)
-                : add_bands(&grid, (size_t)plan->tile_height - 2 * grid.halo, err);
+                : add_bands(&grid, (size_t)tile_yield(plan, 1), err);
     free(grid.classes);
     return status;
 }

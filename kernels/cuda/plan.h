@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     int depth;
     int tile_width, tile_height; /* halo included */
-    duet_cuda_march kernel;      /* for the march list; all zero if tiles do everything */
+    int tile_halo[2];
+    duet_cuda_march kernel; /* for the march list; all zero if tiles do everything */
     duet_rect_list march, tiles;
 } duet_cuda_plan;
 

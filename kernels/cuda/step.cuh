@@ -1,9 +1,10 @@
-/* Kernels that pass over the lattice once: the start, a single step, and the monitor. */
+/* Kernels that pass over the lattice once: the start, a single step, the monitor and the shortcuts. */
 #ifndef DUET_CUDA_STEP_CUH
 #define DUET_CUDA_STEP_CUH
 
 #include "kernels/cuda/cell.cuh"
 #include "kernels/physics/monitor.h"
+#include "kernels/physics/shortcuts.h"
 
 /* The grid is one-dimensional because its second dimension could not count the rows of a tall lattice. */
 DUET_KERNEL_INLINE bool find_cell(int *x, int *y) {
@@ -50,6 +51,16 @@ static __global__ void __launch_bounds__(DUET_MONITOR_LANES) monitor(uint64_t) {
     duet_row_sums sums = lanes[0];
     for (int lane = 1; lane < DUET_MONITOR_LANES; lane++) duet_merge_sums(&sums, &lanes[lane]);
     block.row_sums[blockIdx.x] = sums;
+}
+
+static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) blend(uint64_t frame) {
+    int x, y;
+    if (find_cell(&x, &y)) duet_blend_cell(&block, copy_to_read(frame, 1), DUET_GROUP, x, y);
+}
+
+static __global__ void __launch_bounds__(DUET_WARP) raise_pores(uint64_t frame) {
+    const size_t pore = (size_t)blockIdx.x * DUET_WARP + threadIdx.x;
+    if (pore < block.pore_count) duet_raise_pore(&block, copy_to_read(frame, 1), DUET_GROUP, pore);
 }
 
 #endif

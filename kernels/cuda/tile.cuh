@@ -12,8 +12,9 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
     extern __shared__ duet_real planes[];
 
     const duet_rect rect = block.tile_list[blockIdx.x];
-    const int halo = block.depth - 1, me = threadIdx.x, width = block.tile_width;
-    const int dx = me % width - halo, dy = me / width - halo;
+    const int me = threadIdx.x, width = block.tile_width, height = block.tile_height;
+    const int column = me % width, row = me / width;
+    const int dx = column - block.tile_halo[0], dy = row - block.tile_halo[1];
     const int x = duet_wrap(rect.x + dx, block.nx), y = duet_wrap(rect.y + dy, block.ny);
     const duet_site site = site_of(x, y);
     const int role = block.roles[site.row + x], copy = copy_to_read(frame, block.depth);
@@ -27,8 +28,10 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
     wait_for_previous_kernel();
     if (steps > 0)
         update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, duty, population);
-    const duet_view shared = {
-        {planes + me - width, planes + me, planes + me + width}, {-1, 0, 1}, TILE_THREADS};
+    const duet_view shared = {{planes + wrap_once(row - 1, height) * width, planes + row * width,
+                               planes + wrap_once(row + 1, height) * width},
+                              {wrap_once(column - 1, width), column, wrap_once(column + 1, width)},
+                              TILE_THREADS};
     for (int level = 1; level < block.depth; level++) {
         if (level > 1) __syncthreads();
         if (level <= steps) {

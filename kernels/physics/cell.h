@@ -83,7 +83,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_model model, con
 
     if (!duet_steps_g(model)) return;
     if (duet_is_extended(model)) {
-        duet_disperse(rate, medium, flow, &g, state->scalar, &f, &f_after, &g_after);
+        duet_disperse(p->disperses, rate, medium, flow, &g, state->scalar, &f, &f_after, &g_after);
     } else {
         const duet_scalar_rates rates = {rate[DUET_SCALAR_KEEP_EVEN], rate[DUET_SCALAR_KEEP_ODD],
                                          rate[DUET_SCALAR_RELAXED_REST]};

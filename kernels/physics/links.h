@@ -46,11 +46,28 @@ DUET_KERNEL_INLINE duet_real duet_term_now(const duet_link_context *at, duet_ter
     return (duet_real)(term.factor * at->signals[term.channel]);
 }
 
+/* Copying makes this link like its neighbour's in two ways: in what it carries in and back out, which is a
+ * stress, and in the difference, which is a flux. The viscosity sets how the two weigh, so a hastened flow
+ * gives the stress less weight, and finds the steady state of the unhastened one. */
+DUET_KERNEL_INLINE duet_real duet_pressure_arrival(const duet_link_context *at, const duet_link *link,
+                                                   duet_real density) {
+    const int i = link->direction, source = link->source_direction, dx = link->neighbour[0],
+              dy = link->neighbour[1];
+    const duet_real copied = duet_f_at(at, source, dx, dy);
+    const duet_real shift = (duet_real)(2 * duet_weight(i)) * (density - duet_sum_at(&at->view, 0, dx, dy));
+    if (link->softness == 0) return copied + shift;
+    const duet_real returning =
+        link->copy_bounces ? copied
+                           : duet_f_at(at, duet_opposite(source), dx + duet_ex(source), dy + duet_ey(source));
+    const duet_real excess = (duet_f_at(at, duet_opposite(i), 0, 0) - returning) - shift;
+    return copied + (shift + (duet_real)link->softness * excess);
+}
+
 DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
                                                duet_real streamed) {
     const int i = link->direction, back = duet_opposite(i), dx = link->neighbour[0], dy = link->neighbour[1];
     const duet_real imposed = duet_term_now(at, link->flow[0]) + duet_term_now(at, link->flow[1]);
-    const duet_real twice_weight = (duet_real)(2 * duet_weight(i));
+
     switch (link->flow_rule) {
     case DUET_LINK_WALL: {
         /* Central linear interpolation, which keeps the wall's place independent of the viscosity. */
@@ -60,10 +77,9 @@ DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, cons
         return bounced + (duet_real)link->interpolation * (inner + imposed);
     }
     case DUET_LINK_MIRROR: return duet_f_at(at, link->source_direction, dx, dy);
-    case DUET_LINK_PRESSURE:
-        return duet_f_at(at, link->source_direction, dx, dy) +
-               twice_weight * (imposed - duet_sum_at(&at->view, 0, dx, dy));
-    case DUET_LINK_PRESSURE_BOUNCE: return twice_weight * imposed - duet_f_at(at, back, 0, 0);
+    case DUET_LINK_PRESSURE: return duet_pressure_arrival(at, link, imposed);
+    case DUET_LINK_PRESSURE_BOUNCE:
+        return (duet_real)(2 * duet_weight(i)) * imposed - duet_f_at(at, back, 0, 0);
     default: return streamed;
     }
 }

@@ -42,11 +42,12 @@ DUET_KERNEL_INLINE duet_vec duet_keep_for(duet_vec span) {
 
 /* Relaxes g at the mean rate, then moves the flux on the axes to the longitudinal and transverse ones. The
  * diagonals keep the mean: at the transverse rate they are unstable in a strongly anisotropic medium. */
-DUET_KERNEL_INLINE void duet_disperse(const duet_vec *rate, const duet_medium *medium,
+DUET_KERNEL_INLINE void duet_disperse(bool disperses, const duet_vec *rate, const duet_medium *medium,
                                       const duet_flow_state *flow, const duet_pairs *g, duet_vec c,
                                       const duet_pairs *before, const duet_parts *after, duet_parts *out) {
     const duet_vec speed_squared = duet_fma(flow->ux, flow->ux, flow->uy * flow->uy);
-    const duet_vec speed = duet_sqrt(speed_squared), molecular = medium->porosity * rate[DUET_MOLECULAR];
+    const duet_vec speed = disperses ? duet_sqrt(speed_squared) : duet_splat(0),
+                   molecular = medium->porosity * rate[DUET_MOLECULAR];
     const duet_vec along = duet_fma(rate[DUET_LONGITUDINAL], speed, molecular);
     const duet_vec across = duet_fma(rate[DUET_TRANSVERSE], speed, molecular);
 
@@ -56,6 +57,7 @@ DUET_KERNEL_INLINE void duet_disperse(const duet_vec *rate, const duet_medium *m
     rates.keep_even = duet_keep_for((duet_real)4 * rate[DUET_SCALAR_MAGIC] / mean);
     rates.relaxed_rest = rate[DUET_SCALAR_WEIGHT] * duet_scale_add(-2, rates.keep_even, duet_splat(1));
     duet_relax_scalar(&rates, g, c, before, after, out);
+    if (!disperses) return;
 
     const duet_vec flux_x = duet_fma(-c, before->difference[0], g->difference[0]);
     const duet_vec flux_y = duet_fma(-c, before->difference[1], g->difference[1]);

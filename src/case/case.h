@@ -122,6 +122,7 @@ typedef struct {
     struct {
         uint64_t steps;
         double time, steady;
+        bool accelerate;
         const char *from;
     } run;
     struct {

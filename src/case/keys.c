@@ -139,6 +139,8 @@ const duet_key duet_keys[] = {
     {"run.time", &duet_type_number, NULL, NOT_NEGATIVE, "s", "Last time", CASE(run.time), .choice = "end"},
     {"run.steady", &duet_type_number, NULL, "(0, 1)", "",
      "Stops once the estimated relative distance to the steady state is below this", CASE(run.steady)},
+    {"run.accelerate", &duet_type_flag, "true", ANY, "",
+     "Whether a flow that only has to become steady may take shortcuts on the way", CASE(run.accelerate)},
     {"run.from", &duet_type_path, NULL, ANY, "", "An earlier result whose last fields are the initial state",
      CASE(run.from)},
 

@@ -5,6 +5,7 @@
 #include "solver/fields.h"
 #include "solver/limits.h"
 #include "solver/scales.h"
+#include "solver/shortcut.h"
 #include "solver/units.h"
 
 #include <math.h>
@@ -41,6 +42,17 @@ static void describe_convection(const duet_problem *problem, duet_text *text) {
                       lift * height * height * height / (nu * diffusivity), nu / diffusivity);
 }
 
+static void describe_shortcuts(const duet_problem *problem, duet_text *text) {
+    const duet_scales *scales = &problem->scales;
+    const bool corrects = scales->corrects && duet_stretch_of(problem, duet_first_stage(problem->spec));
+    if (!corrects && scales->haste == 1) return;
+    duet_text_add(text, DUET_LABEL, "accelerated");
+    if (scales->haste > 1)
+        duet_text_add(text, "dt is %.3g times longer%s", scales->haste, corrects ? ", and " : "");
+    if (corrects) duet_text_add(text, "the pressure is corrected every %.0f steps", scales->stretch);
+    duet_text_add(text, "; only the steady flow is physical\n");
+}
+
 void duet_describe_problem(const duet_problem *problem, duet_text *text) {
     const duet_case *spec = problem->spec;
     const duet_numbers numbers = duet_numbers_at(problem, problem->survey.likely_speed);
@@ -51,6 +63,7 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
                   : spec->lattice.dt > 0 ? " s"
                                          : " s (chosen)",
                   times.even, times.odd);
+    describe_shortcuts(problem, text);
     duet_text_add(text, DUET_LABEL "peak speed %.2g%s, Mach %.2g, Reynolds %.3g over %.3g%s", "estimates",
                   problem->survey.likely_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
                   numbers.length, spec->si ? " m" : " cells");

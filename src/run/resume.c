@@ -18,11 +18,19 @@ static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
     "uy",          "scalar",      "earlier_ux",   "earlier_uy",  "earlier_scalar",
     "half_flux_e", "half_flux_n", "half_flux_ne", "half_flux_nw"};
 
-enum { LIST_SCALES, LIST_SETTLED, LIST_LINKS, LIST_HISTORIES, LIST_COUNT = LIST_HISTORIES + DUET_WATCHED };
-static const char *const LIST_NAMES[LIST_COUNT] = {"scales", "settled", "links", "velocity_history",
-                                                   "scalar_history"};
+enum {
+    LIST_SCALES,
+    LIST_SETTLED,
+    LIST_LINKS,
+    LIST_SHORTCUT,
+    LIST_CORRECTIONS,
+    LIST_HISTORIES,
+    LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
+};
+static const char *const LIST_NAMES[LIST_COUNT] = {
+    "scales", "settled", "links", "shortcut", "corrections", "velocity_history", "scalar_history"};
 
-enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, TEST_COUNT = 3 };
+enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
 
 /* Links go by key, so the list does not depend on how a back end or a release numbers them. */
 enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
@@ -107,6 +115,11 @@ static duet_status save_lists(duet_run *run, saved_run *saved, duet_error *err) 
     const double settled[SETTLED_COUNT] = {(double)run->settled.steps, run->settled.distance};
     DUET_TRY(copy_list(saved, LIST_SCALES, scales, SCALE_COUNT, err));
     DUET_TRY(copy_list(saved, LIST_SETTLED, settled, SETTLED_COUNT, err));
+    const double shortcut[SHORTCUT_COUNT] = {s->haste, s->stretch, s->corrects};
+    const duet_corrector *corrector = &run->solver.corrector;
+    DUET_TRY(copy_list(saved, LIST_SHORTCUT, shortcut, SHORTCUT_COUNT, err));
+    DUET_TRY(
+        copy_list(saved, LIST_CORRECTIONS, corrector->memory, corrector->memory_bytes / sizeof(double), err));
     _Static_assert(sizeof(duet_steady_test) == TEST_COUNT * sizeof(double),
                    "a history is saved as it lies in memory");
     for (int i = 0; i < DUET_WATCHED; i++)
@@ -187,7 +200,13 @@ duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *sc
                             .scalar_offset = v[3],
                             .scalar_reference = v[4],
                             .inertia = v[5],
-                            .first_pressure = v[6]};
+                            .first_pressure = v[6],
+                            .haste = 1};
+    if (!duet_checkpoint_list(checkpoint, LIST_NAMES[LIST_SHORTCUT])) return DUET_OK;
+    DUET_TRY(find_list(checkpoint, LIST_SHORTCUT, SHORTCUT_COUNT, 1, &list, err));
+    scales->haste = list->values[0];
+    scales->stretch = list->values[1];
+    scales->corrects = list->values[2] != 0;
     return DUET_OK;
 }
 
@@ -204,6 +223,13 @@ static duet_status restore_links(duet_solver *solver, const duet_checkpoint *che
                 (duet_tally){row[LINK_VOLUME], row[LINK_SCALAR], row[LINK_MOMENTUM], row[LINK_PASSED]};
     }
     return DUET_OK;
+}
+
+/* Without a memory that fits, the corrections start afresh. */
+static void restore_corrections(duet_corrector *corrector, const duet_checkpoint *checkpoint) {
+    const duet_number_list *list = duet_checkpoint_list(checkpoint, LIST_NAMES[LIST_CORRECTIONS]);
+    if (corrector->memory && list && list->count * sizeof(double) == corrector->memory_bytes)
+        memcpy(corrector->memory, list->values, corrector->memory_bytes);
 }
 
 static duet_status restore_steadiness(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
@@ -239,6 +265,7 @@ duet_status duet_restore_run(duet_run *run, const duet_checkpoint *checkpoint, d
         return misfit("size and precision", err);
     solver->step = checkpoint->step;
     DUET_TRY(restore_links(solver, checkpoint, err));
+    restore_corrections(&solver->corrector, checkpoint);
     DUET_TRY(restore_steadiness(run, checkpoint, err));
     DUET_TRY(duet_solver_attach(solver, err));
 

@@ -1,17 +1,12 @@
 #include "run/schedule.h"
 
 #include "base/memory.h"
+#include "solver/shortcut.h"
 #include "solver/units.h"
 
 #include <math.h>
 
 static const double MOST_STEPS = 0x1p62;
-
-/* A sample costs about as much as 15 steps on a large lattice. */
-static uint64_t sample_spacing(const duet_geometry *geometry) {
-    const size_t cells = geometry->nx * geometry->ny;
-    return cells <= 1 << 16 ? 100 : cells <= 1 << 20 ? 200 : 500;
-}
 
 static uint64_t last_step(const duet_case *spec, double dt) {
     if (duet_case_has(spec, "run.steps")) return spec->run.steps;
@@ -21,13 +16,13 @@ static uint64_t last_step(const duet_case *spec, double dt) {
 
 duet_schedule duet_schedule_of(const duet_problem *problem, duet_stage stage) {
     const duet_case *spec = problem->spec;
-    const uint64_t spacing = sample_spacing(&problem->geometry);
+    const uint64_t spacing = duet_sample_spacing(&problem->geometry);
     duet_schedule schedule = {.end = DUET_NEVER, .watch_every = 10 * spacing};
     if (spec->checkpoint.enabled) schedule.checkpoint_every = spec->checkpoint.every;
-    /* Long enough for sound to get most of the way across. */
-    if (stage == DUET_STAGE_SETTLING || spec->run.steady > 0)
-        schedule.steady_every =
-            duet_round_up(duet_size_max(problem->geometry.nx, problem->geometry.ny), spacing);
+    if (stage == DUET_STAGE_SETTLING || spec->run.steady > 0) {
+        const uint64_t stretch = duet_stretch_of(problem, stage);
+        schedule.steady_every = stretch ? stretch : duet_crossing_steps(&problem->geometry);
+    }
     if (stage == DUET_STAGE_SETTLING) return schedule;
 
     const double dt = duet_units_of(problem, stage).dt;

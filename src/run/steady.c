@@ -52,6 +52,14 @@ static double reference_size(const duet_steady_history *history) {
     return size;
 }
 
+/* Corrections hide the slow decay from the history. Viscous modes still take about two intervals, and the
+ * density's rounding stays in the velocity. */
+static double hidden_stall(const duet_steady_history *history, duet_steady_goal goal) {
+    const double size = reference_size(history);
+    if (goal.strength == 0 || size == 0) return 0;
+    return goal.epsilon * goal.interval + history->tests[history->count - 1].noise * goal.strength / size;
+}
+
 duet_steady_verdict duet_steady_judge(const duet_steady_history *history, duet_steady_goal goal) {
     const size_t n = history->count, window = duet_size_max(n / WINDOWS_IN_HISTORY, SHORTEST_WINDOW);
     if (n < WINDOWS_COMPARED * window) return (duet_steady_verdict){DUET_STEADY_NOT_YET, INFINITY};
@@ -65,7 +73,8 @@ duet_steady_verdict duet_steady_judge(const duet_steady_history *history, duet_s
                  : fmax(remaining_path(history, window), remaining_path(history, duet_divide_up(window, 4)));
     const double estimate = remaining == 0 ? 0 : remaining / reference_size(history);
     /* A mode stops decaying once a step would change it by less than rounding does. */
-    const double stall = goal.epsilon / 2 * goal.interval * decay_time(history);
+    const double stall =
+        fmax(goal.epsilon / 2 * goal.interval * decay_time(history), hidden_stall(history, goal));
 
     duet_steady_verdict verdict = {DUET_STEADY_NOT_YET, estimate + stall};
     const bool stuck = (double)n * goal.interval > goal.patience &&

@@ -39,6 +39,7 @@ typedef struct {
     double epsilon;  /* of the precision */
     double interval; /* steps between tests */
     double patience; /* steps before a field may be called restless */
+    double strength; /* of the corrections of the pressure, by which the tests were divided; 0 for none */
 } duet_steady_goal;
 
 duet_status duet_steady_add(duet_steady_history *history, duet_steady_test test, duet_error *err);

@@ -26,9 +26,12 @@ static duet_status record_test(duet_run *run, duet_error *err) {
     const duet_row_sums *sums = &run->totals.sums;
     const double speed = sqrt(sums->speed_squared), scalar = sqrt(sums->scalar_squared),
                  jitter = 100 * epsilon_of(run);
+    /* Weaker corrections make smaller changes, but bring the steady state no nearer. */
+    const double strength = duet_correction_strength(&run->solver.corrector);
     /* The velocity is a difference of populations, and so inherits the rounding of the density in them. */
     const duet_steady_test tests[DUET_WATCHED] = {
-        {sqrt(sums->velocity_change), speed, jitter * fmax(speed, sqrt(sums->density_squared) / 30)},
+        {sqrt(sums->velocity_change) / strength, speed,
+         jitter * fmax(speed, sqrt(sums->density_squared) / 30) / strength},
         {sqrt(sums->scalar_change), scalar, jitter * scalar},
     };
     for (int what = 0; what < DUET_WATCHED; what++)
@@ -41,7 +44,7 @@ static double patience(const duet_run *run) {
     const duet_survey *survey = &run->problem.survey;
     const duet_case *spec = run->spec;
     const duet_units units = duet_units_of(&run->problem, run->solver.stage);
-    const double viscosity = spec->flow.viscosity / units.viscosity, width = survey->pore_width / units.dx;
+    const double viscosity = duet_lattice_viscosity(&run->problem), width = survey->pore_width / units.dx;
     const double reach = survey->settling_length / survey->drag_length,
                  length = survey->settling_length / units.dx;
     double steps = 100 * (double)run->schedule.steady_every;
@@ -55,9 +58,10 @@ static double patience(const duet_run *run) {
 }
 
 static duet_steady_verdict judge(const duet_run *run) {
-    const duet_steady_goal goal = {duet_steady_tolerance(run), epsilon_of(run),
-                                   (double)run->schedule.steady_every,
-                                   run->schedule.end == DUET_NEVER ? patience(run) : INFINITY};
+    const duet_steady_goal goal = {
+        duet_steady_tolerance(run), epsilon_of(run), (double)run->schedule.steady_every,
+        run->schedule.end == DUET_NEVER ? patience(run) : INFINITY,
+        run->solver.corrector.memory ? duet_correction_strength(&run->solver.corrector) : 0};
     duet_steady_verdict worst = {DUET_STEADY_REACHED, 0};
     for (int what = 0; what < DUET_WATCHED; what++) {
         if (!is_watched(run, what)) continue;

@@ -35,16 +35,11 @@ static void add_slit(slice *s, double width, bool halved) {
     s->widest = fmax(s->widest, full);
 }
 
-static bool holds_back(const duet_case *spec, int side, size_t index) {
-    const duet_segment *segment = duet_segment_at(spec, side, index);
-    return !segment || segment->condition.flow == DUET_WALL || segment->condition.flow == DUET_VELOCITY;
-}
-
 static void close_slice(const duet_case *spec, int axis, size_t index, slice *s) {
     const int low = axis ? DUET_LEFT : DUET_BOTTOM;
     const bool periodic = spec->sides[low].periodic;
-    const bool free_low = periodic || !holds_back(spec, low, index),
-               free_high = periodic || !holds_back(spec, low + 1, index);
+    const bool free_low = periodic || !duet_holds_back(spec, low, index),
+               free_high = periodic || !duet_holds_back(spec, low + 1, index);
     if (!s->met_solid) {
         add_slit(s, s->run, free_low != free_high);
         if (free_low && free_high) s->cubes = INFINITY;

@@ -131,6 +131,7 @@ duet_status duet_mesh_build(const duet_problem *problem, duet_stage stage, duet_
                                     .units = duet_units_of(problem, stage),
                                     .has_flow = duet_steps_f(lattice->model),
                                     .has_scalar = duet_steps_g(lattice->model),
+                                    .walls = lattice->walls,
                                     .signals = &out->signals};
     const uint8_t plain = b.context.has_scalar && problem->spec->scalar.wall_reaction != 0
                               ? DUET_CELL_FLUID

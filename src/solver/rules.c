@@ -38,16 +38,25 @@ static duet_status add_both_velocities(const draft *d, const duet_condition *con
     return add_velocity(d, condition, 1);
 }
 
+static void soften(const draft *d) {
+    duet_link *link = d->link;
+    const double haste = d->context->problem->scales.haste;
+    const unsigned walls = d->context->walls[cell_at(d, link->neighbour[0], link->neighbour[1])];
+    link->softness = (haste - 1) / (haste + 1);
+    link->copy_bounces = duet_bounces(walls, duet_opposite(link->source_direction));
+}
+
 /* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */
 static duet_status add_pressure(const draft *d, const duet_condition *condition, int side) {
     if (!d->context->has_flow) return DUET_OK;
     const int along = !duet_side_axis(side);
     double at[2] = {d->at[0], d->at[1]};
-    if (d->link->flow_rule == DUET_LINK_PRESSURE)
-        at[along] = (duet_wrap(d->cell[along] + d->link->neighbour[along],
-                               (int)duet_cells_along(d->geometry, along)) +
-                     0.5) *
-                    d->geometry->dx;
+    if (d->link->flow_rule == DUET_LINK_PRESSURE) {
+        const int source =
+            duet_wrap(d->cell[along] + d->link->neighbour[along], (int)duet_cells_along(d->geometry, along));
+        at[along] = (source + 0.5) * d->geometry->dx;
+        soften(d);
+    }
     return duet_signals_term(d->context->signals, &condition->pressure, at, 1 / d->context->units.pressure,
                              d->context->problem->scales.pressure_offset, &d->link->flow[0], d->err);
 }

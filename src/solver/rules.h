@@ -12,6 +12,7 @@ typedef struct {
     duet_units units;
     bool has_flow, has_scalar; /* what the stage steps */
     duet_cells porosity;
+    const uint8_t *walls; /* of every cell */
     duet_signals *signals;
 } duet_rule_context;
 

@@ -1,6 +1,7 @@
 #include "solver/scales.h"
 
 #include "solver/fields.h"
+#include "solver/shortcut.h"
 #include "solver/units.h"
 
 #include <math.h>
@@ -81,6 +82,13 @@ static double best_dt(const duet_problem *problem) {
     return round_down(isfinite(dt) ? dt : dx * dx / spec->flow.viscosity);
 }
 
+/* A step that is only a little longer is not worth a softened boundary. */
+static double hastened_dt(const duet_problem *problem, double dt) {
+    const double longest =
+        fmin(duet_hasty_dt(problem), TARGET_SPEED * problem->geometry.dx / problem->survey.peak_speed);
+    return longest >= 2 * dt ? round_down(longest) : dt;
+}
+
 static double inertia_for(const duet_problem *problem, double dt, bool dt_was_chosen) {
     if (!duet_is_darcy_flow(problem)) return 1;
     const double speed = problem->survey.peak_speed * dt / problem->geometry.dx;
@@ -120,7 +128,10 @@ duet_scales duet_choose_scales(const duet_problem *problem) {
     if (duet_has_initial_pressure(problem))
         scales.first_pressure = problem->survey.mean_initial[DUET_OUT_PRESSURE] - scales.pressure_offset;
     const bool chosen = spec->si && spec->lattice.dt == 0;
-    scales.dt = chosen ? best_dt(problem) : spec->si ? spec->lattice.dt : 1;
+    const double plain_dt = chosen ? best_dt(problem) : spec->si ? spec->lattice.dt : 1;
+    scales.dt = chosen ? hastened_dt(problem, plain_dt) : plain_dt;
+    scales.haste = scales.dt / plain_dt;
     scales.inertia = inertia_for(problem, scales.dt, chosen);
+    duet_plan_shortcuts(problem, &scales);
     return scales;
 }

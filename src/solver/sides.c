@@ -39,3 +39,8 @@ bool duet_forces_flow(const duet_condition *condition, int side) {
     return condition->flow == DUET_VELOCITY &&
            !duet_value_is_zero(&condition->velocity[duet_side_axis(side)]);
 }
+
+bool duet_holds_back(const duet_case *spec, int side, size_t index) {
+    const duet_segment *segment = duet_segment_at(spec, side, index);
+    return !segment || segment->condition.flow == DUET_WALL || segment->condition.flow == DUET_VELOCITY;
+}

@@ -24,6 +24,9 @@ bool duet_next_edge_cell(const duet_case *spec, const duet_geometry *geometry, d
 /* The segment that holds the centre of cell `index` of a side, or NULL. */
 const duet_segment *duet_segment_at(const duet_case *spec, int side, size_t index);
 
+/* Fluid cannot slide along the side at that cell. */
+bool duet_holds_back(const duet_case *spec, int side, size_t index);
+
 bool duet_value_is_zero(const duet_value *value);
 bool duet_holds_pressure(const duet_condition *condition);
 

@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "base/memory.h"
+#include "solver/shortcut.h"
 
 #include <stdlib.h>
 
@@ -8,6 +9,8 @@ duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, cons
                                 duet_stage stage, duet_error *err) {
     *solver = (duet_solver){.problem = problem, .engine = engine, .stage = stage};
     DUET_TRY(duet_mesh_build(problem, stage, &solver->mesh, err));
+    if (duet_stretch_of(problem, stage) && problem->scales.corrects)
+        DUET_TRY(duet_corrector_build(problem, &solver->mesh.lattice, &solver->corrector, err));
     const duet_lattice *lattice = &solver->mesh.lattice;
     solver->tallies = duet_allocate(lattice->tally_count, sizeof *solver->tallies, "the tallies", err);
     solver->row_sums = duet_allocate(lattice->ny, sizeof *solver->row_sums, "the monitor", err);
@@ -68,6 +71,7 @@ duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
 void duet_solver_close(duet_solver *solver) {
     if (solver->backend) solver->backend->type->destroy(solver->backend);
     duet_mesh_free(&solver->mesh);
+    duet_corrector_free(&solver->corrector);
     free(solver->tallies);
     free(solver->row_sums);
     free(solver->signal_rows);
@@ -92,7 +96,7 @@ duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
     return solver->backend->type->start(solver->backend, err);
 }
 
-duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+static duet_status take_steps(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
     duet_backend *backend = solver->backend;
     const bool varies = solver->mesh.signals.count > 0;
     const size_t depth = (size_t)backend->depth,
@@ -104,5 +108,28 @@ duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record
         DUET_TRY(backend->type->advance(backend, solver->step, now, record && steps == 0, err));
         solver->step += now;
     }
-    return backend->type->wait(backend, err);
+    return DUET_OK;
+}
+
+/* A sudden change excites a chequerboard of velocities that flips each step and hardly decays. The mean of a
+ * stretch's last two steps is free of it. */
+static duet_status take_shortcuts(duet_solver *solver, uint64_t stretch, uint32_t steps, bool record,
+                                  duet_error *err) {
+    while (steps > 0) {
+        const uint64_t left = stretch - solver->step % stretch;
+        const uint32_t now = (uint32_t)duet_size_min(steps, duet_size_max(left - 1, 1));
+        if (left == stretch && solver->corrector.memory)
+            DUET_TRY(duet_correct_pressure(&solver->corrector, solver->problem, solver->backend, err));
+        steps -= now;
+        DUET_TRY(take_steps(solver, now, record && steps == 0, err));
+        if (left == 1) DUET_TRY(solver->backend->type->blend(solver->backend, err));
+    }
+    return DUET_OK;
+}
+
+duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+    const uint64_t stretch = duet_stretch_of(solver->problem, solver->stage);
+    DUET_TRY(stretch ? take_shortcuts(solver, stretch, steps, record, err)
+                     : take_steps(solver, steps, record, err));
+    return solver->backend->type->wait(solver->backend, err);
 }

@@ -2,6 +2,7 @@
 #ifndef DUET_SOLVER_SOLVER_H
 #define DUET_SOLVER_SOLVER_H
 
+#include "solver/correction.h"
 #include "solver/mesh.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     const duet_engine *engine;
     duet_stage stage;
     duet_mesh mesh;
+    duet_corrector corrector; /* all zero if the stage has no corrections */
     duet_backend *backend;
     uint64_t step;       /* within the stage */
     duet_tally *tallies; /* the host's copy */

@@ -41,6 +41,10 @@ bool duet_is_darcy_flow(const duet_problem *problem) {
            DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
 }
 
+double duet_lattice_viscosity(const duet_problem *problem) {
+    return problem->spec->flow.viscosity / duet_units_of(problem, DUET_STAGE_TOGETHER).viscosity;
+}
+
 /* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong the default becomes 3/8. */
 static double flow_magic(const duet_problem *problem) {
     const bool strong_drag = problem->survey.permeabilities.low <

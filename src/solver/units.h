@@ -31,6 +31,8 @@ double duet_scalar_weight(const duet_problem *problem, duet_stage stage);
 /* Every cell is so much tighter than its size that viscous shear and inertia do not matter. */
 bool duet_is_darcy_flow(const duet_problem *problem);
 
+double duet_lattice_viscosity(const duet_problem *problem);
+
 typedef struct {
     double even, odd;
 } duet_relaxation_times;

@@ -35,7 +35,8 @@ def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
     shutil.copytree(FORMAT_1 / name, duet.directory / "old")
     longer = FORMAT_1 / f"{name}.cfg", "--set", "run.steps=400"
     resumed = duet.run(*longer, output="old", status=None)
-    unbroken = duet.run(*longer, output="new", status=None)
+    # The release that wrote these took no shortcuts to a steady flow.
+    unbroken = duet.run(*longer, "--set", "run.accelerate=false", output="new", status=None)
     assert f"resuming from step {STEPS[name][-1]}" in resumed.stderr
     assert resumed.summary["steps"] == 400
     assert resumed.read("step").tolist() == unbroken.read("step").tolist()

@@ -141,6 +141,7 @@ def test_budget_closes_with_every_kind_of_condition(duet, side, start):
         "geometry.shapes": [{"name": "post", "circle": [*strip.point(14, 7.3), 3.2], "scalar": 4}],
         "scalar.initial": 1,
         "run.time": 2000,
+        "run.accelerate": False,  # the flow then settles well past its tolerance, as this bound needs
     }
     series = duet.run(case | STILL | start).series
     passed = [series[f"{name}.scalar_passed"] for name in (strip.near, strip.far, *strip.flanks, "post")]

@@ -19,8 +19,16 @@ START_TEST(marching_agrees_with_the_cpu) {
 END_TEST
 
 START_TEST(thin_lattices_agree_with_the_cpu) {
-    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(1)};
+    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(1), gpu_at_depth(8)};
     assert_same_bits_when_thin(THIN_SIZES[_i], engines, DUET_COUNT(engines));
+}
+END_TEST
+
+/* Tiles then wrap round the lattice, with solids and special cells in them. */
+START_TEST(spanning_tiles_agree_with_the_cpu) {
+    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(3)};
+    write_grains(_i % 2 ? (trial_size){27, 140} : (trial_size){300, 26});
+    assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", engines, DUET_COUNT(engines));
 }
 END_TEST
 
@@ -28,5 +36,6 @@ bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, tiles_agree_with_the_cpu, 0, 2 * TRIAL_COUNT);
     tcase_add_loop_test(tests, marching_agrees_with_the_cpu, 0, 2 * TRIAL_COUNT);
     tcase_add_loop_test(tests, thin_lattices_agree_with_the_cpu, 0, DUET_COUNT(THIN_SIZES));
+    tcase_add_loop_test(tests, spanning_tiles_agree_with_the_cpu, 0, 2 * TRIAL_COUNT);
     return gpu_is_usable();
 }

@@ -24,7 +24,7 @@
     "medium = { permeability = \"x < 12 ? inf : 2 + noise(x, y)\"; porosity = \"0.7 + 0.2 * noise(y, x)\";"  \
     "           dispersivity = [0.8, 0.2]; };"
 
-/* Between them they use every model, every link rule and every kind of periodicity. */
+/* Between them they use every model, every link rule, every kind of periodicity and the shortcuts. */
 static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS
     "}; flow = { viscosity = 0.05; }; scalar = { diffusivity = 0.01; buoyancy = [1e-5, 1e-4]; };"
@@ -53,6 +53,9 @@ static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; };" MEDIUM
     "scalar = { diffusivity = 0.03; decay = 1e-3; start = \"steady-flow\"; };"
     "boundaries = {" STEADY_INLET_AND_OUTLET "};",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.3; };"
+    "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; };",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };
@@ -84,7 +87,8 @@ static inline void take_steps(duet_solver *solver, duet_text *bits) {
     assert_ok(duet_solver_advance(solver, 17, false, &err), err);
     assert_ok(duet_solver_advance(solver, 1, true, &err), err);
     assert_ok(duet_solver_monitor(solver, true, &totals, &err), err);
-    assert_ok(duet_solver_advance(solver, 43, true, &err), err);
+    const size_t cells = solver->mesh.lattice.nx * solver->mesh.lattice.ny; /* few make it a graph's worth */
+    assert_ok(duet_solver_advance(solver, cells < 600 ? 1043 : 43, true, &err), err);
     assert_ok(duet_solver_monitor(solver, true, &totals, &err), err);
     assert_ok(duet_sample_take(&sample, solver, &totals, &err), err);
     ck_assert(!totals.diverged && totals.sums.speed_squared > 0);
@@ -115,6 +119,11 @@ static inline duet_text run_trial(const char *body, const char *precision, duet_
         &err, "%s lattice = { precision = \"%s\"; }; run = { steps = 61; steady = 1e-3; };", body, precision);
     assert_ok(duet_case_parse("trial.cfg", text, NULL, 0, &spec, &notes, &err), err);
     assert_ok(duet_problem_build(spec, &engine, NULL, NULL, &problem, &notes, &err), err);
+    if (problem.scales.stretch) { /* every shortcut, several times within the few steps taken */
+        problem.scales.stretch = 14;
+        problem.scales.haste = 3;
+        problem.scales.corrects = true;
+    }
     assert_ok(duet_solver_prepare(&solver, &problem, &engine, duet_first_stage(spec), &err), err);
     assert_ok(duet_solver_attach(&solver, &err), err);
     assert_ok(duet_solver_start(&solver, &err), err);
@@ -152,7 +161,8 @@ static inline void assert_same_bits(const char *body, const char *precision, con
 }
 
 /* Lattices narrower than a vector, a tile or a halo. */
-static const trial_size THIN_SIZES[] = {{1, 64}, {64, 1}, {1, 1}, {3, 2}, {33, 17}, {250, 37}, {4, 700}};
+static const trial_size THIN_SIZES[] = {{1, 64},  {64, 1},   {1, 1},   {3, 2},
+                                        {33, 17}, {250, 37}, {4, 700}, {5000, 9}};
 
 static inline void assert_same_bits_when_thin(trial_size size, const duet_engine *engines, size_t count) {
     static const char *const sides[] = {"", "bottom = { scalar = 1; }; top = { velocity = [0.02, 0]; };",

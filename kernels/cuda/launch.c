@@ -1,0 +1,155 @@
+/* Sends the parameter block to constant memory, and launches the kernels. */
+#include "base/memory.h"
+#include "kernels/cuda/state.h"
+
+/* A pass over fewer cells takes the GPU no longer than its launch takes the host, so passes go in graphs. */
+enum { GRAPH_MAX_CELLS = 256 * 256, GRAPH_PASSES = 64 };
+
+/* Sends the block to constant memory, behind the kernels that still read the old one. */
+static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_error *err) {
+    duet_params *p = &gpu->base.params;
+    p->first_frame = frame;
+    p->first_copy = gpu->base.copy;
+    p->depth = depth;
+    return CUDA_CHECKED(cudaMemcpyToSymbolAsync, gpu->kernels->block, p, sizeof *p, 0, cudaMemcpyHostToDevice,
+                        NULL);
+}
+
+typedef struct {
+    const void *kernel;
+    size_t blocks;
+    int threads;
+    size_t shared_bytes;
+    bool starts_early; /* the kernel itself waits for the one before */
+    cudaStream_t stream;
+} launch_plan;
+
+static duet_status launch(launch_plan plan, uint64_t frame, duet_error *err) {
+    if (plan.blocks == 0) return DUET_OK;
+    void *arguments[] = {&frame};
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)plan.blocks, 1, 1},
+                                       .blockDim = {(unsigned)plan.threads, 1, 1},
+                                       .dynamicSmemBytes = plan.shared_bytes,
+                                       .stream = plan.stream,
+                                       .attrs = &early,
+                                       .numAttrs = plan.starts_early};
+    return CUDA_CHECKED(cudaLaunchKernelExC, &config, plan.kernel, arguments);
+}
+
+static duet_status launch_on_cells(const cuda_backend *gpu, const void *kernel, uint64_t frame,
+                                   duet_error *err) {
+    const duet_lattice *lattice = gpu->base.lattice;
+    return launch((launch_plan){kernel, duet_divide_up(lattice->nx, DUET_BLOCK_THREADS) * lattice->ny,
+                                DUET_BLOCK_THREADS, 0, false, NULL},
+                  frame, err);
+}
+
+duet_status duet_cuda_start(duet_backend *backend, duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    return launch_on_cells(gpu, gpu->model->start, 0, err);
+}
+
+static duet_status launch_passes(const cuda_backend *gpu, uint32_t passes, cudaStream_t stream,
+                                 duet_error *err) {
+    const duet_params *p = &gpu->base.params;
+    for (uint64_t pass = 0; pass < passes; pass++) {
+        const uint64_t elapsed = pass * (uint64_t)gpu->base.depth;
+        const bool early = gpu->overlaps_launches && pass > 0;
+        DUET_TRY(launch((launch_plan){gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
+                                      gpu->tile_shared_bytes, early, stream},
+                        elapsed, err));
+        DUET_TRY(
+            launch((launch_plan){gpu->march, gpu->march_count, DUET_WARP, 0, early, stream}, elapsed, err));
+    }
+    return DUET_OK;
+}
+
+static duet_status capture_passes(cuda_backend *gpu, cudaStream_t stream, duet_error *err) {
+    cudaGraph_t graph = NULL;
+    CUDA_TRY(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);
+    duet_status status = launch_passes(gpu, GRAPH_PASSES, stream, err);
+    const cudaError_t ended = cudaStreamEndCapture(stream, &graph);
+    if (status == DUET_OK) status = checked(ended, "cudaStreamEndCapture", err);
+    if (status == DUET_OK) status = CUDA_CHECKED(cudaGraphInstantiate, &gpu->graph, graph, 0);
+    if (graph) cudaGraphDestroy(graph);
+    return status;
+}
+
+/* Its frame counters count from the start of a run of passes, so one graph serves every such run. */
+static duet_status launch_graph(cuda_backend *gpu, duet_error *err) {
+    if (!gpu->graph) {
+        cudaStream_t stream;
+        CUDA_TRY(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+        const duet_status status = capture_passes(gpu, stream, err);
+        cudaStreamDestroy(stream);
+        DUET_TRY(status);
+    }
+    return CUDA_CHECKED(cudaGraphLaunch, gpu->graph, NULL);
+}
+
+static duet_status run_deep_passes(cuda_backend *gpu, uint64_t frame, uint32_t passes, duet_error *err) {
+    const bool small = gpu->base.lattice->nx * gpu->base.lattice->ny <= GRAPH_MAX_CELLS;
+    while (passes > 0) {
+        const bool replays = small && passes >= GRAPH_PASSES;
+        const uint32_t now = replays ? GRAPH_PASSES : passes;
+        DUET_TRY(begin_run(gpu, frame, gpu->base.depth, err));
+        DUET_TRY(replays ? launch_graph(gpu, err) : launch_passes(gpu, now, NULL, err));
+        gpu->base.copy ^= (int)(now & 1);
+        frame += (uint64_t)now * (uint64_t)gpu->base.depth;
+        passes -= now;
+    }
+    return DUET_OK;
+}
+
+static duet_status run_single_steps(cuda_backend *gpu, uint64_t frame, uint32_t steps, bool record,
+                                    duet_error *err) {
+    DUET_TRY(begin_run(gpu, frame, 1, err));
+    for (uint32_t i = 0; i < steps; i++)
+        DUET_TRY(
+            launch_on_cells(gpu, record && i + 1 == steps ? gpu->model->record : gpu->model->step, i, err));
+    gpu->base.copy ^= (int)(steps & 1);
+    return DUET_OK;
+}
+
+duet_status duet_cuda_advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                              duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const uint32_t depth = (uint32_t)backend->depth, passes = depth > 1 ? (steps - record) / depth : 0,
+                   deep = passes * depth;
+    if (passes) DUET_TRY(run_deep_passes(gpu, frame, passes, err));
+    return deep < steps ? run_single_steps(gpu, frame + deep, steps - deep, record, err) : DUET_OK;
+}
+
+duet_status duet_cuda_monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows,
+                              duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const size_t ny = backend->lattice->ny;
+    backend->params.measure_change = measure_change;
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    DUET_TRY(launch((launch_plan){gpu->kernels->monitor, ny, DUET_WARP, 0, false, NULL}, 0, err));
+    return CUDA_CHECKED(cudaMemcpy, rows, backend->params.row_sums, ny * sizeof *rows,
+                        cudaMemcpyDeviceToHost);
+}
+
+duet_status duet_cuda_blend(duet_backend *backend, duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    return launch_on_cells(gpu, gpu->kernels->blend, 0, err);
+}
+
+duet_status duet_cuda_raise_pores(duet_backend *backend, const double *rises, double *masses,
+                                  duet_error *err) {
+    cuda_backend *gpu = (cuda_backend *)backend;
+    const duet_params *p = &backend->params;
+    const size_t bytes = p->pore_count * sizeof *rises;
+
+    DUET_TRY(upload(p->pore_values, rises, bytes, err));
+    DUET_TRY(begin_run(gpu, 0, 1, err));
+    DUET_TRY(launch((launch_plan){gpu->kernels->raise_pores, duet_divide_up(p->pore_count, DUET_WARP),
+                                  DUET_WARP, 0, false, NULL},
+                    0, err));
+    return CUDA_CHECKED(cudaMemcpy, masses, p->pore_values, bytes, cudaMemcpyDeviceToHost);
+}

@@ -1,0 +1,45 @@
+/* The CUDA back end's state, and the members of its type that launch kernels. For this folder only. */
+#ifndef DUET_CUDA_STATE_H
+#define DUET_CUDA_STATE_H
+
+#include "kernels/backend.h"
+#include "kernels/cuda/kernels.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct {
+    duet_backend base;
+    const duet_cuda_kernels *kernels;
+    const duet_cuda_model_kernels *model;
+    char *memory;
+    char *staging; /* holds rows of one population without the others in between */
+    size_t staging_rows;
+    bool overlaps_launches;
+    const void *march;
+    size_t march_count, tile_count, tile_shared_bytes;
+    cudaGraphExec_t graph; /* NULL until a run of passes is long enough for it */
+} cuda_backend;
+
+static inline duet_status checked(cudaError_t code, const char *call, duet_error *err) {
+    if (code == cudaSuccess) return DUET_OK;
+    return duet_fail(err, DUET_E_DEVICE, "the GPU failed in %s: %s", call, cudaGetErrorString(code));
+}
+
+#define CUDA_CHECKED(function, ...) checked(function(__VA_ARGS__), #function, err)
+#define CUDA_TRY(...) DUET_TRY(CUDA_CHECKED(__VA_ARGS__))
+
+static inline duet_status upload(const void *device, const void *host, size_t bytes, duet_error *err) {
+    return bytes ? CUDA_CHECKED(cudaMemcpyAsync, (void *)device, host, bytes, cudaMemcpyHostToDevice, NULL)
+                 : DUET_OK;
+}
+
+duet_status duet_cuda_start(duet_backend *backend, duet_error *err);
+duet_status duet_cuda_advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                              duet_error *err);
+duet_status duet_cuda_monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows,
+                              duet_error *err);
+duet_status duet_cuda_blend(duet_backend *backend, duet_error *err);
+duet_status duet_cuda_raise_pores(duet_backend *backend, const double *rises, double *masses,
+                                  duet_error *err);
+
+#endif
