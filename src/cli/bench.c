@@ -1,13 +1,38 @@
 #include "run/bench.h"
 
+#include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "post/canvas.h"
+#include "post/speed_picture.h"
 #include "run/json.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct {
+    const char *sizes, *model, *precision, *picture;
+    double solid, seconds;
+    bool json;
+} settings;
+
+#define MODELS "flow|scalar|frozen|medium"
+#define AT(member) offsetof(settings, member)
+
+static const settings defaults = {.model = "scalar", .precision = "single", .solid = 0.25, .seconds = 3};
+static const duet_flag flags[] = {
+    {"--sizes", "N,NXxNY,...", DUET_TEXT, AT(sizes), 0, 0,
+     "lattice sizes (81,256,1024,4096, and 8192 on a GPU)"},
+    {"--model", MODELS, DUET_TEXT, AT(model), 0, 0, "what is stepped (scalar, which has the flow too)"},
+    {"--precision", "single|double", DUET_TEXT, AT(precision), 0, 0, "(single)"},
+    {"--solid", "FRACTION", DUET_REAL, AT(solid), 0, 0.99, "the share of solid cells (0.25)"},
+    {"--seconds", "S", DUET_REAL, AT(seconds), 1e-3, 3600, "time to measure each size for (3)"},
+    {"--json", NULL, DUET_SWITCH, AT(json), 0, 0, "print JSON instead of a table"},
+    {"--picture", "F.png", DUET_TEXT, AT(picture), 0, 0,
+     "also plot speed against size, as .png, .pdf or .svg"},
+};
 
 static bool read_side(const char **text, size_t *side) {
     if (!isdigit((unsigned char)**text)) return false;
@@ -25,18 +50,23 @@ static bool read_size(const char **text, duet_bench_case *bench) {
     return **text == '\0' || (*(*text)++ == ',' && **text != '\0');
 }
 
-static duet_status read_settings(const duet_options *options, const char *sizes, duet_bench_case *bench,
+static duet_status read_settings(const settings *options, const char *sizes, duet_bench_case *bench,
                                  duet_error *err) {
     *bench =
-        (duet_bench_case){.has_scalar = strcmp(options->model, "scalar") == 0,
+        (duet_bench_case){.model = duet_bench_models,
                           .precision = strcmp(options->precision, "double") == 0 ? DUET_DOUBLE : DUET_SINGLE,
                           .solid = options->solid,
                           .seconds = options->seconds};
-    if (!bench->has_scalar && strcmp(options->model, "flow") != 0)
-        return duet_fail(err, DUET_E_INPUT, "--model %s: this version has the models flow and scalar.",
-                         options->model);
+    while (bench->model->name && strcmp(bench->model->name, options->model) != 0) bench->model++;
+    if (!bench->model->name)
+        return duet_fail(err, DUET_E_INPUT, "--model %s: choose " MODELS ".", options->model);
     if (bench->precision == DUET_SINGLE && strcmp(options->precision, "single") != 0)
         return duet_fail(err, DUET_E_INPUT, "--precision %s: choose single or double.", options->precision);
+    if (options->picture && duet_picture_format_of(options->picture) > DUET_SVG)
+        return duet_fail(err, DUET_E_INPUT, "--picture %s: the name must end in .png, .pdf or .svg.",
+                         options->picture);
+    if (!*sizes)
+        return duet_fail(err, DUET_E_INPUT, "--sizes is empty. Give sizes such as 81,1024,4096x512.");
     for (const char *next = sizes; *next;)
         if (!read_size(&next, bench))
             return duet_fail(err, DUET_E_INPUT, "--sizes %s: give sizes such as 81,1024,4096x512.", sizes);
@@ -44,74 +74,100 @@ static duet_status read_settings(const duet_options *options, const char *sizes,
 }
 
 typedef struct {
-    const duet_options *options;
+    const settings *given;
+    const duet_bench_model *model;
     duet_engine engine;
     double bandwidth;
-    cJSON *list;
-    bool has_rows;
+    duet_bench_result *results;
+    size_t count, capacity;
 } report;
 
-static bool add_json_row(const report *r, duet_bench_case bench, const duet_bench_result *result,
-                         double roofline) {
+static double roofline_of(const report *r) { return 1e-6 * r->bandwidth / r->results[0].bytes_per_update; }
+
+static bool add_json_row(const report *r, const duet_bench_result *result, cJSON *list) {
     cJSON *row = cJSON_CreateObject();
-    return cJSON_AddItemToArray(r->list, row) && duet_json_add_number(row, "nx", (double)bench.nx) &&
-           duet_json_add_number(row, "ny", (double)bench.ny) &&
+    return cJSON_AddItemToArray(list, row) && duet_json_add_number(row, "nx", (double)result->nx) &&
+           duet_json_add_number(row, "ny", (double)result->ny) &&
            cJSON_AddStringToObject(row, "backend", r->engine.type->name) &&
            cJSON_AddStringToObject(row, "hardware", result->hardware) &&
-           cJSON_AddStringToObject(row, "model", r->options->model) &&
-           cJSON_AddStringToObject(row, "precision", r->options->precision) &&
+           cJSON_AddStringToObject(row, "model", r->given->model) &&
+           cJSON_AddStringToObject(row, "precision", r->given->precision) &&
            duet_json_add_number(row, "steps_per_pass", result->steps_per_pass) &&
            duet_json_add_number(row, "mlups", result->mlups) &&
            duet_json_add_number(row, "fluid_mlups", result->fluid_mlups) &&
            duet_json_add_number(row, "copy_gb_per_s", 1e-9 * r->bandwidth) &&
-           duet_json_add_number(row, "roofline_mlups", roofline) &&
+           duet_json_add_number(row, "roofline_mlups", roofline_of(r)) &&
            duet_json_add_number(row, "bytes_per_cell", result->bytes_per_cell);
 }
 
-static void print_row(report *r, duet_bench_case bench, const duet_bench_result *result, double roofline) {
-    if (!r->has_rows)
-        printf("%s (%s): %s, %s precision, %g%% solid\ncopy %.1f GB/s; at %.0f B an update, the one-step "
-               "roofline is %.0f MLUPS\n\n"
+static duet_status print_json(const report *r, duet_error *err) {
+    cJSON *list = cJSON_CreateArray();
+    bool whole = list != NULL;
+    for (size_t i = 0; i < r->count && whole; i++) whole = add_json_row(r, &r->results[i], list);
+    return duet_print_and_free(duet_json_finish(list, whole, err));
+}
+
+typedef struct {
+    char text[512];
+} heading;
+
+static heading heading_of(const report *r) {
+    heading line;
+    snprintf(line.text, sizeof line.text, "%s (%s): %s, %s precision, %g%% solid", r->engine.type->name,
+             r->results[r->count - 1].hardware, r->model->description, r->given->precision,
+             100 * r->given->solid);
+    return line;
+}
+
+static void print_last_row(const report *r) {
+    const duet_bench_result *result = &r->results[r->count - 1];
+    if (r->count == 1)
+        printf("%s\ncopy %.1f GB/s; at %.0f B an update, the one-step roofline is %.0f MLUPS\n\n"
                "%17s %13s %10s %12s %11s %8s\n",
-               r->engine.type->name, result->hardware, bench.has_scalar ? "flow and scalar" : "flow",
-               r->options->precision, 100 * bench.solid, 1e-9 * r->bandwidth, result->bytes_per_update,
-               roofline, "lattice", "steps a pass", "MLUPS", "fluid MLUPS", "x roofline", "B a cell");
-    r->has_rows = true;
-    printf("%8zu x %-6zu %13d %10.0f %12.0f %11.2f %8.1f\n", bench.nx, bench.ny, result->steps_per_pass,
-           result->mlups, result->fluid_mlups, result->mlups / roofline, result->bytes_per_cell);
+               heading_of(r).text, 1e-9 * r->bandwidth, result->bytes_per_update, roofline_of(r), "lattice",
+               "steps a pass", "MLUPS", "fluid MLUPS", "x roofline", "B a cell");
+    printf("%8zu x %-6zu %13d %10.0f %12.0f %11.2f %8.1f\n", result->nx, result->ny, result->steps_per_pass,
+           result->mlups, result->fluid_mlups, result->mlups / roofline_of(r), result->bytes_per_cell);
     fflush(stdout);
 }
 
-static duet_status measure_all(report *r, duet_error *err) {
-    const duet_options *options = r->options;
+static duet_status measure_all(report *r, const duet_options *options, duet_error *err) {
     duet_notes notes = {0};
     DUET_TRY(duet_engine_choose(options->backend, options->backend_options, &r->engine, &notes, err));
-    const char *sizes = options->sizes                        ? options->sizes
+    const char *sizes = r->given->sizes                       ? r->given->sizes
                         : r->engine.type == &duet_cpu_backend ? "81,256,1024,4096"
                                                               : "81,256,1024,4096,8192";
     duet_bench_case bench;
-    DUET_TRY(read_settings(options, sizes, &bench, err));
+    DUET_TRY(read_settings(r->given, sizes, &bench, err));
+    r->model = bench.model;
     duet_print_notes(&notes);
     DUET_TRY(r->engine.type->copy_bandwidth(&r->engine.options, &r->bandwidth, err));
-    while (*sizes && read_size(&sizes, &bench)) {
-        duet_bench_result result;
-        DUET_TRY(duet_bench(&r->engine, bench, &result, err));
-        const double roofline = 1e-6 * r->bandwidth / result.bytes_per_update;
-        if (!options->json)
-            print_row(r, bench, &result, roofline);
-        else if (!add_json_row(r, bench, &result, roofline))
-            return duet_fail(err, DUET_E_MEMORY, "no memory for the JSON list");
-    }
-    return DUET_OK;
+    do {
+        read_size(&sizes, &bench);
+        duet_bench_result *results = duet_grow(r->results, r->count, &r->capacity, sizeof *results, err);
+        if (!results) return DUET_E_MEMORY;
+        r->results = results;
+        DUET_TRY(duet_bench(&r->engine, bench, &results[r->count++], err));
+        if (!r->given->json) print_last_row(r);
+    } while (*sizes);
+    if (r->given->json) DUET_TRY(print_json(r, err));
+    if (!r->given->picture) return DUET_OK;
+    return duet_draw_speed(r->results, r->count, roofline_of(r), heading_of(r).text, r->given->picture, err);
 }
 
-int duet_command_bench(const duet_options *options) {
+static int perform(const duet_options *options) {
     duet_error err;
-    report r = {.options = options, .list = cJSON_CreateArray()};
-    duet_status status = measure_all(&r, &err);
-    if (status == DUET_OK && options->json)
-        status = duet_print_and_free(duet_json_finish(r.list, true, &err));
-    else
-        cJSON_Delete(r.list);
+    report r = {.given = options->own};
+    const duet_status status = measure_all(&r, options, &err);
+    free(r.results);
     return duet_report(status, &err);
 }
+
+const duet_command duet_bench_command = {
+    .name = "bench",
+    .operands = "",
+    .perform = perform,
+    .summary = "Measure the speed for each lattice size, beside the memory roofline.",
+    .id = DUET_CMD_BENCH,
+    .flags = DUET_OWN_FLAGS(flags, defaults),
+};

@@ -26,7 +26,7 @@ extern const duet_command duet_export_command;
 extern const duet_command duet_diff_command;
 
 /* On the program. */
-int duet_command_bench(const duet_options *options);
+extern const duet_command duet_bench_command;
 extern const duet_command duet_validate_command;
 extern const duet_command duet_keys_command;
 

@@ -8,14 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const duet_command duet_bench_command = {
-    .name = "bench",
-    .operands = "",
-    .perform = duet_command_bench,
-    .summary = "Measure the speed for each lattice size, beside the memory roofline.",
-    .id = DUET_CMD_BENCH,
-};
-
 /* In the order of the overview. */
 static const duet_command *const COMMANDS[] = {
     /* cases */

@@ -33,17 +33,6 @@ static const common_flag FLAGS[] = {
      {"--max-minutes", "M", DUET_REAL, AT(max_minutes), 1e-9, 1e9, "stop at a checkpoint after this long"}},
     {DUET_CMD_CHECK,
      {"--picture", "F.png", DUET_TEXT, AT(picture), 0, 0, "draw the geometry as it was understood"}},
-    {DUET_CMD_BENCH,
-     {"--sizes", "N,NXxNY,...", DUET_TEXT, AT(sizes), 0, 0,
-      "lattice sizes (81,256,1024,4096, and 8192 on a GPU)"}},
-    {DUET_CMD_BENCH,
-     {"--model", "flow|scalar", DUET_TEXT, AT(model), 0, 0, "the flow alone, or with a scalar (scalar)"}},
-    {DUET_CMD_BENCH, {"--precision", "single|double", DUET_TEXT, AT(precision), 0, 0, "(single)"}},
-    {DUET_CMD_BENCH,
-     {"--solid", "FRACTION", DUET_REAL, AT(solid), 0, 0.99, "the share of solid cells (0.25)"}},
-    {DUET_CMD_BENCH,
-     {"--seconds", "S", DUET_REAL, AT(seconds), 1e-3, 3600, "time to measure each size for (3)"}},
-    {DUET_CMD_BENCH, {"--json", NULL, DUET_SWITCH, AT(json), 0, 0, "print JSON instead of a table"}},
     {DUET_CMD_VALIDATE,
      {"--full", NULL, DUET_SWITCH, AT(full), 0, 0, "use finer grids and double precision, which suit a GPU"}},
     {DUET_CMD_VALIDATE,
@@ -138,8 +127,7 @@ static duet_status store(const duet_flag *f, const char *value, void *settings, 
 
 duet_status duet_options_parse(const duet_command *command, int count, char **arguments, duet_options *out,
                                duet_error *err) {
-    *out = (duet_options){
-        .backend = "auto", .model = "scalar", .precision = "single", .solid = 0.25, .seconds = 3};
+    *out = (duet_options){.backend = "auto"};
     out->own = duet_allocate(1, command->flags.size, "the command line", err);
     if (!out->own) return DUET_E_MEMORY;
     if (command->flags.defaults) memcpy(out->own, command->flags.defaults, command->flags.size);

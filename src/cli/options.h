@@ -37,10 +37,10 @@ typedef struct {
 /* Strings point into argv. */
 typedef struct {
     duet_words operands, overrides;
-    const char *output, *picture, *backend, *sizes, *model, *precision;
+    const char *output, *picture, *backend;
     duet_backend_options backend_options;
-    double max_minutes, solid, seconds;
-    bool help, quiet, overwrite, json, markdown, full;
+    double max_minutes;
+    bool help, quiet, overwrite, markdown, full;
     void *own; /* the struct of the command's own flags */
 } duet_options;
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "solver/freeze.h"
 #include "solver/monitor.h"
 
 #include <math.h>
@@ -10,6 +11,15 @@
 #include <stdlib.h>
 
 enum { GRAIN = 16, SAMPLES = 3 };
+
+const duet_bench_model duet_bench_models[] = {
+    {"flow", "flow", ""},
+    {"scalar", "flow and scalar", "scalar = { diffusivity = 0.02; };"},
+    {"frozen", "scalar on a frozen flow", "scalar = { diffusivity = 0.02; start = \"steady-flow\"; };"},
+    {"medium", "flow and dispersing scalar in a porous medium",
+     "scalar = { diffusivity = 0.02; }; medium = { permeability = 1000; porosity = 0.9; dispersivity = [1, "
+     "0.2]; };"},
+    {NULL, NULL, NULL}};
 
 /* Even in [0, 1), and the same on every machine. */
 static double hashed(uint64_t n) {
@@ -58,6 +68,10 @@ static duet_status measure_steps_per_second(duet_solver *solver, double budget, 
 static duet_status measure(duet_solver *solver, double budget, duet_bench_result *out, duet_error *err) {
     DUET_TRY(duet_solver_attach(solver, err));
     DUET_TRY(duet_solver_start(solver, err));
+    if (solver->stage == DUET_STAGE_SETTLING) { /* the flow is too slow to need settling */
+        DUET_TRY(duet_solver_advance(solver, 20, true, err));
+        DUET_TRY(duet_solver_freeze(solver, err));
+    }
     double speed = 0;
     DUET_TRY(measure_steps_per_second(solver, budget, &speed, err));
     duet_totals totals;
@@ -68,7 +82,9 @@ static duet_status measure(duet_solver *solver, double budget, duet_bench_result
 
     const duet_geometry *geometry = &solver->problem->geometry;
     const double cells = (double)geometry->nx * (double)geometry->ny;
-    *out = (duet_bench_result){.steps_per_pass = solver->backend->depth,
+    *out = (duet_bench_result){.nx = geometry->nx,
+                               .ny = geometry->ny,
+                               .steps_per_pass = solver->backend->depth,
                                .mlups = 1e-6 * cells * speed,
                                .fluid_mlups = 1e-6 * (double)geometry->fluid_cells * speed,
                                .bytes_per_update = (double)duet_bytes_per_update(&solver->mesh.lattice),
@@ -78,11 +94,11 @@ static duet_status measure(duet_solver *solver, double budget, duet_bench_result
 }
 
 static duet_status parse_case(duet_bench_case bench, duet_case **spec, duet_notes *notes, duet_error *err) {
-    char *text = duet_format(err,
-                             "lattice = { size = [%zu, %zu]; precision = \"%s\"; }; run = { steps = 1; };"
-                             "flow = { viscosity = 0.1; acceleration = [1e-9, 3e-10]; }; %s",
-                             bench.nx, bench.ny, bench.precision == DUET_SINGLE ? "single" : "double",
-                             bench.has_scalar ? "scalar = { diffusivity = 0.02; };" : "");
+    char *text = duet_format(
+        err,
+        "lattice = { size = [%zu, %zu]; precision = \"%s\"; }; run = { steps = 1; accelerate = false; };"
+        "flow = { viscosity = 0.1; acceleration = [1e-9, 3e-10]; }; %s",
+        bench.nx, bench.ny, bench.precision == DUET_SINGLE ? "single" : "double", bench.model->keys);
     const duet_status status =
         text ? duet_case_parse("--sizes", text, NULL, 0, spec, notes, err) : DUET_E_MEMORY;
     free(text);
@@ -103,12 +119,14 @@ duet_status duet_bench(const duet_engine *engine, duet_bench_case bench, duet_be
         status = noise ? DUET_OK : DUET_E_MEMORY;
     }
     /* Noise, because a processor draws less power, and so runs faster, on uniform data. */
-    const duet_earlier_state start = {bench.nx, bench.ny, {noise, NULL, NULL, noise}};
+    const duet_stage stage = duet_first_stage(spec);
+    const duet_earlier_state start = {
+        bench.nx, bench.ny, {stage == DUET_STAGE_TOGETHER ? noise : NULL, NULL, NULL, noise}};
     if (status == DUET_OK) {
         for (size_t cell = 0; cell < bench.nx * bench.ny; cell++) noise[cell] = 0.02 * hashed(cell);
         problem.earlier = &start;
         scatter_grains(&problem.geometry, bench.solid);
-        status = duet_solver_prepare(&solver, &problem, engine, DUET_STAGE_TOGETHER, err);
+        status = duet_solver_prepare(&solver, &problem, engine, stage, err);
     }
     if (status == DUET_OK) status = measure(&solver, bench.seconds, out, err);
     duet_solver_close(&solver);

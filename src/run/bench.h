@@ -5,14 +5,23 @@
 #include "solver/problem.h"
 
 typedef struct {
+    const char *name, *description;
+    const char *keys; /* besides those of the flow */
+} duet_bench_model;
+
+/* Ends with a row of NULL. */
+extern const duet_bench_model duet_bench_models[];
+
+typedef struct {
     size_t nx, ny;
-    bool has_scalar;
+    const duet_bench_model *model;
     duet_precision precision;
     double solid;   /* the fraction of the grains' squares that are solid */
     double seconds; /* to spend on timing */
 } duet_bench_case;
 
 typedef struct {
+    size_t nx, ny;
     int steps_per_pass;
     double mlups, fluid_mlups; /* million updates a second of all cells, and of fluid cells */
     double bytes_per_update;   /* that a one-step solver would move */

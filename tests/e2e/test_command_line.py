@@ -110,6 +110,26 @@ def test_bench_prints_json(duet):
         assert_close(row["roofline_mlups"], 1e3 * row["copy_gb_per_s"] / 145, rel=1e-6)
 
 
+@pytest.mark.parametrize(("model", "values"), [("flow", 18), ("frozen", 22), ("medium", 39)])
+def test_bench_prints_a_table_and_plots_it(duet, model, values):
+    flags = (
+        "--sizes",
+        "40,20",
+        "--seconds",
+        0.02,
+        "--backend",
+        "cpu",
+        "--threads",
+        1,
+        "--picture",
+        "speed.svg",
+    )
+    table = duet.command("bench", "--model", model, *flags).stdout
+    assert f"at {4 * values + 1} B an update" in table
+    assert [float(row.split()[4]) > 0 for row in table.splitlines()[-2:]] == [True, True]
+    assert "<svg" in (duet.directory / "speed.svg").read_text()
+
+
 def test_terminal_gets_a_bar_that_redraws_itself(duet):
     screen, terminal = pty.openpty()
     process = duet.start(ENDLESS, "--max-minutes", 0.015, stdout=terminal)
@@ -167,6 +187,8 @@ def test_failed_write_exits_with_1_and_the_run_can_be_repeated(duet):
         ("run case.cfg --set flow.viscocity=1", "flow.viscosity"),
         ("check case.cfg --picture a.jpg", ".png"),
         ("bench --sizes 12y4", "4096x512"),
+        ("bench --picture speed.gif", ".png"),
+        ("bench --model gas", "frozen"),
     ],
 )
 def test_bad_command_line(duet, arguments, words):
