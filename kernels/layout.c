@@ -14,6 +14,8 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_UX:
     case DUET_UY: return true;
     case DUET_SCALAR: return g;
+    case DUET_FLUID_DENSITY:
+    case DUET_FLUID_DENSITY + 1: return duet_is_paired(lattice->model);
     case DUET_EARLIER_UX:
     case DUET_EARLIER_UY: return f && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;

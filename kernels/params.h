@@ -7,27 +7,42 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The model table: name, steps f, steps g, extended. An extended model adds porous media, reactions and the
- * regularized collision, which the others do not pay for. g without f rides on a frozen flow. */
-#define DUET_MODELS(ROW)                                                                                     \
-    ROW(DUET_MODEL_FLOW, 1, 0, 0)                                                                            \
-    ROW(DUET_MODEL_SCALAR, 1, 1, 0)                                                                          \
-    ROW(DUET_MODEL_FROZEN, 0, 1, 0)                                                                          \
-    ROW(DUET_MODEL_FLOW_EXTENDED, 1, 0, 1)                                                                   \
-    ROW(DUET_MODEL_SCALAR_EXTENDED, 1, 1, 1)                                                                 \
-    ROW(DUET_MODEL_FROZEN_EXTENDED, 0, 1, 1)
+/* An extended model adds porous media, reactions and the regularized collision, which the others do not pay
+ * for. In a paired one, g is a second fluid. */
+typedef enum { DUET_PLAIN, DUET_EXTENDED, DUET_PAIRED } duet_model_kind;
 
-#define DUET_MODEL_NAME(name, f, g, extended) name,
+/* The model table: name, steps f, steps g, kind. g without f rides on a frozen flow. */
+#define DUET_MODELS(ROW)                                                                                     \
+    ROW(DUET_MODEL_FLOW, 1, 0, DUET_PLAIN)                                                                   \
+    ROW(DUET_MODEL_SCALAR, 1, 1, DUET_PLAIN)                                                                 \
+    ROW(DUET_MODEL_FROZEN, 0, 1, DUET_PLAIN)                                                                 \
+    ROW(DUET_MODEL_FLOW_EXTENDED, 1, 0, DUET_EXTENDED)                                                       \
+    ROW(DUET_MODEL_SCALAR_EXTENDED, 1, 1, DUET_EXTENDED)                                                     \
+    ROW(DUET_MODEL_FROZEN_EXTENDED, 0, 1, DUET_EXTENDED)                                                     \
+    ROW(DUET_MODEL_SHAN_CHEN, 1, 1, DUET_PAIRED)
+
+#define DUET_MODEL_NAME(name, f, g, kind) name,
 typedef enum { DUET_MODELS(DUET_MODEL_NAME) DUET_MODEL_COUNT } duet_model;
 
-#define DUET_BIT_IF_F(name, f, g, extended) | (f) << (name)
-#define DUET_BIT_IF_G(name, f, g, extended) | (g) << (name)
-#define DUET_BIT_IF_EXTENDED(name, f, g, extended) | (extended) << (name)
-DUET_INLINE bool duet_steps_f(duet_model model) { return (0 DUET_MODELS(DUET_BIT_IF_F)) >> model & 1; }
-DUET_INLINE bool duet_steps_g(duet_model model) { return (0 DUET_MODELS(DUET_BIT_IF_G)) >> model & 1; }
-DUET_INLINE bool duet_is_extended(duet_model model) {
-    return (0 DUET_MODELS(DUET_BIT_IF_EXTENDED)) >> model & 1;
-}
+#define DUET_BIT_IF_F(name, f, g, kind) | (f) << (name)
+#define DUET_BIT_IF_G(name, f, g, kind) | (g) << (name)
+#define DUET_BIT_IF_EXTENDED(name, f, g, kind) | ((kind) == DUET_EXTENDED) << (name)
+#define DUET_BIT_IF_PAIRED(name, f, g, kind) | ((kind) == DUET_PAIRED) << (name)
+enum {
+    DUET_MODELS_OF_F = 0 DUET_MODELS(DUET_BIT_IF_F),
+    DUET_MODELS_OF_G = 0 DUET_MODELS(DUET_BIT_IF_G),
+    DUET_EXTENDED_MODELS = 0 DUET_MODELS(DUET_BIT_IF_EXTENDED),
+    DUET_PAIRED_MODELS = 0 DUET_MODELS(DUET_BIT_IF_PAIRED)
+};
+DUET_INLINE bool duet_steps_f(duet_model model) { return DUET_MODELS_OF_F >> model & 1; }
+DUET_INLINE bool duet_steps_g(duet_model model) { return DUET_MODELS_OF_G >> model & 1; }
+DUET_INLINE bool duet_is_extended(duet_model model) { return DUET_EXTENDED_MODELS >> model & 1; }
+DUET_INLINE bool duet_is_paired(duet_model model) { return DUET_PAIRED_MODELS >> model & 1; }
+
+/* How many cells out a step reads. A pass has this many levels for each step. */
+DUET_INLINE int duet_reach(duet_model model) { return 1 + duet_is_paired(model); }
+
+enum { DUET_FLUIDS = 2 };
 
 /* Of f0..f8, g0..g8, a model stores and steps one unbroken range. */
 DUET_INLINE int duet_first_stepped(duet_model model) { return duet_steps_f(model) ? 0 : DUET_Q; }
@@ -36,11 +51,12 @@ DUET_INLINE int duet_stepped_count(duet_model model) {
 }
 
 typedef enum {
-    DUET_DENSITY, /* less 1 */
+    DUET_DENSITY, /* less 1; of two fluids, three times the pressure */
     DUET_UX,
     DUET_UY,
-    DUET_SCALAR,     /* less the offset */
-    DUET_EARLIER_UX, /* at the last test for steadiness */
+    DUET_SCALAR,                                        /* less the offset; of two fluids, the phase */
+    DUET_FLUID_DENSITY,                                 /* one for each of two fluids */
+    DUET_EARLIER_UX = DUET_FLUID_DENSITY + DUET_FLUIDS, /* at the last test for steadiness */
     DUET_EARLIER_UY,
     DUET_EARLIER_SCALAR,
     DUET_HALF_FLUX, /* four: half the frozen flow's volume flux out along each duet_forward direction */
@@ -75,7 +91,16 @@ typedef enum {
     DUET_MOLECULAR, /* these three: a diffusivity or dispersivity over the scalar's weight */
     DUET_LONGITUDINAL,
     DUET_TRANSVERSE,
-    DUET_RATE_COUNT
+    DUET_COUPLING,
+    DUET_REPULSION,    /* -coupling / 72 */
+    DUET_WALL_DENSITY, /* of the second fluid, as the first feels a wall */
+    DUET_SPAN,         /* the first fluid's even relaxation time, less 1/2 */
+    DUET_SPAN_RISE,    /* from that to the second's */
+    DUET_LEAST_SPAN,
+    DUET_ODD_MAGIC, /* the odd span is this over the even one, plus the next times it */
+    DUET_ODD_SHARE,
+    DUET_RATE_COUNT,
+    DUET_FLOW_RATES = DUET_HALF_FORCE_X /* those that follow from the two relaxation times */
 } duet_rate;
 
 /* A boundary value: a factor times this frame's entry in one channel of the signal ring. Channel 0 is 1. */

@@ -11,13 +11,14 @@
 typedef struct {
     double density, ux, uy, scalar, capacity;
     double density_squared, speed_squared, scalar_squared, velocity_change,
-        scalar_change; /* the changes are squared too */
+        scalar_change;              /* the changes are squared too */
+    double first_mass, second_mass; /* of two fluids */
     double max_speed_squared, scalar_min, scalar_max;
     int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
     return sums;
 }
 
@@ -27,6 +28,8 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     sums->uy += more->uy;
     sums->scalar += more->scalar;
     sums->capacity += more->capacity;
+    sums->first_mass += more->first_mass;
+    sums->second_mass += more->second_mass;
     sums->density_squared += more->density_squared;
     sums->speed_squared += more->speed_squared;
     sums->scalar_squared += more->scalar_squared;

@@ -54,7 +54,8 @@ static void fill_population_ghosts(const duet_backend *backend, duet_cpu_pass pa
                  plane = (size_t)backend->params.plane * lattice->value_size;
     char *origin = backend->params.populations[pass.copy][duet_first_stepped(lattice->model)];
     for (size_t q = 0; q < count; q++)
-        fill_value_ghosts(lattice, origin + ((size_t)y * count + q) * plane, pass.depth);
+        fill_value_ghosts(lattice, origin + ((size_t)y * count + q) * plane,
+                          pass.depth * duet_reach(lattice->model));
 }
 
 static void copy_row_of_cells(cpu_backend *cpu, int y) {
@@ -138,7 +139,8 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
              cpu->plan.threads == 1 ? "" : "s");
 
     backend->bytes = duet_lay_out(lattice, shape, NULL, p);
-    cpu->ring_bytes = (size_t)(cpu->plan.depth * DUET_RING_ROWS * duet_stepped_count(lattice->model)) *
+    cpu->ring_bytes = (size_t)(cpu->plan.depth * duet_reach(lattice->model) * DUET_RING_ROWS *
+                               duet_ring_planes(lattice->model)) *
                       DUET_RING_PLANE * lattice->value_size;
     cpu->memory = duet_pages_take(backend->bytes);
     cpu->rings = duet_pages_take(cpu->ring_bytes * (size_t)cpu->plan.threads);

@@ -12,6 +12,7 @@ typedef struct {
     duet_rect rect;
     duet_cpu_pass pass;
     duet_model model;
+    int levels;
     row_stepper *step_row;
     duet_vec rate[DUET_RATE_COUNT];
 } sweep_state;
@@ -28,7 +29,7 @@ static duet_real *lattice_row(const duet_params *p, duet_model model, int copy, 
 static duet_real *ring_row(const sweep_state *s, int level, int y) {
     const ptrdiff_t slot =
         level * DUET_RING_ROWS + (y + DUET_RING_ROWS * DUET_CPU_MAX_DEPTH) % DUET_RING_ROWS;
-    return (duet_real *)s->worker->rings + slot * duet_stepped_count(s->model) * DUET_RING_PLANE +
+    return (duet_real *)s->worker->rings + slot * duet_ring_planes(s->model) * DUET_RING_PLANE +
            (ptrdiff_t)2 * DUET_GHOSTS;
 }
 
@@ -43,7 +44,7 @@ static void copy_past_cache(void *to, const void *from, size_t bytes) {
 static void prefetch_share(const sweep_state *s, int level, int y) {
 
     const duet_params *p = s->worker->params;
-    const int count = duet_stepped_count(s->model), depth = s->pass.depth;
+    const int count = duet_stepped_count(s->model), depth = s->levels;
     const duet_real *row = lattice_row(p, s->model, s->pass.copy, y) + s->rect.x;
     for (int q = level * count / depth; q < (level + 1) * count / depth; q++)
         for (int x = -DUET_GHOSTS; x < s->rect.width + DUET_GHOSTS; x += DUET_CACHE_LINE)
@@ -54,8 +55,8 @@ static void step_level(const sweep_state *s, int level, int y) {
     const duet_cpu_worker *worker = s->worker;
     const duet_params *p = worker->params;
     const duet_rect rect = s->rect;
-    const int halo = s->pass.depth - 1 - level;
-    const bool last = halo == 0, direct = last && worker->fit == DUET_IN_QUICK_CACHE;
+    const int halo = s->levels - 1 - level, reach = duet_reach(s->model);
+    const bool last = halo == 0, direct = last && worker->fit == DUET_IN_PRIVATE_CACHE;
     const int right =
         worker->periodic[0] || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x;
     duet_real *target = lattice_row(p, s->model, !s->pass.copy, y) + rect.x;
@@ -71,8 +72,9 @@ static void step_level(const sweep_state *s, int level, int y) {
         .from = worker->periodic[0] || rect.x > 0 ? -whole_vectors(halo) : 0,
         .to = right,
         .owned = y >= rect.y && y < rect.y + rect.height ? rect.width : 0,
-        .frame = s->pass.frame + (uint64_t)level,
-        .record = last && s->pass.record,
+        .frame = s->pass.frame + (uint64_t)(level / reach),
+        .record = halo < reach && s->pass.record,
+        .collides = level % reach == 1,
     };
     row.classes = worker->vector_classes + row.cell / DUET_LANES;
     for (int r = 0; r < 3; r++)
@@ -96,18 +98,19 @@ static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass p
                   row_stepper *step_row) {
     sweep_state s = {.worker = worker, .rect = rect, .pass = pass, .model = model, .step_row = step_row};
     splat_rates(worker->params, s.rate);
-    const int halo = pass.depth - 1;
+    s.levels = pass.depth * duet_reach(model);
+    const int halo = s.levels - 1;
     for (int front = rect.y - halo; front < rect.y + rect.height + halo; front++) {
-        for (int level = 0; level < pass.depth && front - level >= rect.y - (halo - level); level++) {
+        for (int level = 0; level < s.levels && front - level >= rect.y - (halo - level); level++) {
             const int y = front - level;
-            if (worker->fit != DUET_IN_QUICK_CACHE) prefetch_share(&s, level, front + 2);
+            if (worker->fit != DUET_IN_PRIVATE_CACHE) prefetch_share(&s, level, front + 2);
             if (worker->periodic[1] || (y >= 0 && y < worker->params->ny)) step_level(&s, level, y);
         }
     }
     duet_stream_fence();
 }
 
-#define DEFINE_SWEEP(model, f, g, extended)                                                                  \
+#define DEFINE_SWEEP(model, f, g, kind)                                                                      \
     static void step_row_##model(const duet_row *row) { duet_step_row(row, model); }                         \
     static void sweep_##model(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass) {           \
         sweep(worker, rect, pass, model, step_row_##model);                                                  \
@@ -121,17 +124,17 @@ DUET_KERNEL_RARE void start_row(const duet_params *p, duet_model model, int copy
     for (int x = 0; x < p->nx; x += DUET_LANES) {
         const duet_site site = {
             (ptrdiff_t)y * p->plane, (ptrdiff_t)duet_wrap(y - 1, p->ny) * p->plane, {x - 1, x, x + 1}};
-        duet_medium medium;
-        duet_cell_state state;
-        duet_load_fixed(p, model, &site, population, &medium);
-        duet_start_cell(p, model, rate, &site, &medium, population);
-        duet_collide(p, model, rate, &medium, population, &state);
+        if (duet_is_paired(model))
+            duet_start_pair(p, model, rate, &site, (ptrdiff_t)duet_wrap(y + 1, p->ny) * p->plane,
+                            duet_load_walls(p->walls + site.row + x), population);
+        else
+            duet_start_single(p, model, rate, &site, population);
         for (ptrdiff_t q = 0; q < duet_stepped_count(model); q++)
             duet_store(out + q * p->plane + x, population[duet_first_stepped(model) + q]);
     }
 }
 
-#define DEFINE_START(model, f, g, extended)                                                                  \
+#define DEFINE_START(model, f, g, kind)                                                                      \
     static void start_row_##model(const duet_params *p, int copy, int y) { start_row(p, model, copy, y); }
 DUET_MODELS(DEFINE_START)
 
@@ -153,8 +156,8 @@ static void raise_pore(const duet_params *p, int copy, int pore) {
     duet_raise_pore(p, copy, p->plane, (size_t)pore);
 }
 
-#define LIST_SWEEP(model, f, g, extended) sweep_##model,
-#define LIST_START(model, f, g, extended) start_row_##model,
+#define LIST_SWEEP(model, f, g, kind) sweep_##model,
+#define LIST_START(model, f, g, kind) start_row_##model,
 const duet_cpu_kernels DUET_KERNEL_SET = {
     .lanes = DUET_LANES,
     .sweep = {DUET_MODELS(LIST_SWEEP)},

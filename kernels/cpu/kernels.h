@@ -7,18 +7,23 @@
 enum {
     /* Each row has this many ghost columns on both sides. On a periodic lattice they repeat the far side. */
     DUET_GHOSTS = 16,
-    DUET_CPU_MAX_DEPTH = DUET_GHOSTS,
+    DUET_CPU_MAX_DEPTH = DUET_GHOSTS, /* in levels */
     DUET_CPU_MAX_STRIP = 512,
     /* An odd number of cache lines, so that the rows of a ring spread over the cache's sets. */
     DUET_RING_PLANE = DUET_CPU_MAX_STRIP + 5 * DUET_GHOSTS,
     DUET_RING_ROWS = 3
 };
 
+/* A ring's row holds the stepped populations, and then the densities of two fluids. */
+DUET_INLINE int duet_ring_planes(duet_model model) {
+    return duet_stepped_count(model) + (duet_is_paired(model) ? DUET_FLUIDS : 0);
+}
+
 /* What the cells of one vector need. */
 enum { DUET_VECTOR_OPEN, DUET_VECTOR_WALLS, DUET_VECTOR_SPECIAL, DUET_VECTOR_SOLID };
 
 /* Where the next pass will find the lattice. */
-typedef enum { DUET_IN_QUICK_CACHE, DUET_IN_SHARED_CACHE, DUET_IN_MEMORY } duet_cache_fit;
+typedef enum { DUET_IN_PRIVATE_CACHE, DUET_IN_SHARED_CACHE, DUET_IN_MEMORY } duet_cache_fit;
 
 /* What a thread needs besides the parameter block. */
 typedef struct {

@@ -60,19 +60,12 @@ static size_t cache_bytes(int level, size_t if_unknown) {
     return bytes > 0 ? (size_t)bytes : if_unknown;
 }
 
+size_t duet_private_cache_bytes(void) { return cache_bytes(_SC_LEVEL2_CACHE_SIZE, 1 << 20); }
+
 /* Capped, since a large figure is a sum over chiplets or is shared with other machines' work. */
 size_t duet_shared_cache_bytes(void) {
     const size_t bytes = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 8 << 20), cap = 32 << 20;
     return bytes < cap ? bytes : cap;
-}
-
-/* AMD's shared cache keeps up with the cores too, but a lattice that spills from it slows fivefold. */
-size_t duet_quick_cache_bytes(size_t threads) {
-    const size_t own = threads * cache_bytes(_SC_LEVEL2_CACHE_SIZE, 1 << 20);
-#ifdef __x86_64__
-    if (__builtin_cpu_is("amd")) return duet_size_max(own, duet_shared_cache_bytes() / 3);
-#endif
-    return own;
 }
 
 /* Whole huge pages: on small ones, a row's many streams overflow the address translation cache. */

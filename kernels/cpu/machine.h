@@ -14,7 +14,7 @@ typedef struct {
 /* `name` NULL picks the best. Refuses one that this processor lacks. */
 duet_status duet_instruction_set_find(const char *name, duet_instruction_set *out, duet_error *err);
 
-size_t duet_quick_cache_bytes(size_t threads); /* that feed so many threads as fast as they compute */
+size_t duet_private_cache_bytes(void);
 size_t duet_shared_cache_bytes(void);
 
 /* Zeroed pages, huge where the system allows. NULL on failure. */

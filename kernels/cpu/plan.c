@@ -10,7 +10,7 @@ enum {
     RECTS_PER_THREAD = 4,
     ROWS_PER_HALO_ROW = 24,
     ROWS_PER_STEP = 6,
-    LEAST_DEEPEST = 12
+    LEAST_DEEPEST = 10
 };
 
 int duet_cpu_threads(const duet_backend_options *options) {
@@ -20,9 +20,9 @@ int duet_cpu_threads(const duet_backend_options *options) {
 /* The rings should leave a quarter of the cache free, but shallow passes cost more than overflowing it. */
 static size_t deepest(const duet_lattice *lattice) {
     const size_t level =
-        (size_t)(DUET_RING_ROWS * DUET_RING_PLANE * duet_stepped_count(lattice->model)) * lattice->value_size;
-    return duet_size_min(duet_size_max(duet_quick_cache_bytes(1) * 3 / 4 / level, LEAST_DEEPEST),
-                         DUET_CPU_MAX_DEPTH);
+        (size_t)(DUET_RING_ROWS * DUET_RING_PLANE * duet_ring_planes(lattice->model)) * lattice->value_size;
+    const size_t fitting = duet_private_cache_bytes() * 3 / 4 / level;
+    return fitting >= LEAST_DEEPEST ? duet_size_min(fitting, DUET_CPU_MAX_DEPTH) : DUET_CPU_MAX_DEPTH;
 }
 
 duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_options *options) {
@@ -32,9 +32,11 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
 
     duet_cpu_plan plan = {.threads = (int)threads};
     const size_t bytes = cells * duet_bytes_per_update(lattice);
-    plan.fit = bytes <= duet_quick_cache_bytes(threads) ? DUET_IN_QUICK_CACHE
-               : bytes <= duet_shared_cache_bytes() / 2 ? DUET_IN_SHARED_CACHE
-                                                        : DUET_IN_MEMORY;
+    /* Single steps can be quicker in a shared cache too, but are five times slower once other work takes it.
+     */
+    plan.fit = bytes <= threads * duet_private_cache_bytes() ? DUET_IN_PRIVATE_CACHE
+               : bytes <= duet_shared_cache_bytes() / 2      ? DUET_IN_SHARED_CACHE
+                                                             : DUET_IN_MEMORY;
 
     const size_t width = duet_round_up(
         duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, DUET_CPU_MAX_STRIP)), DUET_GHOSTS);
@@ -42,13 +44,15 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
     /* As deep as leaves each thread's band tall against the halo rows that it repeats. */
     const size_t band_rows = lattice->ny / duet_divide_up(threads, strips),
                  fitting = duet_size_min(band_rows / ROWS_PER_STEP, deepest(lattice));
-    plan.depth = options->depth                    ? options->depth
-                 : plan.fit == DUET_IN_QUICK_CACHE ? 1
-                                                   : (int)duet_size_max(fitting, 2);
+    const int reach = duet_reach(lattice->model);
+    plan.depth = options->depth
+                     ? (int)duet_size_min((size_t)options->depth, DUET_CPU_MAX_DEPTH / (size_t)reach)
+                 : plan.fit == DUET_IN_PRIVATE_CACHE ? 1
+                                                     : (int)duet_size_max(fitting, 2) / reach;
 
     /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
      */
-    const size_t tall_bands = lattice->ny / (ROWS_PER_HALO_ROW * (size_t)plan.depth);
+    const size_t tall_bands = lattice->ny / (ROWS_PER_HALO_ROW * (size_t)(plan.depth * reach));
     size_t bands = duet_size_min(duet_divide_up(RECTS_PER_THREAD * threads, strips), tall_bands);
     if (plan.fit != DUET_IN_MEMORY || bands == 0) bands = 1;
     while (strips * bands % threads != 0 && strips * bands < RECTS_PER_THREAD * threads) bands++;

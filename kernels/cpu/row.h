@@ -1,10 +1,9 @@
-/* One step of a stretch of one row, a vector of cells at a time. */
+/* One level of a stretch of one row, a vector of cells at a time. */
 #ifndef DUET_CPU_ROW_H
 #define DUET_CPU_ROW_H
 
 #include "kernels/cpu/kernels.h"
-#include "kernels/physics/cell.h"
-#include "kernels/physics/links.h"
+#include "kernels/physics/pair.h"
 
 enum { DUET_CACHE_LINE = 64 / sizeof(duet_real) }; /* in values */
 
@@ -21,6 +20,7 @@ typedef struct {
     int owned; /* the cells from 0 up to here are this sweep's to meter */
     uint64_t frame;
     bool record;
+    bool collides; /* in a paired model, this is the second half of a step */
 } duet_row;
 
 /* The offset of the next population. A plane that is not a constant is added each time: left to itself, the
@@ -74,21 +74,56 @@ DUET_KERNEL_RARE void duet_patch_special_lanes(const duet_row *row, duet_model m
     }
 }
 
+DUET_INLINE void duet_store_vector(const duet_row *row, duet_model model, int x, const duet_vec *population) {
+    ptrdiff_t at = x;
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->out_plane))
+        duet_store(row->out + at, population[duet_first_stepped(model) + q]);
+}
+
+DUET_INLINE void duet_collide_paired_vector(const duet_row *row, duet_model model, const duet_site *site,
+                                            bool has_walls, bool rare) {
+    static const uint8_t no_walls[DUET_GHOSTS];
+    const int x = site->column[1];
+    const duet_view view = {{row->in[0], row->in[1], row->in[2]}, {x - 1, x, x + 1}, DUET_RING_PLANE};
+    duet_vec population[DUET_POPULATIONS];
+    duet_surroundings around;
+    duet_cell_state state;
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = duet_load(duet_view_at(&view, q, 0, 0));
+    duet_look_around(&view, DUET_POPULATIONS, &around);
+    duet_collide_pair(row->rate, &around,
+                      duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls), population,
+                      &state);
+    if (rare && row->record) duet_record(row->params, model, site, &state);
+    duet_store_vector(row, model, x, population);
+}
+
 /* Only a `rare` vector may be special or recorded, which keeps the common path lean. */
 DUET_INLINE void duet_step_vector(const duet_row *row, duet_model model, int x, bool has_walls, bool rare) {
     const duet_site site = {row->cell, row->cell_below, {x - 1, x, x + 1}};
+    if (duet_is_paired(model) && row->collides) {
+        duet_collide_paired_vector(row, model, &site, has_walls, rare);
+        return;
+    }
     duet_vec population[DUET_POPULATIONS];
     duet_medium medium;
     duet_cell_state state;
     duet_load_fixed(row->params, model, &site, population, &medium);
     duet_pull_vector(row, model, x, has_walls, population);
     if (rare) duet_patch_special_lanes(row, model, x, population);
-    duet_collide(row->params, model, row->rate, &medium, population, &state);
-    if (rare && row->record) duet_record(row->params, model, &site, &state);
-    ptrdiff_t at = x;
-    DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(model); q++, at = duet_next_plane(at, row->out_plane))
-        duet_store(row->out + at, population[duet_first_stepped(model) + q]);
+    if (duet_is_paired(model)) {
+        DUET_UNROLL
+        for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + fluid) * DUET_RING_PLANE + x,
+                       duet_fluid_density(population, fluid));
+        if (rare && row->record && x >= 0 && x < row->owned)
+            duet_record_densities(row->params, &site, population);
+    } else {
+        duet_collide(row->params, model, row->rate, &medium, population, &state);
+        if (rare && row->record) duet_record(row->params, model, &site, &state);
+    }
+    duet_store_vector(row, model, x, population);
 }
 
 /* Steps every vector that is special or is being recorded. */
@@ -109,7 +144,8 @@ DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_model mod
     bool met_special = false;
     const uint8_t *kind = row.classes + row.from / DUET_LANES;
     for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
-        if (x % DUET_CACHE_LINE == 0) duet_prefetch_pulls(&row, model, x + 2 * DUET_CACHE_LINE);
+        if (x % DUET_CACHE_LINE == 0 && !(duet_is_paired(model) && row.collides))
+            duet_prefetch_pulls(&row, model, x + 2 * DUET_CACHE_LINE);
         if (*kind == DUET_VECTOR_OPEN)
             duet_step_vector(&row, model, x, false, false);
         else if (*kind == DUET_VECTOR_WALLS)

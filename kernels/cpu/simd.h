@@ -37,6 +37,7 @@ DUET_INLINE void duet_store(duet_real *to, duet_vec value) { *(duet_unaligned_ve
 
 DUET_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_INTRINSIC(fmadd)(a, b, c); }
 DUET_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_INTRINSIC(sqrt)(a); }
+DUET_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return DUET_INTRINSIC(max)(a, b); }
 
 /* A store that bypasses the cache. Other threads see it after the fence. */
 DUET_INLINE void duet_stream(duet_real *to, duet_vec value) { DUET_INTRINSIC(stream)(to, value); }
@@ -49,6 +50,11 @@ DUET_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) {
 
 DUET_INLINE duet_vec duet_sqrt(duet_vec a) {
     for (int lane = 0; lane < DUET_LANES; lane++) a[lane] = DUET_MATH(sqrt)(a[lane]);
+    return a;
+}
+
+DUET_INLINE duet_vec duet_max(duet_vec a, duet_vec b) {
+    for (int lane = 0; lane < DUET_LANES; lane++) a[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
     return a;
 }
 

@@ -3,8 +3,7 @@
 #define DUET_CUDA_CELL_CUH
 
 #include "kernels/cuda/kernels.h"
-#include "kernels/physics/cell.h"
-#include "kernels/physics/links.h"
+#include "kernels/physics/pair.h"
 
 static __constant__ duet_params block;
 
@@ -89,16 +88,22 @@ DUET_KERNEL_INLINE void apply_links(duet_view view, int role, uint64_t frame, du
     for (int q = 0; q < count; q++) population[q] = cell[q];
 }
 
-/* One step of any fluid cell. */
+template <duet_model MODEL> constexpr bool PAIRED = DUET_PAIRED_MODELS >> MODEL & 1;
+template <duet_model MODEL> constexpr int REACH = 1 + PAIRED<MODEL>;
+
+DUET_KERNEL_INLINE ptrdiff_t row_above(int y) { return (ptrdiff_t)wrap_once(y + 1, block.ny) * block.plane; }
+
+/* One step of any fluid cell; in a paired model, only its first half. */
 template <duet_model MODEL>
 DUET_KERNEL_INLINE duet_cell_state update(const duet_view &view, const duet_site &site, unsigned walls,
                                           int role, uint64_t frame, duet_duty duty, duet_real *population) {
     duet_medium medium;
-    duet_cell_state state;
+    duet_cell_state state = {};
     duet_load_fixed(&block, MODEL, &site, population, &medium);
     pull<MODEL>(view, walls, population);
     if (role >= 0) apply_links<MODEL>(view, role, frame, duty, population);
-    duet_collide(&block, MODEL, DUET_RATES(&block), &medium, population, &state);
+    if constexpr (!PAIRED<MODEL>)
+        duet_collide(&block, MODEL, DUET_RATES(&block), &medium, population, &state);
     return state;
 }
 

@@ -6,13 +6,15 @@
 template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
 static duet_cuda_march marching() {
     return {(const void *)march<MODEL, COUNT, DEPTH, COLUMNS, WARPS, PARKED>, DEPTH,
-            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<DEPTH, COLUMNS>, WARPS};
+            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<REACH<MODEL> * DEPTH, COLUMNS>, WARPS};
 }
 
 /* The fastest on an H100, by how many registers a cell takes: depth, columns, warps and parked levels. */
 template <duet_model MODEL, int COUNT, bool EXTENDED> static void choose_marches(duet_cuda_march *marches) {
     constexpr bool SINGLE = DUET_REAL_BITS == 32, ONE_SET = COUNT == DUET_Q;
-    if constexpr (EXTENDED) { /* with both sets, tiles are faster */
+    if constexpr (PAIRED<MODEL>) {
+        marches[0] = marching < MODEL, COUNT, SINGLE ? 3 : 2, 1, SINGLE ? 12 : 8, 1 > ();
+    } else if constexpr (EXTENDED) { /* with both sets, tiles are faster */
         if constexpr (ONE_SET) marches[0] = marching < MODEL, COUNT, SINGLE ? 5 : 4, 1, 12, 0 > ();
     } else if constexpr (SINGLE) {
         marches[0] = marching < MODEL, COUNT, 5, 1, ONE_SET ? 16 : 12, 0 > ();
@@ -30,12 +32,13 @@ template <duet_model MODEL, int COUNT, bool EXTENDED> static duet_cuda_model_ker
     kernels.start = (const void *)start<MODEL>;
     kernels.step = (const void *)step<MODEL, DUET_OWNER>;
     kernels.record = (const void *)step<MODEL, DUET_RECORDER>;
+    if constexpr (PAIRED<MODEL>) kernels.weigh = (const void *)step<MODEL, DUET_HALO>;
     kernels.tile = (const void *)tile<MODEL>;
     choose_marches<MODEL, COUNT, EXTENDED>(kernels.marches);
     return kernels;
 }
 
-#define LIST_KERNELS(model, f, g, extended) kernels_of<model, ((f) + (g)) * DUET_Q, extended>(),
+#define LIST_KERNELS(model, f, g, kind) kernels_of<model, ((f) + (g)) * DUET_Q, (kind) == DUET_EXTENDED>(),
 static const duet_cuda_kernels all_kernels = {
     &block,       (const void *)monitor,      (const void *)blend, (const void *)raise_pores,
     TILE_THREADS, {DUET_MODELS(LIST_KERNELS)}};

@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     const void *start, *step,
-        *record;      /* a thread for each cell of each row, in blocks of DUET_BLOCK_THREADS */
-    const void *tile; /* a block for each rect of the tile list; any depth */
+        *record;       /* a thread for each cell of each row, in blocks of DUET_BLOCK_THREADS */
+    const void *weigh; /* likewise, before each of those steps; NULL unless the model is paired */
+    const void *tile;  /* a block for each rect of the tile list; any depth */
     duet_cuda_march
         marches[DUET_MARCHES]; /* a shallow one, then a deep one; all zero if the model has none */
 } duet_cuda_model_kernels;

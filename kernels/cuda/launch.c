@@ -107,9 +107,11 @@ static duet_status run_deep_passes(cuda_backend *gpu, uint64_t frame, uint32_t p
 static duet_status run_single_steps(cuda_backend *gpu, uint64_t frame, uint32_t steps, bool record,
                                     duet_error *err) {
     DUET_TRY(begin_run(gpu, frame, 1, err));
-    for (uint32_t i = 0; i < steps; i++)
+    for (uint32_t i = 0; i < steps; i++) {
+        if (gpu->model->weigh) DUET_TRY(launch_on_cells(gpu, gpu->model->weigh, i, err));
         DUET_TRY(
             launch_on_cells(gpu, record && i + 1 == steps ? gpu->model->record : gpu->model->step, i, err));
+    }
     gpu->base.copy ^= (int)(steps & 1);
     return DUET_OK;
 }

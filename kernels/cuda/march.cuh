@@ -10,8 +10,7 @@
 
 /* What one lane does to its cells of a row. */
 template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
-    static constexpr int FIRST =
-        MODEL == DUET_MODEL_FROZEN || MODEL == DUET_MODEL_FROZEN_EXTENDED ? DUET_Q : 0;
+    static constexpr int FIRST = DUET_MODELS_OF_F >> MODEL & 1 ? 0 : DUET_Q;
 
     struct cells {
         duet_real at[COLUMNS][DUET_POPULATIONS];
@@ -88,6 +87,37 @@ template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
         }
     }
 
+    /* In a paired model, a row that has arrived waits for the densities of the row above it. */
+    struct arrivals {
+        cells row;
+        duet_real densities[2][DUET_FLUIDS]; /* of that row, and of the one below */
+    };
+
+    /* Takes a row that has just arrived, and returns in its place the row below, after its collision. */
+    static __device__ __forceinline__ void collide_below(cells &row, arrivals &held, unsigned walls_below) {
+        static_assert(COLUMNS == 1);
+        duet_surroundings around;
+        DUET_UNROLL
+        for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
+            const duet_real rows[3] = {held.densities[1][fluid], held.densities[0][fluid],
+                                       duet_fluid_density(row.at[0], fluid)};
+            DUET_UNROLL
+            for (int i = 0; i < DUET_Q; i++) {
+                const duet_real density = rows[1 + duet_ey(i)];
+                around.at[fluid][i] = duet_ex(i) > 0   ? __shfl_down_sync(~0U, density, 1)
+                                      : duet_ex(i) < 0 ? __shfl_up_sync(~0U, density, 1)
+                                                       : density;
+            }
+            held.densities[1][fluid] = rows[1];
+            held.densities[0][fluid] = rows[2];
+        }
+        const cells newest = row;
+        row = held.row;
+        held.row = newest;
+        duet_cell_state state;
+        duet_collide_pair(DUET_RATES(&block), &around, walls_below, row.at[0], &state);
+    }
+
     /* Population q of the cell that lies against direction i from column c, in the same row. */
     static __device__ __forceinline__ duet_real from_beside(const cells &row, int c, int q, int i) {
         const int source = c - duet_ex(i);
@@ -121,27 +151,28 @@ template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
 };
 
 /* The columns that a warp spoils at each end, in whole lanes. */
-template <int DEPTH, int COLUMNS> constexpr int MARCH_MARGIN = (DEPTH - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
+template <int LEVELS, int COLUMNS> constexpr int MARCH_MARGIN = (LEVELS - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
 
-/* COUNT populations are stepped, and WARPS warps should fit on a multiprocessor. The first PARKED levels wait
+/* COUNT populations are stepped, and WARPS warps should fit on a multiprocessor. The first PARKED steps wait
  * in shared memory and the others in registers: left to spill, they would cost far more. */
 template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
 static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
     using lane_type = march_lane<MODEL, COUNT, COLUMNS>;
-    constexpr int HALO = DEPTH - 1;
+    constexpr int LEVELS = REACH<MODEL> * DEPTH, HALO = LEVELS - 1;
     __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
     __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
 
     const duet_rect rect = block.march_list[blockIdx.x];
-    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<DEPTH, COLUMNS>;
+    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<LEVELS, COLUMNS>;
     const bool owner = column >= 0 && column < rect.width;
     lane_type lane;
     lane.copy = copy_to_read(frame, DEPTH);
     DUET_UNROLL
     for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
 
-    typename lane_type::cells waiting[HALO] = {};
-    unsigned walls[DEPTH] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
+    typename lane_type::cells waiting[DEPTH - 1] = {};
+    typename lane_type::arrivals held[DEPTH] = {};
+    unsigned walls[LEVELS] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
     wait_for_previous_kernel();
     lane.fetch(rect.y - HALO, walls[0], fetched + threadIdx.x);
 
@@ -151,13 +182,17 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
         lane.collect(fetched + threadIdx.x, row);
         lane.fetch(y + 1, walls_ahead, fetched + threadIdx.x);
         const unsigned walls_further = lane.walls_at(y + 2);
-        lane.collide(y, row);
         DUET_UNROLL
-        for (int level = 0; level < HALO; level++) {
-            if (level < PARKED) lane.read(parked[level] + threadIdx.x, waiting[level]);
-            lane.stream(row, waiting[level], walls[level], walls[level + 1]);
-            if (level < PARKED) lane.write(parked[level] + threadIdx.x, DUET_WARP, waiting[level]);
-            lane.collide(y - 1 - level, row);
+        for (int step = 0; step < DEPTH; step++) {
+            const int level = REACH<MODEL> * (step + 1) - 1;
+            if constexpr (PAIRED<MODEL>)
+                lane.collide_below(row, held[step], walls[level]);
+            else
+                lane.collide(y - level, row);
+            if (step + 1 == DEPTH) break;
+            if (step < PARKED) lane.read(parked[step] + threadIdx.x, waiting[step]);
+            lane.stream(row, waiting[step], walls[level], walls[level + 1]);
+            if (step < PARKED) lane.write(parked[step] + threadIdx.x, DUET_WARP, waiting[step]);
         }
         if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);
         DUET_UNROLL

@@ -190,6 +190,13 @@ static duet_status fill_waves(const piece_grid *grid, size_t resident, duet_erro
     return DUET_OK;
 }
 
+/* Takes the depth that was asked for, or else the one that comes to about so many levels. */
+static void set_depth(const duet_lattice *lattice, int asked, size_t levels, duet_cuda_plan *plan) {
+    const size_t reach = (size_t)duet_reach(lattice->model);
+    plan->depth = (int)duet_size_min(asked ? (size_t)asked : levels / reach, DUET_CUDA_MAX_DEPTH / reach);
+    plan->halo = plan->depth * (int)reach - 1;
+}
+
 static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                          duet_cuda_plan *plan) {
     const size_t cells = lattice->nx * lattice->ny;
@@ -199,9 +206,10 @@ static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, i
         if (kernel.warps && (depth ? depth == kernel.depth : i == 0 || cells >= DEEP_MARCH_MIN_CELLS))
             plan->kernel = kernel;
     }
+    if (!plan->kernel.depth) return;
     plan->depth = plan->kernel.depth;
-    plan->tile_halo[0] = plan->tile_halo[1] = plan->depth - 1;
-    plan->tile_width = NARROW_YIELD + 2 * (plan->depth - 1);
+    plan->halo = plan->tile_halo[0] = plan->tile_halo[1] = plan->depth * duet_reach(lattice->model) - 1;
+    plan->tile_width = NARROW_YIELD + 2 * plan->halo;
     plan->tile_height = limits.tile_threads / plan->tile_width;
 }
 
@@ -211,13 +219,14 @@ static void choose_square_tiles(const duet_lattice *lattice, duet_cuda_limits li
     const size_t small_tiles =
         duet_divide_up(lattice->nx, NARROW_YIELD) * duet_divide_up(lattice->ny, NARROW_YIELD);
     const size_t multiprocessors = (size_t)limits.multiprocessors;
-    plan->depth = depth                                ? depth
-                  : small_tiles <= multiprocessors     ? 6
-                  : small_tiles <= 2 * multiprocessors ? 5
-                                                       : 4;
-    const int small = NARROW_YIELD + 2 * (plan->depth - 1), large = (int)sqrt(limits.tile_threads);
+    set_depth(lattice, depth,
+              small_tiles <= multiprocessors       ? 6
+              : small_tiles <= 2 * multiprocessors ? 5
+                                                   : 4,
+              plan);
+    const int small = NARROW_YIELD + 2 * plan->halo, large = (int)sqrt(limits.tile_threads);
     const bool is_small = small_tiles <= 2 * multiprocessors && small <= large;
-    plan->tile_halo[0] = plan->tile_halo[1] = plan->depth - 1;
+    plan->tile_halo[0] = plan->tile_halo[1] = plan->halo;
     plan->tile_height = is_small ? small : large;
     plan->tile_width = is_small ? small : limits.tile_threads / large;
 }
@@ -231,8 +240,8 @@ static void choose_spanning_tiles(const duet_lattice *lattice, duet_cuda_limits 
     const size_t longest = (size_t)limits.tile_threads / across;
     const size_t share = duet_size_max(duet_divide_up(along, (size_t)limits.multiprocessors), 2);
     const size_t fitting = duet_size_max(longest / 8, share < longest ? (longest - share) / 2 : 0);
-    plan->depth = depth ? depth : (int)duet_size_min(duet_size_max(fitting, 3) + 1, DUET_CUDA_MAX_DEPTH);
-    plan->tile_halo[axis] = plan->depth - 1;
+    set_depth(lattice, depth, duet_size_max(fitting, 3) + 1, plan);
+    plan->tile_halo[axis] = plan->halo;
     const size_t length = duet_size_min(share + 2 * (size_t)plan->tile_halo[axis], longest);
     plan->tile_width = (int)(axis ? across : length);
     plan->tile_height = (int)(axis ? length : across);
@@ -253,7 +262,7 @@ duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits l
     if (!marches) choose_tiles(lattice, limits, depth, plan);
     if (plan->depth == 1) return DUET_OK;
 
-    piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->depth - 1};
+    piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->halo};
     grid.width = marches ? MARCH_PIECE : (size_t)tile_yield(plan, 0);
     grid.columns = duet_divide_up(lattice->nx, grid.width);
     grid.classes = duet_allocate(grid.columns, lattice->ny + 1, "the plan of a pass", err);

@@ -5,7 +5,7 @@
 #include "kernels/backend.h"
 #include "kernels/cuda/kernels.h"
 
-enum { DUET_CUDA_MAX_DEPTH = 8 };
+enum { DUET_CUDA_MAX_DEPTH = 8 }; /* in levels */
 
 typedef struct {
     int multiprocessors, tile_threads;
@@ -19,7 +19,7 @@ typedef struct {
 
 /* The rects do not overlap, and they cover every fluid cell. At depth 1 there are none. */
 typedef struct {
-    int depth;
+    int depth, halo;
     int tile_width, tile_height; /* halo included */
     int tile_halo[2];
     duet_cuda_march kernel; /* for the march list; all zero if tiles do everything */

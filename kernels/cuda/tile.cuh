@@ -1,4 +1,4 @@
-/* Several steps a pass in shared memory. A block holds its rect and a halo that shrinks by a cell each step.
+/* Several steps a pass in shared memory. A block holds its rect and a halo that shrinks by a cell each level.
  * It takes every kind of cell and any depth, so it serves boundaries, extended models and small lattices. */
 #ifndef DUET_CUDA_TILE_CUH
 #define DUET_CUDA_TILE_CUH
@@ -21,28 +21,41 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
     const unsigned walls = block.walls[site.row + x];
 
     const int outside = max(max(max(-dx, dx + 1 - rect.width), max(-dy, dy + 1 - rect.height)), 0);
-    const int steps = role == DUET_ROLE_SOLID ? 0 : block.depth - outside;
+    const int all_levels = REACH<MODEL> * block.depth,
+              levels = role == DUET_ROLE_SOLID ? 0 : all_levels - outside;
     const duet_duty duty = outside == 0 ? DUET_OWNER : DUET_HALO;
 
     duet_real population[DUET_POPULATIONS];
     wait_for_previous_kernel();
-    if (steps > 0)
+    if (levels > 0)
         update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, duty, population);
     const duet_view shared = {{planes + wrap_once(row - 1, height) * width, planes + row * width,
                                planes + wrap_once(row + 1, height) * width},
                               {wrap_once(column - 1, width), column, wrap_once(column + 1, width)},
                               TILE_THREADS};
-    for (int level = 1; level < block.depth; level++) {
+    for (int level = 1; level < all_levels; level++) {
+        const bool collides = PAIRED<MODEL> && level % 2;
         if (level > 1) __syncthreads();
-        if (level <= steps) {
+        if (level <= levels && collides) {
+            DUET_UNROLL
+            for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+                planes[fluid * TILE_THREADS + me] = duet_fluid_density(population, fluid);
+        } else if (level <= levels) {
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(MODEL); q++)
                 planes[q * TILE_THREADS + me] = population[duet_first_stepped(MODEL) + q];
         }
         __syncthreads();
-        if (level < steps) update<MODEL>(shared, site, walls, role, frame + level, duty, population);
+        if (level < levels && collides) {
+            duet_surroundings around;
+            duet_cell_state state;
+            duet_look_around(&shared, 0, &around);
+            duet_collide_pair(DUET_RATES(&block), &around, walls, population, &state);
+        } else if (level < levels) {
+            update<MODEL>(shared, site, walls, role, frame + level / REACH<MODEL>, duty, population);
+        }
     }
-    if (steps == block.depth) store<MODEL>(!copy, x, y, population);
+    if (levels == all_levels) store<MODEL>(!copy, x, y, population);
 }
 
 #endif

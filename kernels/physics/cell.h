@@ -1,5 +1,6 @@
-/* One cell's update, for any model. `model` is a constant at every call, so each traversal is specialised.
- * `population` is f0..f8, g0..g8; in a frozen flow, f stands for half the volume that enters along each link.
+/* One cell's update, for any model of one fluid. `model` is a constant at every call, so each traversal is
+ * specialised. `population` is f0..f8, g0..g8; in a frozen flow, f stands for half the volume that enters
+ * along each link.
  */
 #ifndef DUET_PHYSICS_CELL_H
 #define DUET_PHYSICS_CELL_H
@@ -73,7 +74,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_model model, con
         flow->ux += flow->half_force_x;
         flow->uy += flow->half_force_y;
         if (duet_is_extended(model)) duet_apply_drag(medium->half_drag, flow);
-        duet_relax_flow_even(rate, &f, flow, f_after.even);
+        duet_relax_flow_even(rate, &f, flow, flow->ux, flow->uy, f_after.even);
         duet_relax_flow_odd(rate, &f, flow, f_after.odd);
         if (duet_is_extended(model) && p->regularized) duet_regularize(flow->density, f_after.even);
         duet_recombine(&f_after, flow->density, population);
@@ -117,11 +118,8 @@ DUET_KERNEL_INLINE void duet_start_cell(const duet_params *p, duet_model model, 
         const duet_vec hx = state.flow.half_force_x - medium->half_drag * ux;
         const duet_vec hy = state.flow.half_force_y - medium->half_drag * uy;
         DUET_UNROLL
-        for (int i = 0; i < DUET_Q; i++) {
-            const duet_vec along = (duet_real)duet_ex(i) * hx + (duet_real)duet_ey(i) * hy;
-            population[i] =
-                duet_flow_equilibrium(i, density, ux, uy) - (duet_real)(3 * duet_weight(i)) * along;
-        }
+        for (int i = 0; i < DUET_Q; i++)
+            population[i] = duet_flow_equilibrium(i, density, ux, uy) - duet_force_share(i, hx, hy);
     }
     if (!duet_steps_g(model)) return;
     duet_vec *g = population + DUET_Q;
@@ -132,6 +130,16 @@ DUET_KERNEL_INLINE void duet_start_cell(const duet_params *p, duet_model model, 
         g[i] = state.scalar * (duet_is_axis(i) ? rate[DUET_SCALAR_WEIGHT] + population[i] : population[i]);
         g[0] -= g[i];
     }
+}
+
+/* Populations after a collision, from the fields. */
+DUET_KERNEL_INLINE void duet_start_single(const duet_params *p, duet_model model, const duet_vec *rate,
+                                          const duet_site *site, duet_vec *population) {
+    duet_medium medium;
+    duet_cell_state state;
+    duet_load_fixed(p, model, site, population, &medium);
+    duet_start_cell(p, model, rate, site, &medium, population);
+    duet_collide(p, model, rate, &medium, population, &state);
 }
 
 #endif

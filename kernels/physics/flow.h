@@ -19,12 +19,20 @@ DUET_KERNEL_INLINE duet_vec duet_flow_equilibrium(int i, duet_vec density, duet_
     return (duet_real)duet_weight(i) * (density + (duet_real)3 * along + quadratic);
 }
 
+/* What half a force adds to population i. */
+DUET_KERNEL_INLINE duet_vec duet_force_share(int i, duet_vec half_x, duet_vec half_y) {
+    return (duet_real)(3 * duet_weight(i)) *
+           ((duet_real)duet_ex(i) * half_x + (duet_real)duet_ey(i) * half_y);
+}
+
+/* The state's momentum moves at (ux, uy). In an incompressible fluid the two are the same. */
 DUET_KERNEL_INLINE void duet_relax_flow_even(const duet_vec *rate, const duet_pairs *f,
-                                             const duet_flow_state *state, duet_vec *even) {
+                                             const duet_flow_state *state, duet_vec ux, duet_vec uy,
+                                             duet_vec *even) {
     /* The quadratic terms and the even part of the forcing both have the form u v. */
     const duet_vec vx = duet_fma(rate[DUET_FORCE_EVEN], state->half_force_x, state->ux);
     const duet_vec vy = duet_fma(rate[DUET_FORCE_EVEN], state->half_force_y, state->uy);
-    const duet_vec xx = state->ux * vx, yy = state->uy * vy, xy = duet_fma(state->ux, vy, state->uy * vx);
+    const duet_vec xx = ux * vx, yy = uy * vy, xy = duet_fma(ux, vy, uy * vx);
     const duet_vec trace = xx + yy, isotropic = duet_scale_add((duet_real)-1.5, trace, state->density);
     const duet_vec axis = rate[DUET_AXIS_EVEN] * isotropic;
     const duet_vec diagonal =

@@ -37,6 +37,7 @@ static duet_status read_tree(struct duet_case_storage *storage, duet_notes *note
     const duet_node *medium = duet_node_given(reader.root, "medium");
     spec->si = duet_case_has(spec, "lattice.dx");
     spec->has_scalar = duet_case_has(spec, "scalar");
+    spec->has_shan_chen = duet_case_has(spec, "shan_chen");
     spec->has_medium = medium && strcmp(medium->meaning, "{}") != 0; /* all defaults is open fluid */
     DUET_TRY(duet_check_case(&reader));
     spec->text = duet_record_text(reader.pool, reader.root);

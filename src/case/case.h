@@ -87,7 +87,7 @@ typedef struct {
 typedef struct {
     const char *path, *name; /* the file as it was named, and its stem */
     bool si;                 /* lattice.dx was given */
-    bool has_scalar, has_medium;
+    bool has_scalar, has_medium, has_shan_chen;
     struct {
         uint64_t size[2];
         double dx, dt;
@@ -116,6 +116,10 @@ typedef struct {
         duet_value permeability, porosity;
         double dispersivity[2], depth;
     } medium;
+    struct {
+        double coupling, adhesion, viscosity, dissolved;
+        duet_value initial;
+    } shan_chen;
     duet_side sides[DUET_SIDES];
     duet_probe *probes;
     size_t probe_count;

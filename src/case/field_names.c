@@ -20,8 +20,11 @@ static duet_status list_words(duet_reader *reader, const duet_key *key, choice *
     return DUET_OK;
 }
 
-static bool case_lacks(const duet_reader *reader, const char *field) {
-    return strcmp(field, "scalar") == 0 && !duet_node_given(reader->root, "scalar");
+/* The group that a field needs, if the case does not have it; otherwise NULL. */
+static const char *case_lacks(const duet_reader *reader, const char *field) {
+    const bool of_two = strcmp(field, "phase") == 0 || strncmp(field, "density", strlen("density")) == 0;
+    const char *group = of_two ? "shan_chen" : strcmp(field, "scalar") == 0 ? "scalar" : NULL;
+    return group && !duet_node_given(reader->root, group) ? group : NULL;
 }
 
 static duet_status mark_words(duet_reader *reader, const duet_key *key, duet_node *node, choice *chosen) {
@@ -34,8 +37,8 @@ static duet_status mark_words(duet_reader *reader, const duet_key *key, duet_nod
         node->text = word;
         DUET_TRY(duet_read_word(reader, node, key->range, &index));
         if (case_lacks(reader, node->text))
-            return duet_refuse(reader, node,
-                               "the case has no scalar; add a scalar group, or remove the word");
+            return duet_refuse(reader, node, "the case has no %s; add a %s group, or remove the word",
+                               node->text, case_lacks(reader, node->text));
         chosen->given[index] = true;
     }
     node->text = node->meaning = whole;

@@ -116,6 +116,21 @@ const duet_key duet_keys[] = {
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
      "Etch depth h of a micromodel: adds the drag 12 nu u / h^2", CASE(medium.depth)},
 
+    {"shan_chen", &duet_type_group, "{}", ANY, "",
+     "A second fluid, by the two-component pseudopotential model, in lattice units", WHOLE,
+     .needs = "shan_chen"},
+    {"shan_chen.coupling", &duet_type_number, NULL, POSITIVE, "",
+     "G, by which the fluids repel each other; they separate well from 2.6 to 4", CASE(shan_chen.coupling),
+     .required = true, .needs = "shan_chen"},
+    {"shan_chen.adhesion", &duet_type_number, "0", ANY, "",
+     "By how much walls attract the second fluid and repel the first", CASE(shan_chen.adhesion)},
+    {"shan_chen.viscosity", &duet_type_number, NULL, POSITIVE, "",
+     "Kinematic viscosity of the second fluid; that of the first if left out", CASE(shan_chen.viscosity)},
+    {"shan_chen.dissolved", &duet_type_number, "0.03", "[0, 1)", "",
+     "Density of each fluid within the other at the start; its own is 1", CASE(shan_chen.dissolved)},
+    {"shan_chen.initial", &duet_type_field, "0", ANY, "",
+     "The second fluid's share at the start, from 0 to 1; its edges are smoothed", CASE(shan_chen.initial)},
+
     {"boundaries", &duet_type_boundaries, "{}", ANY, "",
      "A side is a word, a group of side keys, or a list of such groups with `from` and `to`. One left out "
      "is a wall if the opposite side is not periodic",
@@ -156,11 +171,12 @@ const duet_key duet_keys[] = {
     {"output.series_every", &duet_type_count, NULL, AT_LEAST_1, "steps",
      "Steps between rows of `series.csv`; if left out, chosen so that the rows cost little",
      CASE(output.series_every)},
-    {"output.fields", &duet_type_field_names, "all", "all, ux, uy, pressure, scalar", "",
+    {"output.fields", &duet_type_field_names, "all",
+     "all, ux, uy, pressure, scalar, phase, density0, density1", "",
      "The fields that frames hold. Speed, vorticity and the stream function follow from `ux` and `uy`",
      CASE(output.fields)},
     {"output.images", &duet_type_field_names, "none",
-     "none, all, ux, uy, pressure, scalar, speed, vorticity, stream_function", "",
+     "none, all, ux, uy, pressure, scalar, phase, density0, density1, speed, vorticity, stream_function", "",
      "The fields to draw at each frame, into `images/`; they need not be stored", CASE(output.images)},
     {"output.compression", &duet_type_count, "0", "[0, 9]", "",
      "Deflate level of the frames, which loses nothing; 0 is off", CASE(output.compression)},
@@ -242,7 +258,7 @@ const duet_key duet_keys[] = {
      VALUE(value.path), .required = true},
 
     {.name = "second_fluid"},
-    {.name = "shan_chen"},
+
     {.name = "side.phase"},
     {.name = "geometry.raw_size"},
 };

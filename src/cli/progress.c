@@ -36,7 +36,8 @@ static void show_stage(void *context, const duet_solver *solver) {
                       solver->backend->type->name, solver->backend->hardware, solver->backend->depth,
                       solver->backend->depth == 1 ? "" : "s");
     }
-    if (duet_steps_g(solver->mesh.lattice.model)) duet_describe_scalar(solver->problem, solver->stage, &text);
+    if (solver->problem->spec->has_scalar && duet_steps_g(solver->mesh.lattice.model))
+        duet_describe_scalar(solver->problem, solver->stage, &text);
     duet_error ignored; /* a run goes on without its introduction */
     duet_print_and_free(duet_text_finish(&text, &ignored));
     fflush(stdout);

@@ -10,6 +10,9 @@ static const duet_quantity quantities[] = {
     {"uy", "Velocity along y", "uy", DUET_MAP_DIVERGING, false},
     {"pressure", "Pressure", "p", DUET_MAP_ICE, true},
     {"scalar", "Scalar", "c", DUET_MAP_DYE, false},
+    {"phase", "Second fluid", "\u03c6", DUET_MAP_DYE, false},
+    {"density0", "Density of the first fluid", "\u03c1\u2080", DUET_MAP_ICE, false},
+    {"density1", "Density of the second fluid", "\u03c1\u2081", DUET_MAP_DYE, false},
     {"vorticity", "Vorticity", "\u03c9", DUET_MAP_DIVERGING, true},
     {"stream_function", "Stream function", "\u03c8", DUET_MAP_DIVERGING, false},
     {"solid", "Solids", "", DUET_MAP_ICE, false},
@@ -33,6 +36,7 @@ size_t duet_main_fields(const duet_result *result, const char *names[DUET_MAX_FI
     for (size_t i = 0; i < result->layout.field_count; i++) {
         const char *name = result->layout.fields[i].name;
         if (has_speed && strcmp(name, "uy") == 0) continue;
+        if (strncmp(name, "density", strlen("density")) == 0 && duet_result_has(result, "phase")) continue;
         names[count++] = has_speed && strcmp(name, "ux") == 0 ? "speed" : name;
     }
     return count;

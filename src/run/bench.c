@@ -19,6 +19,8 @@ const duet_bench_model duet_bench_models[] = {
     {"medium", "flow and dispersing scalar in a porous medium",
      "scalar = { diffusivity = 0.02; }; medium = { permeability = 1000; porosity = 0.9; dispersivity = [1, "
      "0.2]; };"},
+    {"shan-chen", "two Shan-Chen fluids",
+     "shan_chen = { coupling = 3; initial = \"0.5 + 0.1 * noise(x, y)\"; };"},
     {NULL, NULL, NULL}};
 
 /* Even in [0, 1), and the same on every machine. */

@@ -4,6 +4,7 @@
 #include "run/schedule.h"
 #include "solver/fields.h"
 #include "solver/limits.h"
+#include "solver/mixture.h"
 #include "solver/scales.h"
 #include "solver/shortcut.h"
 #include "solver/units.h"
@@ -69,6 +70,11 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
                   numbers.length, spec->si ? " m" : " cells");
     if (spec->has_scalar) duet_text_add(text, ", cell Peclet %.2g", numbers.cell_peclet);
     duet_text_add(text, "\n");
+    if (spec->has_shan_chen)
+        duet_text_add(text,
+                      DUET_LABEL "Shan-Chen, coupling %g, adhesion %g; the second is %.3g times as viscous\n",
+                      "two fluids", spec->shan_chen.coupling, spec->shan_chen.adhesion,
+                      duet_second_viscosity(spec) / spec->flow.viscosity);
     if (duet_is_buoyant(spec)) describe_convection(problem, text);
 }
 

@@ -15,13 +15,15 @@ static duet_status check_coverage(const duet_case *spec, const duet_result *resu
                                   duet_error *err) {
     const bool both_have_scalar =
         spec->has_scalar && duet_identity_value(result->layout.identity, "scalar.diffusivity");
-    const int count = both_have_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR;
-    int lacking = 0;
+    int count = 0, lacking = 0;
     char names[64] = "";
-    for (int field = 0; field < count; field++)
+    for (int field = 0; field < DUET_OUTPUTS; field++) {
+        if (!duet_starts_from(spec, field) || (field == DUET_OUT_SCALAR && !both_have_scalar)) continue;
+        count++;
         if (!duet_result_has(result, duet_output_names[field]))
             snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", lacking++ ? ", " : "",
                      duet_output_names[field]);
+    }
     if (lacking == count)
         return duet_fail(err, DUET_E_INPUT,
                          "%s holds none of %s. Start from a result whose output.fields has them.",
@@ -41,8 +43,8 @@ static duet_status read_last_frame(const duet_case *spec, const duet_result *res
                          spec->run.from, result->layout.si ? "SI" : "lattice");
     out->nx = result->layout.grid.nx;
     out->ny = result->layout.grid.ny;
-    for (int field = 0; field < (spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR); field++) {
-        if (!duet_result_has(result, duet_output_names[field])) continue;
+    for (int field = 0; field < DUET_OUTPUTS; field++) {
+        if (!duet_starts_from(spec, field) || !duet_result_has(result, duet_output_names[field])) continue;
         out->values[field] =
             duet_allocate(duet_size_product(out->nx, out->ny), sizeof(double), "the earlier fields", err);
         if (!out->values[field]) return DUET_E_MEMORY;

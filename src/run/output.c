@@ -7,13 +7,20 @@
 #include <string.h>
 
 static size_t output_count(const duet_case *spec) {
-    return spec->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR;
+    size_t count = 0;
+    for (int field = 0; field < DUET_OUTPUTS; field++) count += duet_has_output(spec, field);
+    return count;
 }
 
 static void describe_layout(duet_run *run) {
-    static const char *const si_units[DUET_OUTPUTS] = {"m/s", "m/s", "Pa", "1"};
-    static const char *const long_names[DUET_OUTPUTS] = {"velocity along x", "velocity along y",
-                                                         "gauge pressure", "scalar"};
+    static const char *const si_units[DUET_OUTPUTS] = {"m/s", "m/s", "Pa", "1", "1", "1", "1"};
+    static const char *const long_names[DUET_OUTPUTS] = {"velocity along x",
+                                                         "velocity along y",
+                                                         "gauge pressure",
+                                                         "scalar",
+                                                         "share of the second fluid",
+                                                         "density of the first fluid",
+                                                         "density of the second fluid"};
     const duet_case *spec = run->spec;
     const duet_lattice *lattice = &run->solver.mesh.lattice;
     run->layout = (duet_result_layout){
@@ -26,11 +33,14 @@ static void describe_layout(duet_run *run) {
         .field_count = output_count(spec),
         .compression = (unsigned)spec->output.compression,
     };
-    for (size_t field = 0; field < run->layout.field_count; field++) {
-        duet_field_label *label = &run->layout.fields[field];
+    duet_field_label *label = run->layout.fields;
+    for (int field = 0; field < DUET_OUTPUTS; field++) {
+        if (!duet_has_output(spec, field)) continue;
+        const bool absolute = field == DUET_OUT_PRESSURE && spec->has_shan_chen;
         snprintf(label->name, sizeof label->name, "%s", duet_output_names[field]);
         snprintf(label->units, sizeof label->units, "%s", spec->si ? si_units[field] : "1");
-        snprintf(label->long_name, sizeof label->long_name, "%s", long_names[field]);
+        snprintf(label->long_name, sizeof label->long_name, "%s", absolute ? "pressure" : long_names[field]);
+        label++;
     }
 }
 

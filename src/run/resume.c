@@ -10,13 +10,17 @@ static const char *const STAGE_NAMES[] = {
     [DUET_STAGE_TOGETHER] = "together", [DUET_STAGE_SETTLING] = "settling", [DUET_STAGE_FROZEN] = "frozen"};
 
 /* The medium's arrays have no name: they are made again from the case. */
-static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
-    "f0",          "f1",          "f2",           "f3",          "f4",
-    "f5",          "f6",          "f7",           "f8",          "g0",
-    "g1",          "g2",          "g3",           "g4",          "g5",
-    "g6",          "g7",          "g8",           "density",     "ux",
-    "uy",          "scalar",      "earlier_ux",   "earlier_uy",  "earlier_scalar",
-    "half_flux_e", "half_flux_n", "half_flux_ne", "half_flux_nw"};
+static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {"f0",          "f1",          "f2",
+                                                          "f3",          "f4",          "f5",
+                                                          "f6",          "f7",          "f8",
+                                                          "g0",          "g1",          "g2",
+                                                          "g3",          "g4",          "g5",
+                                                          "g6",          "g7",          "g8",
+                                                          "density",     "ux",          "uy",
+                                                          "scalar",      "density0",    "density1",
+                                                          "earlier_ux",  "earlier_uy",  "earlier_scalar",
+                                                          "half_flux_e", "half_flux_n", "half_flux_ne",
+                                                          "half_flux_nw"};
 
 enum {
     LIST_SCALES,

@@ -51,7 +51,9 @@ static double patience(const duet_run *run) {
     if (is_watched(run, DUET_WATCH_VELOCITY))
         steps += (isfinite(survey->drag_length) ? width * width : length * length) / viscosity +
                  100 * viscosity * reach * reach;
-    if (is_watched(run, DUET_WATCH_SCALAR))
+    if (spec->has_shan_chen)
+        steps += 100 * length * length; /* drops trade fluid by diffusion */
+    else if (is_watched(run, DUET_WATCH_SCALAR))
         steps +=
             4 * length * length * spec->scalar.retardation * units.diffusivity / spec->scalar.diffusivity;
     return steps;
@@ -147,7 +149,7 @@ static void watch_flow_balance(duet_run *run, bool last) {
 
 void duet_watch_balance(duet_run *run, bool last) {
     if (run->solver.stage == DUET_STAGE_TOGETHER) watch_flow_balance(run, last);
-    if (is_watched(run, DUET_WATCH_SCALAR)) watch_scalar_account(run, last);
+    if (run->spec->has_scalar && is_watched(run, DUET_WATCH_SCALAR)) watch_scalar_account(run, last);
 }
 
 void duet_explain_divergence(const duet_run *run, char *text, size_t size) {

@@ -1,6 +1,7 @@
 #include "solver/fields.h"
 
 #include "base/memory.h"
+#include "solver/mixture.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,11 +23,13 @@ duet_status duet_cells_of(const duet_problem *problem, const duet_value *field, 
 duet_status duet_initial_cells(const duet_problem *problem, duet_output field, duet_cells *out,
                                duet_error *err) {
     const duet_case *spec = problem->spec;
-    const duet_value *const given[DUET_OUTPUTS] = {&spec->flow.initial_velocity[0],
-                                                   &spec->flow.initial_velocity[1],
-                                                   &spec->flow.initial_pressure, &spec->scalar.initial};
+    const duet_value *const given[DUET_OUTPUTS] = {
+        &spec->flow.initial_velocity[0], &spec->flow.initial_velocity[1], &spec->flow.initial_pressure,
+        &spec->scalar.initial, &spec->shan_chen.initial};
     if (!problem->earlier || !problem->earlier->values[field])
-        return duet_cells_of(problem, given[field], out, err);
+        return field < DUET_OUT_DENSITY0
+                   ? duet_cells_of(problem, given[field], out, err)
+                   : duet_initial_density(problem, field == DUET_OUT_DENSITY1, out, err);
     const size_t cells = problem->geometry.nx * problem->geometry.ny;
     *out = (duet_cells){.values = duet_allocate(cells, sizeof(double), "an initial field", err)};
     if (!out->values) return DUET_E_MEMORY;

@@ -88,7 +88,8 @@ static double cell_reynolds_limit(const duet_case *spec) {
 /* How to bring a cell Reynolds number within bounds. The regularized collision is the cheaper cure. */
 static advice steadier(const duet_problem *problem, double cell_reynolds) {
     const double factor = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
-    if (problem->spec->flow.collision == DUET_REGULARIZED) return finer(problem, fmax(factor, 2));
+    if (problem->spec->flow.collision == DUET_REGULARIZED || problem->spec->has_shan_chen)
+        return finer(problem, fmax(factor, 2));
     advice cure;
     snprintf(cure.text, sizeof cure.text, "Set flow.collision = \"regularized\"%s%.150s",
              factor > 1 ? ". " : "", factor > 1 ? finer(problem, factor).text : "");
@@ -145,7 +146,11 @@ void duet_warn_of_flow(const duet_problem *problem, double speed, double pressur
 void duet_divergence_cure(const duet_problem *problem, bool scalar_alone, char *text, size_t size) {
     const duet_case *spec = problem->spec;
     const duet_numbers numbers = duet_numbers_at(problem, problem->survey.peak_speed);
-    if (scalar_alone && spec->scalar.magic != 0.25)
+    if (spec->has_shan_chen)
+        snprintf(text, size,
+                 "Lower shan_chen.coupling, the adhesion or the acceleration, or bring both viscosities "
+                 "nearer to 1/6");
+    else if (scalar_alone && spec->scalar.magic != 0.25)
         snprintf(text, size, "Leave scalar.magic at 1/4, which is the most stable value");
     else if (scalar_alone)
         snprintf(text, size, "%s", finer(problem, fmax(2, numbers.cell_peclet / WARNED_CELL_PECLET)).text);

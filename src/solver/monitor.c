@@ -28,6 +28,6 @@ duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_t
     const bool flow_is_sound =
         isfinite(out->sums.speed_squared) && out->sums.max_speed_squared < RUNAWAY_SPEED * RUNAWAY_SPEED;
     out->diverged |= !flow_is_sound || scalar_ran_away(solver, &out->sums);
-    out->scalar_alone = out->diverged && flow_is_sound;
+    out->scalar_alone = out->diverged && flow_is_sound && solver->problem->spec->has_scalar;
     return DUET_OK;
 }

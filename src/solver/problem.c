@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "solver/limits.h"
+#include "solver/mixture.h"
 #include "solver/outlets.h"
 #include "solver/probes.h"
 #include "solver/scales.h"
@@ -20,6 +21,15 @@ duet_stage duet_last_stage(const duet_case *spec) {
     return duet_first_stage(spec) == DUET_STAGE_SETTLING ? DUET_STAGE_FROZEN : DUET_STAGE_TOGETHER;
 }
 
+bool duet_has_output(const duet_case *spec, duet_output field) {
+    return field < DUET_OUT_SCALAR || (field == DUET_OUT_SCALAR ? spec->has_scalar : spec->has_shan_chen);
+}
+
+bool duet_starts_from(const duet_case *spec, duet_output field) {
+    return duet_has_output(spec, field) &&
+           !(spec->has_shan_chen && (field == DUET_OUT_PRESSURE || field == DUET_OUT_PHASE));
+}
+
 bool duet_is_buoyant(const duet_case *spec) {
     return spec->has_scalar && (spec->scalar.buoyancy[0] != 0 || spec->scalar.buoyancy[1] != 0);
 }
@@ -29,6 +39,7 @@ bool duet_has_initial_pressure(const duet_problem *problem) {
 }
 
 static duet_model model_for(const duet_case *spec, duet_stage stage) {
+    if (spec->has_shan_chen) return DUET_MODEL_SHAN_CHEN;
     const bool extended_flow = spec->has_medium || spec->flow.collision == DUET_REGULARIZED;
     const bool extended_scalar = spec->has_medium || spec->scalar.decay != 0 ||
                                  spec->scalar.retardation != 1 || !duet_value_is_zero(&spec->scalar.source);
@@ -107,6 +118,7 @@ duet_status duet_problem_build(const duet_case *spec, const duet_engine *engine,
     DUET_TRY(duet_regions_find(&out->geometry, &out->regions, err));
     DUET_TRY(duet_survey_case(out, err));
     DUET_TRY(duet_check_outlets(out, notes, err));
+    if (spec->has_shan_chen) DUET_TRY(duet_check_mixture(out, notes, err));
     out->scales = resumed ? *resumed : duet_choose_scales(out);
     return duet_check_limits(out, notes, err);
 }

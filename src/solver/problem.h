@@ -9,7 +9,16 @@
 typedef enum { DUET_STAGE_TOGETHER, DUET_STAGE_SETTLING, DUET_STAGE_FROZEN } duet_stage;
 
 /* The fields of a result, in the order that it holds them. */
-typedef enum { DUET_OUT_UX, DUET_OUT_UY, DUET_OUT_PRESSURE, DUET_OUT_SCALAR, DUET_OUTPUTS } duet_output;
+typedef enum {
+    DUET_OUT_UX,
+    DUET_OUT_UY,
+    DUET_OUT_PRESSURE,
+    DUET_OUT_SCALAR,
+    DUET_OUT_PHASE,
+    DUET_OUT_DENSITY0,
+    DUET_OUT_DENSITY1,
+    DUET_OUTPUTS
+} duet_output;
 
 /* An earlier result's fields, in the case's units. Each that is not NULL replaces the case's initial field.
  */
@@ -74,6 +83,8 @@ void duet_problem_free(duet_problem *problem);
 
 duet_stage duet_first_stage(const duet_case *spec);
 duet_stage duet_last_stage(const duet_case *spec);
+bool duet_has_output(const duet_case *spec, duet_output field);
+bool duet_starts_from(const duet_case *spec, duet_output field); /* its other outputs follow from these */
 bool duet_is_buoyant(const duet_case *spec);
 
 /* If not, the pressure starts at its offset, which spares the fluid a shock from its sides. */

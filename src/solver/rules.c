@@ -181,8 +181,8 @@ static duet_status onto_shape(draft *d, duet_crossing crossing, unsigned walls) 
     const double fraction = fabs(crossing.fraction - 0.5) < 1e-9 ? 0.5 : crossing.fraction;
     d->at[0] = crossing.at[0];
     d->at[1] = crossing.at[1];
-    /* Interpolation needs a second fluid cell along the link. */
-    if (!duet_bounces(walls, duet_opposite(d->link->direction)))
+    /* Interpolation needs a second fluid cell along the link, and would not keep the masses of two fluids. */
+    if (!duet_bounces(walls, duet_opposite(d->link->direction)) && !d->context->problem->spec->has_shan_chen)
         d->link->interpolation = (1 - 2 * fraction) / (1 + 2 * fraction);
     return add_shape(d, crossing);
 }
@@ -240,6 +240,7 @@ duet_status duet_rule_for(const duet_rule_context *context, duet_link_place plac
     const bool slides = out->link.neighbour_share != 0 && !duet_is_axis(i);
     const bool moves =
         out->passes_fluid || slides || (out->shape && out->shape->condition.flow == DUET_VELOCITY);
-    out->special = differs_from_bounce_back(&out->link, moves) || (out->shape && out->shape->name);
+    out->special = differs_from_bounce_back(&out->link, moves) ||
+                   (out->shape && out->shape->name && !context->problem->spec->has_shan_chen);
     return DUET_OK;
 }

@@ -8,14 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const duet_output_names[DUET_OUTPUTS] = {"ux", "uy", "pressure", "scalar"};
+const char *const duet_output_names[DUET_OUTPUTS] = {"ux",    "uy",       "pressure", "scalar",
+                                                     "phase", "density0", "density1"};
 
 /* Remembers the first failure, so that the columns can be listed without a check on each. */
 typedef struct {
     duet_sample *sample;
     duet_solver *solver;
     duet_units units;
-    bool has_scalar;
+    bool has_scalar, paired;
     size_t next;
     duet_status status;
     duet_error *err;
@@ -47,6 +48,13 @@ static void put_totals(writer *w, const duet_row_sums *sums) {
     put(w, NULL, "mean_ux", w->units.velocity * sums->ux / cells);
     put(w, NULL, "mean_uy", w->units.velocity * sums->uy / cells);
     put(w, NULL, "max_speed", w->units.velocity * sqrt(sums->max_speed_squared));
+    if (w->paired) {
+        put(w, NULL, "mass", sums->first_mass + sums->second_mass);
+        put(w, NULL, "mass0", sums->first_mass);
+        put(w, NULL, "mass1", sums->second_mass);
+        put(w, NULL, "saturation", sums->scalar / (double)problem->geometry.fluid_cells);
+        return;
+    }
     put(w, NULL, "mass",
         problem->spec->flow.density * area * ((double)problem->geometry.fluid_cells + sums->density));
     if (!w->has_scalar) return;
@@ -73,7 +81,11 @@ static void credit_pressure_sides(const writer *w, const duet_row_sums *sums, du
 static void put_passage(writer *w, const char *name, const duet_reading *reading) {
     const double area = w->units.dx * w->units.dx, rate = area / w->units.dt;
     const bool flows = fabs(reading->volume) > 1e-5 * reading->gross_volume;
-    put(w, name, "flow_rate", rate * reading->volume);
+    put(w, name, "flow_rate", rate * (w->paired ? reading->volume + reading->scalar : reading->volume));
+    if (w->paired) {
+        put(w, name, "flow_rate0", reading->volume);
+        put(w, name, "flow_rate1", reading->scalar);
+    }
     if (!w->has_scalar) return;
     put(w, name, "scalar_flux", rate * reading->scalar);
     put(w, name, "scalar_mean", flows ? reading->scalar / reading->volume : NAN);
@@ -108,7 +120,8 @@ static void put_shape(writer *w, const duet_shape *shape, const duet_reading *re
 }
 
 static void put_point(writer *w, const duet_probe *probe) {
-    for (int field = 0; field < (w->has_scalar ? DUET_OUTPUTS : DUET_OUT_SCALAR); field++) {
+    for (int field = 0; field <= DUET_OUT_PHASE; field++) {
+        if (field == DUET_OUT_SCALAR ? !w->has_scalar : field == DUET_OUT_PHASE && !w->paired) continue;
         double value = NAN;
         if (w->status == DUET_OK) w->status = duet_probe_value(w->solver, probe, field, &value, w->err);
         put(w, probe->name, duet_output_names[field], value);
@@ -121,7 +134,8 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
     writer w = {sample,
                 solver,
                 duet_units_of(solver->problem, solver->stage),
-                duet_steps_g(solver->mesh.lattice.model),
+                spec->has_scalar && duet_steps_g(solver->mesh.lattice.model),
+                spec->has_shan_chen,
                 0,
                 DUET_OK,
                 err};
@@ -140,7 +154,7 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
     for (int side = 0; side < DUET_SIDES; side++)
         if (!spec->sides[side].periodic) put_passage(&w, duet_side_names[side], &readings[side]);
     for (size_t i = 0; i < spec->geometry.shape_count; i++)
-        if (spec->geometry.shapes[i].name)
+        if (spec->geometry.shapes[i].name && !w.paired)
             put_shape(&w, &spec->geometry.shapes[i], &readings[duet_shape_meter(spec, i)]);
     for (size_t i = 0; i < spec->probe_count; i++) {
         if (spec->probes[i].kind == DUET_POINT)

@@ -86,7 +86,9 @@ duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const duet_model model = solver->mesh.lattice.model;
     for (int field = 0; field < DUET_OUTPUTS; field++) {
-        if (!(field == DUET_OUT_SCALAR ? duet_steps_g(model) : duet_steps_f(model))) continue;
+        if (!duet_starts_from(problem->spec, field) ||
+            !(field == DUET_OUT_SCALAR ? duet_steps_g(model) : duet_steps_f(model)))
+            continue;
         if (field == DUET_OUT_PRESSURE && !duet_has_initial_pressure(problem)) continue;
         duet_cells cells;
         DUET_TRY(write_and_free(solver, duet_initial_cells(problem, field, &cells, err),

@@ -123,7 +123,7 @@ static duet_status scan_initial_fields(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
     duet_range ranges[DUET_OUTPUTS];
-    for (int field = 0; field < DUET_OUTPUTS; field++) {
+    for (int field = 0; field <= DUET_OUT_SCALAR; field++) {
         duet_cells cells;
         const duet_status status = duet_initial_cells(problem, field, &cells, err);
         if (status == DUET_OK)
@@ -165,8 +165,9 @@ static duet_status scan_medium(duet_problem *problem, duet_error *err) {
 duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
-    *survey = (duet_survey){.first_pressures = duet_empty_range(),
-                            .scalar_is_bounded = duet_value_is_zero(&spec->scalar.source)};
+    *survey =
+        (duet_survey){.first_pressures = duet_empty_range(),
+                      .scalar_is_bounded = !spec->has_shan_chen && duet_value_is_zero(&spec->scalar.source)};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
     DUET_TRY(scan_initial_fields(problem, err));
     DUET_TRY(scan_medium(problem, err));

@@ -1,5 +1,7 @@
 #include "solver/units.h"
 
+#include "solver/mixture.h"
+
 #include <math.h>
 
 /* In cells squared. */
@@ -27,6 +29,9 @@ duet_conversion duet_conversion_of(const duet_problem *problem, duet_output fiel
         {DUET_FIRST_FIELD_ARRAY + DUET_UY, units.velocity, 0},
         {DUET_FIRST_FIELD_ARRAY + DUET_DENSITY, units.pressure, problem->scales.pressure_offset},
         {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, 1, problem->scales.scalar_offset},
+        {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, 1, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_FLUID_DENSITY, 1, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_FLUID_DENSITY + 1, 1, 0},
     };
     return all[field];
 }
@@ -118,6 +123,9 @@ static void set_scalar_rates(const duet_problem *problem, duet_stage stage, doub
 
 void duet_set_rates(const duet_problem *problem, duet_stage stage, duet_lattice *lattice) {
     if (duet_steps_f(lattice->model)) set_flow_rates(problem, duet_steps_g(lattice->model), lattice->rates);
-    if (duet_steps_g(lattice->model)) set_scalar_rates(problem, stage, lattice->rates);
+    if (duet_is_paired(lattice->model))
+        duet_set_mixture_rates(problem->spec, lattice->rates);
+    else if (duet_steps_g(lattice->model))
+        set_scalar_rates(problem, stage, lattice->rates);
     lattice->scalar_offset = problem->scales.scalar_offset;
 }

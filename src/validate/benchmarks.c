@@ -18,6 +18,7 @@ const duet_benchmark duet_benchmarks[] = {
     {"darcy_layers", NULL, duet_measure_darcy_layers, "Darcy flow through two layers"},
     {"brinkman_channel", NULL, duet_measure_brinkman_channel, "Channel filled with a coarse medium"},
     {"henry", "henry.csv", duet_measure_henry, "Henry's saltwater wedge"},
+    {"shan_chen_laplace", NULL, duet_measure_shan_chen_laplace, "Drops of a Shan-Chen fluid"},
 
 };
 

@@ -25,4 +25,7 @@ duet_status duet_measure_darcy_layers(duet_trial *trial, duet_error *err);
 duet_status duet_measure_brinkman_channel(duet_trial *trial, duet_error *err);
 duet_status duet_measure_henry(duet_trial *trial, duet_error *err);
 
+/* two_fluids.c */
+duet_status duet_measure_shan_chen_laplace(duet_trial *trial, duet_error *err);
+
 #endif

@@ -145,7 +145,7 @@ static const refusal refusals[] = {
     REFUSAL("unknown key; the keys here are name, at, x, y", PROBE("qqq = 1;")),
     REFUSAL("side: unknown key", BASE "side = {};"),
     REFUSAL("second_fluid: not in this version", BASE "second_fluid = {};"),
-    REFUSAL("shan_chen: not in this version", BASE "shan_chen = {};"),
+    REFUSAL("coupling", BASE "shan_chen = {};"),
     REFUSAL("phase: not in this version", BASE LEFT("{ phase = 1; }")),
     REFUSAL("not in this version", BASE, {"geometry.raw_size=[1,1]"}),
     REFUSAL("'speed' is not one of all, ux", BASE, {"output.fields=ux,speed"}),
@@ -241,7 +241,7 @@ START_TEST(the_reference_lists_keys_with_their_rules) {
                                  "scalar_inflow", "polygon", "table"};
     for (size_t i = 0; i < DUET_COUNT(names); i++)
         ck_assert(strstr(markdown, names[i]) && strstr(plain, names[i]));
-    ck_assert(!strchr(plain, '`') && !strstr(markdown, "shan_chen"));
+    ck_assert(!strchr(plain, '`') && !strstr(markdown, "second_fluid"));
     free(markdown);
     free(plain);
 }

@@ -20,6 +20,8 @@
 #define POST(scalar)                                                                                         \
     "shapes = ({ name = \"post\"; circle = [14.3, 9.6, 4.4]; velocity = [\"1e-3 * (9.6 - y)\", \"1e-3 * (x " \
     "- 14.3)\"];" scalar "});"
+#define SHAN_CHEN                                                                                            \
+    "shan_chen = { coupling = 3; adhesion = 0.2; viscosity = 0.2; initial = \"sin(x / 5) > cos(y / 4)\"; };"
 #define MEDIUM                                                                                               \
     "medium = { permeability = \"x < 12 ? inf : 2 + noise(x, y)\"; porosity = \"0.7 + 0.2 * noise(y, x)\";"  \
     "           dispersivity = [0.8, 0.2]; };"
@@ -53,6 +55,11 @@ static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; };" MEDIUM
     "scalar = { diffusivity = 0.03; decay = 1e-3; start = \"steady-flow\"; };"
     "boundaries = {" STEADY_INLET_AND_OUTLET "};",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, -1e-5]; };" SHAN_CHEN,
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.15; collision = \"bgk\"; };" SHAN_CHEN
+    "boundaries = { bottom = \"slip\"; }; probes = ({ name = \"s\"; x = 11; }, { name = \"t\"; y = 7; });",
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.3; };"
     "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; };",

@@ -1,0 +1,122 @@
+/* The two-component pseudopotential model. f and g each carry one fluid, whole rather than less a rest value.
+ * Fluid a feels the force
+ *     F_a = -G rho_a sum(w_i rho_b(x + e_i) e_i) + rho_a acceleration,
+ * by Guo's method, and both relax towards the velocity of their common centre of mass. */
+#ifndef DUET_PHYSICS_SHAN_CHEN_H
+#define DUET_PHYSICS_SHAN_CHEN_H
+
+#include "kernels/physics/flow.h"
+
+/* Each fluid's density in the cell that lies along each direction, and at 0 in the cell itself. */
+typedef struct {
+    duet_vec at[DUET_FLUIDS][DUET_Q];
+} duet_surroundings;
+
+typedef struct {
+    duet_vec density[DUET_FLUIDS], half_force[DUET_FLUIDS][2];
+    duet_vec per_mass, ux, uy;
+} duet_mixture;
+
+DUET_KERNEL_INLINE duet_vec duet_fluid_density(const duet_vec *population, int fluid) {
+    duet_pairs pairs;
+    duet_pair_up(population + (ptrdiff_t)fluid * DUET_Q, &pairs);
+    return population[(ptrdiff_t)fluid * DUET_Q] + duet_sum_of_four(pairs.sum);
+}
+
+/* A wall stands for a density of the other fluid, which is negative if it attracts this one. */
+DUET_KERNEL_INLINE void duet_mix(const duet_vec *rate, const duet_surroundings *around, duet_wall_lanes walls,
+                                 duet_mixture *mixture) {
+    DUET_UNROLL
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
+        const duet_vec wall = fluid ? -rate[DUET_WALL_DENSITY] : rate[DUET_WALL_DENSITY];
+        duet_vec other[DUET_Q];
+        DUET_UNROLL
+        for (int i = 1; i < DUET_Q; i++)
+            other[i] = duet_choose(walls, duet_opposite(i) - 1, wall, around->at[!fluid][i]);
+        duet_pairs pairs;
+        duet_pair_up(other, &pairs);
+        const duet_vec slope[2] = {duet_scale_add(4, pairs.difference[0], duet_diagonals_x(&pairs)),
+                                   duet_scale_add(4, pairs.difference[1], duet_diagonals_y(&pairs))};
+        mixture->density[fluid] = around->at[fluid][0];
+        DUET_UNROLL
+        for (int axis = 0; axis < 2; axis++)
+            mixture->half_force[fluid][axis] =
+                mixture->density[fluid] *
+                duet_fma(rate[DUET_REPULSION], slope[axis], rate[DUET_HALF_FORCE_X + axis]);
+    }
+    /* Solid cells are empty, and must not divide by 0. */
+    mixture->per_mass = (duet_real)1 / ((mixture->density[0] + mixture->density[1]) + (duet_real)1e-30);
+}
+
+DUET_KERNEL_INLINE duet_vec duet_phase_of(const duet_mixture *mixture) {
+    return mixture->density[1] * mixture->per_mass;
+}
+
+/* Three times the pressure. */
+DUET_KERNEL_INLINE duet_vec duet_pressure_of(const duet_vec *rate, const duet_mixture *mixture) {
+    return duet_fma(rate[DUET_COUPLING] * mixture->density[0], mixture->density[1],
+                    mixture->density[0] + mixture->density[1]);
+}
+
+/* Both fluids relax at the mixture's rates, which conserves their momentum. A span is a relaxation time less
+ * 1/2. A density may dip below 0, but the viscosity must not follow it. */
+DUET_KERNEL_INLINE void duet_mixed_rates(const duet_vec *rate, duet_vec phase, duet_vec *mixed) {
+    const duet_vec span =
+        duet_max(duet_fma(rate[DUET_SPAN_RISE], phase, rate[DUET_SPAN]), rate[DUET_LEAST_SPAN]);
+    const duet_vec even = (duet_real)1 / (span + (duet_real)0.5);
+    const duet_vec odd =
+        span / duet_fma(span, duet_fma(rate[DUET_ODD_SHARE], span, duet_splat((duet_real)0.5)),
+                        rate[DUET_ODD_MAGIC]);
+    mixed[DUET_KEEP_EVEN] = duet_scale_add((duet_real)-0.5, even, duet_splat((duet_real)0.5));
+    mixed[DUET_AXIS_EVEN] = (duet_real)(1.0 / 9) * even;
+    mixed[DUET_DIAGONAL_EVEN] = (duet_real)(1.0 / 36) * even;
+    mixed[DUET_AXIS_STRESS] = (duet_real)0.5 * even;
+    mixed[DUET_DIAGONAL_STRESS] = (duet_real)0.125 * even;
+    mixed[DUET_FORCE_EVEN] = (duet_real)4 * span;
+    mixed[DUET_HALF_KEEP_ODD] = duet_scale_add((duet_real)-0.25, odd, duet_splat((duet_real)0.25));
+    mixed[DUET_DIAGONAL_ODD] = (duet_real)(1.0 / 12) * odd;
+    mixed[DUET_FORCE_ODD] = (duet_real)(1.0 / 6) - mixed[DUET_DIAGONAL_ODD];
+}
+
+DUET_KERNEL_INLINE void duet_collide_mixture(const duet_vec *rate, duet_mixture *mixture,
+                                             duet_vec *population) {
+    duet_pairs pairs[DUET_FLUIDS];
+    duet_vec own[DUET_FLUIDS][2], mixed[DUET_FLOW_RATES];
+    DUET_UNROLL
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
+        duet_pair_up(population + (ptrdiff_t)fluid * DUET_Q, &pairs[fluid]);
+        own[fluid][0] = duet_momentum_x(&pairs[fluid]) + mixture->half_force[fluid][0];
+        own[fluid][1] = duet_momentum_y(&pairs[fluid]) + mixture->half_force[fluid][1];
+    }
+    mixture->ux = (own[0][0] + own[1][0]) * mixture->per_mass;
+    mixture->uy = (own[0][1] + own[1][1]) * mixture->per_mass;
+    duet_mixed_rates(rate, duet_phase_of(mixture), mixed);
+    const duet_vec half_odd = (duet_real)6 * mixed[DUET_DIAGONAL_ODD];
+
+    DUET_UNROLL
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
+        const duet_vec density = mixture->density[fluid];
+        const duet_flow_state share = {density, density * mixture->ux, density * mixture->uy,
+                                       mixture->half_force[fluid][0], mixture->half_force[fluid][1]};
+        duet_parts after;
+        duet_relax_flow_even(mixed, &pairs[fluid], &share, mixture->ux, mixture->uy, after.even);
+        duet_relax_flow_odd(mixed, &pairs[fluid], &share, after.odd);
+        /* The momentum that the fluids trade. */
+        after.odd[0] = duet_fma(half_odd, share.ux - own[fluid][0], after.odd[0]);
+        after.odd[1] = duet_fma(half_odd, share.uy - own[fluid][1], after.odd[1]);
+        duet_recombine(&after, density, population + (ptrdiff_t)fluid * DUET_Q);
+    }
+}
+
+/* Populations before a collision that will find the mixture's velocity. */
+DUET_KERNEL_INLINE void duet_start_mixture(const duet_mixture *mixture, duet_vec *population) {
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++) {
+        const int fluid = q / DUET_Q, i = q % DUET_Q;
+        population[q] =
+            mixture->density[fluid] * duet_flow_equilibrium(i, duet_splat(1), mixture->ux, mixture->uy) -
+            duet_force_share(i, mixture->half_force[fluid][0], mixture->half_force[fluid][1]);
+    }
+}
+
+#endif
