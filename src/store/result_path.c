@@ -54,7 +54,7 @@ static void describe_folder(const char *folder, duet_text *text) {
     if (may_await_frames(folder))
         duet_text_add(text,
                       " A run writes " DUET_RESULT_NAME " with its first frame, which may have to wait for "
-                                                        "the flow to settle, and again when it resumes.");
+                      "the flow to settle, and again when it resumes.");
     if (!list_folder(folder, true, text)) list_folder(folder, false, text);
 }
 
