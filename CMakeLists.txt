@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(duet VERSION 0.1.0 LANGUAGES C)
 
 option(DUET_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(DUET_MPI "Build with MPI if it is found" ON)
 option(DUET_TESTS "Build the Check suites" OFF)
 option(DUET_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
 
@@ -38,9 +39,13 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
+if(DUET_MPI)
+  find_package(MPI 3 COMPONENTS C)
+endif()
 
 # Each folder uses only those before it.
-foreach(folder src/base src/case src/geometry kernels src/solver src/store src/run src/post src/validate src/cli)
+foreach(folder src/base src/case src/geometry kernels src/ranks src/solver src/store src/run src/post src/validate
+    src/cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -44,6 +44,7 @@ typedef struct duet_backend duet_backend;
 
 typedef struct {
     const char *name;
+    int (*device_count)(void); /* NULL if there is no choice */
     /* Fails, with the reason, if this machine cannot run the back end. */
     duet_status (*probe)(const duet_backend_options *options, duet_error *err);
     /* What `create` would take for the lattice's cells, and what there is. */

@@ -16,6 +16,11 @@ static duet_row_shape row_shape(const duet_lattice *lattice) {
         .plane = duet_round_up(lattice->nx, DUET_GROUP), .group = DUET_GROUP, .margin = 0};
 }
 
+static int device_count(void) {
+    int devices = 0;
+    return cudaGetDeviceCount(&devices) == cudaSuccess ? devices : 0;
+}
+
 static duet_status probe(const duet_backend_options *options, duet_error *err) {
     int devices = 0;
     const cudaError_t code = cudaGetDeviceCount(&devices);
@@ -249,6 +254,7 @@ static duet_status write_signals(duet_backend *backend, size_t first_row, size_t
 const duet_backend_type *duet_cuda_backend(void) {
     static const duet_backend_type type = {
         .name = "cuda",
+        .device_count = device_count,
         .probe = probe,
         .memory = memory,
         .copy_bandwidth = copy_bandwidth,

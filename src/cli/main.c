@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "ranks/ranks.h"
 #include "store/atomic.h"
 #include "store/rows.h"
 
@@ -54,11 +55,12 @@ static int perform(const duet_command *c, int count, char **arguments) {
     duet_error err;
     duet_status status = duet_options_parse(c, count, arguments, &options, &err);
     if (status == DUET_OK && !options.help) status = check_operands(c, &options.operands, &err);
-    int exit_status = duet_report(status, &err);
-    if (status == DUET_OK && options.help) {
+    const bool speaks = duet_ranks_here()->rank == 0;
+    int exit_status = speaks ? duet_report(status, &err) : DUET_EXIT_DONE;
+    if (status == DUET_OK && options.help && speaks) {
         printf("Usage: duet %s%s [FLAGS]\n\n%s\n\n", c->name, c->operands, c->summary);
         duet_options_print(c);
-    } else if (status == DUET_OK) {
+    } else if (status == DUET_OK && !options.help) {
         exit_status = c->perform(&options);
     }
     duet_options_free(c, &options);
@@ -72,8 +74,9 @@ static int dispatch(const char *name, int count, char **arguments) {
         return DUET_EXIT_DONE;
     }
     if (strcmp(name, "--version") == 0) {
-        printf("duet %s (back ends: cpu%s; file format %d)\n", DUET_VERSION,
-               duet_cuda_backend() ? ", cuda" : "", DUET_FORMAT_VERSION);
+        printf("duet %s (back ends: cpu%s; %sfile format %d)\n", DUET_VERSION,
+               duet_cuda_backend() ? ", cuda" : "", duet_ranks_are_built() ? "MPI; " : "",
+               DUET_FORMAT_VERSION);
         return DUET_EXIT_DONE;
     }
     const duet_command *nearest = COMMANDS[0];
@@ -109,9 +112,7 @@ static void tidy_on_signals(void) {
     }
 }
 
-int main(int argc, char **argv) {
-    tidy_on_signals();
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
+static int obey(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
         return DUET_EXIT_BAD_INPUT;
@@ -120,4 +121,23 @@ int main(int argc, char **argv) {
     if (fflush(stdout) == 0 || exit_status != DUET_EXIT_DONE) return exit_status;
     duet_error err;
     return duet_report(duet_fail(&err, DUET_E_IO, "cannot write the output: %s", strerror(errno)), &err);
+}
+
+static bool is_for_every_rank(int argc, char **argv) {
+    for (size_t i = 0; i < DUET_COUNT(COMMANDS) && argc > 1; i++)
+        if (strcmp(argv[1], COMMANDS[i]->name) == 0) return COMMANDS[i]->on_every_rank;
+    return false;
+}
+
+/* Only rank 0 gives an exit status, since a launcher kills the others at the first that is not 0. */
+int main(int argc, char **argv) {
+    tidy_on_signals();
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
+    duet_error err;
+    const duet_status status = duet_ranks_begin(argc - 1, argv + 1, &err);
+    const bool leads = duet_ranks_here()->rank == 0;
+    int exit_status = leads ? duet_report(status, &err) : DUET_EXIT_DONE;
+    if (status == DUET_OK && (leads || is_for_every_rank(argc, argv))) exit_status = obey(argc, argv);
+    duet_ranks_end();
+    return leads ? exit_status : DUET_EXIT_DONE;
 }

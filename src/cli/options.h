@@ -52,6 +52,7 @@ typedef struct {
     const char *summary;
     unsigned id; /* selects rows of the common table; may be 0 */
     duet_own_flags flags;
+    bool on_every_rank; /* otherwise rank 0 performs it, and the others serve */
 } duet_command;
 
 /* `arguments` are those after the command's name. Release *out whatever the status. */

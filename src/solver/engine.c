@@ -1,5 +1,7 @@
 #include "solver/engine.h"
 
+#include "ranks/place.h"
+
 #include <string.h>
 
 duet_status duet_engine_choose(const char *name, duet_backend_options options, duet_engine *out,
@@ -14,7 +16,7 @@ duet_status duet_engine_choose(const char *name, duet_backend_options options, d
                          "--backend cuda: this build has no CUDA back end. Build it again with nvcc "
                          "on the PATH, or use --backend cpu.");
     if (out->type && (automatic || gpu_only)) {
-        const duet_status status = out->type->probe(&options, err);
+        const duet_status status = duet_take_place(out->type, &out->options, err);
         if (status != DUET_E_DEVICE) return status;
         if (gpu_only) {
             const duet_error cause = *err;
@@ -23,6 +25,6 @@ duet_status duet_engine_choose(const char *name, duet_backend_options options, d
         }
         duet_note(notes, DUET_NOTE, "running on the CPU: %s.", err->message);
     }
-    out->type = &duet_cpu_backend;
-    return out->type->probe(&options, err);
+    *out = (duet_engine){&duet_cpu_backend, options};
+    return duet_take_place(out->type, &out->options, err);
 }

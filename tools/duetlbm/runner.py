@@ -99,7 +99,11 @@ def _execute(command: list[str], progress: bool) -> tuple[int, str, str]:
     with (
         tempfile.TemporaryFile("w+", errors="replace") as messages,
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=messages, errors="surrogateescape"
+            command,
+            stdout=subprocess.PIPE,
+            stderr=messages,
+            errors="surrogateescape",
+            env=os.environ | {"DUET_ALONE": "1"},  # a launcher that started this script did not start Duet
         ) as process,
     ):
         try:

@@ -1,0 +1,8 @@
+add_library(duet_ranks STATIC launcher.c place.c)
+target_link_libraries(duet_ranks PUBLIC duet_kernels PRIVATE OpenMP::OpenMP_C)
+if(DUET_MPI AND MPI_C_FOUND)
+  target_sources(duet_ranks PRIVATE mpi.c)
+  target_link_libraries(duet_ranks PRIVATE MPI::MPI_C)
+else()
+  target_sources(duet_ranks PRIVATE alone.c)
+endif()
