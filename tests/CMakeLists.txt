@@ -6,6 +6,11 @@ target_compile_definitions(duet_test_support PUBLIC DUET_SOURCE_DIR="${PROJECT_S
 
 # Each tests/<folder>/test_<name>.c is one program, linked against the library duet_<folder>.
 file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
+if(DUET_SANITIZE) # ASan cannot follow the emulator's fibers
+  list(FILTER suites EXCLUDE REGEX "^emulator/")
+else()
+  add_subdirectory(emulator)
+endif()
 foreach(suite ${suites})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1" folder ${suite})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${suite})

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MARCH_MIN_CELLS = 512 * 512,    /* fewer do not give every multiprocessor its warps */
+    MARCH_MIN_CELLS = 512 * 512, /* fewer do not give each of so many multiprocessors its warps: */
+    MARCH_MULTIPROCESSORS = 132,
     MARCH_MIN_SIDE = 4 * DUET_WARP, /* the march kernel wraps round the lattice at most once */
     DEEP_MARCH_MIN_CELLS = 2500 * 2500,
     TALLEST_BAND = 192,
@@ -172,7 +173,7 @@ static size_t sort_and_time(const piece_grid *grid, size_t resident) {
  * the best height depends on where the solids are, so several are tried. */
 static duet_status fill_waves(const piece_grid *grid, size_t resident, duet_error *err) {
     const size_t ny = grid->lattice->ny,
-                 strips = duet_divide_up(grid->lattice->nx, (size_t)grid->plan->kernel.width);
+                 strips = 1 + (grid->lattice->nx - 1) / (size_t)grid->plan->kernel.width;
     const size_t waves = duet_divide_up(duet_divide_up(ny, TALLEST_BAND) * strips, resident);
     const size_t bands = duet_size_max(waves * resident / strips, 1);
     size_t best = duet_divide_up(ny, bands), best_time = SIZE_MAX;
@@ -200,7 +201,8 @@ static void set_depth(const duet_lattice *lattice, int asked, size_t levels, due
 static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                          duet_cuda_plan *plan) {
     const size_t cells = lattice->nx * lattice->ny;
-    if (cells < MARCH_MIN_CELLS || duet_size_min(lattice->nx, lattice->ny) < MARCH_MIN_SIDE) return;
+    const size_t fewest = (size_t)limits.multiprocessors * MARCH_MIN_CELLS / MARCH_MULTIPROCESSORS;
+    if (cells < fewest || duet_size_min(lattice->nx, lattice->ny) < MARCH_MIN_SIDE) return;
     for (int i = 0; i < DUET_MARCHES; i++) {
         const duet_cuda_march kernel = limits.marches[i];
         if (kernel.warps && (depth ? depth == kernel.depth : i == 0 || cells >= DEEP_MARCH_MIN_CELLS))

@@ -1,0 +1,76 @@
+/* The emulated device's identity, and its planned failures. */
+#include "tests/emulator/device.h"
+#include "tests/emulator/emulator.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+atomic_size_t emulated_resources;
+
+static int multiprocessors = 132;
+static struct {
+    char function[64];
+    atomic_long calls_left;
+    atomic_bool happened, lasts;
+} failure;
+
+void emulator_set_multiprocessors(int count) { multiprocessors = count; }
+
+void emulator_plan_failure(const char *plan) {
+    const char *colon = strchr(plan, ':');
+    EMULATED_REQUIRE(colon, "a failure is planned as FUNCTION:N or any:N");
+    snprintf(failure.function, sizeof failure.function, "%.*s", (int)(colon - plan), plan);
+    failure.calls_left = strtol(colon + 1, NULL, 10);
+    failure.happened = failure.lasts = false;
+}
+
+bool emulator_has_failed(void) { return failure.happened; }
+
+size_t emulator_resources_held(void) { return emulated_resources; }
+
+__attribute__((constructor)) static void read_environment(void) {
+    const char *count = getenv("DUET_EMULATED_MULTIPROCESSORS"), *plan = getenv("DUET_EMULATED_FAILURE");
+    if (count) emulator_set_multiprocessors((int)strtol(count, NULL, 10));
+    if (plan) emulator_plan_failure(plan);
+}
+
+cudaError_t emulated_call(const char *function) {
+    if (failure.lasts) return cudaErrorLaunchFailure;
+    const bool counts = strcmp(failure.function, "any") == 0 || strcmp(failure.function, function) == 0;
+    if (!counts || --failure.calls_left != 0) return cudaSuccess;
+    failure.happened = true;
+    failure.lasts = strcmp(function, "cudaMalloc") != 0;
+    return failure.lasts ? cudaErrorLaunchFailure : cudaErrorMemoryAllocation;
+}
+
+void emulated_misuse(const char *what) {
+    fprintf(stderr, "emulated GPU: %s\n", what);
+    abort();
+}
+
+const char *cudaGetErrorString(cudaError_t code) {
+    static const char *const texts[] = {"no error", "out of memory", "the driver is too old",
+                                        "no CUDA-capable device is detected", "unspecified launch failure"};
+    return texts[code];
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    EMULATED_CALL();
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    *count = !visible || *visible;
+    return *count ? cudaSuccess : cudaErrorNoDevice;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    EMULATED_CALL();
+    EMULATED_REQUIRE(device == 0, "there is only device 0");
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    EMULATED_CALL();
+    EMULATED_REQUIRE(device == 0, "there is only device 0");
+    *properties = (struct cudaDeviceProp){"emulated GPU", multiprocessors};
+    return cudaSuccess;
+}

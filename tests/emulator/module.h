@@ -1,0 +1,17 @@
+/* The kernels of one precision, which are a shared library of their own. */
+#ifndef DUET_EMULATED_MODULE_H
+#define DUET_EMULATED_MODULE_H
+
+#include <stddef.h>
+
+/* What the oldest supported GPU gives a block. */
+enum { EMULATED_SHARED_BYTES = 64 << 10 };
+
+typedef struct {
+    size_t value_size;
+    unsigned char *(*dynamic_shared)(void);
+} emulated_module;
+
+extern const emulated_module emulated_module_32, emulated_module_64;
+
+#endif
