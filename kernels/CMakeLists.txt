@@ -1,4 +1,4 @@
-add_library(duet_kernels STATIC layout.c cpu/backend.c cpu/machine.c cpu/plan.c cuda/plan.c)
+add_library(duet_kernels STATIC layout.c slab.c cpu/backend.c cpu/machine.c cpu/plan.c cuda/plan.c)
 target_link_libraries(duet_kernels PUBLIC duet_base PRIVATE OpenMP::OpenMP_C)
 
 function(add_cpu_kernels instruction_set)
@@ -25,7 +25,7 @@ add_cpu_kernels(portable)
 
 if(CMAKE_CUDA_COMPILER AND DUET_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/launch.c cuda/single.cu cuda/double.cu)
+  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/launch.c cuda/slab.c cuda/single.cu cuda/double.cu)
   set_target_properties(duet_kernels PROPERTIES CUDA_STANDARD 17)
   # No contraction, and single precision flushes denormals: the CPU's rules.
   target_compile_options(duet_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-ftz=true>")

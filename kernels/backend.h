@@ -24,6 +24,7 @@ typedef struct {
     size_t pore_count;               /* 0 unless the pressure is corrected */
     const size_t *first_spans;
     const duet_span *spans;
+    size_t halo_rows; /* of a slab: so many rows at each end are its neighbours' */
 } duet_lattice;
 
 typedef struct {
@@ -41,6 +42,7 @@ enum {
 typedef enum { DUET_TO_HOST, DUET_FROM_HOST } duet_transfer;
 
 typedef struct duet_backend duet_backend;
+typedef struct duet_courier duet_courier;
 
 typedef struct {
     const char *name;
@@ -77,8 +79,16 @@ typedef struct {
     /* These two are for models that step f alone. */
     /* Takes the mean of the two copies, which after a single step hold the last two frames. */
     duet_status (*blend)(duet_backend *backend, duet_error *err);
-    /* Adds to the density throughout each pore, and then gives each pore's mass. */
+    /* Adds to the density throughout each pore, and then gives each pore's mass. The two may be one array. */
     duet_status (*raise_pores)(duet_backend *backend, const double *rises, double *masses, duet_error *err);
+
+    /* These two are for the slabs of kernels/slab.h, and NULL in a back end that takes none. */
+    /* The depth that `create` would choose. Needs none of the lattice's arrays. */
+    duet_status (*choose_depth)(const duet_lattice *lattice, const duet_backend_options *options, int *depth,
+                                duet_error *err);
+    /* One pass, of 0 steps or more, which renews the halos. It uses the courier once, even if it fails. */
+    duet_status (*advance_slab)(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                                const duet_courier *courier, duet_error *err);
 } duet_backend_type;
 
 /* The first member of each back end's own state. */
@@ -91,6 +101,7 @@ struct duet_backend {
     size_t bytes;
     char hardware[320];
     const char *caveat; /* for the user, or NULL */
+    const char *remark; /* likewise, but no warning */
 };
 
 extern const duet_backend_type duet_cpu_backend;

@@ -4,6 +4,11 @@ add_library(duet_test_support STATIC support/main.c support/scratch.c)
 target_link_libraries(duet_test_support PUBLIC duet_base PkgConfig::CHECK)
 target_compile_definitions(duet_test_support PUBLIC DUET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# Suites named test_ranks.c run on three ranks, whoever starts them and on however few cores. MPI itself leaks.
+set(launcher_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader MPIEXEC_TIMEOUT=600
+  ASAN_OPTIONS=detect_leaks=0)
+
 # Each tests/<folder>/test_<name>.c is one program, linked against the library duet_<folder>.
 file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
 if(DUET_SANITIZE) # ASan cannot follow the emulator's fibers
@@ -16,6 +21,10 @@ foreach(suite ${suites})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${suite})
   add_executable(test_${name} ${suite})
   target_link_libraries(test_${name} PRIVATE duet_test_support duet_${folder})
-  add_test(NAME ${name} COMMAND test_${name})
+  set(launcher)
+  if(name MATCHES "_ranks$" AND DUET_MPI AND MPI_C_FOUND)
+    set(launcher ${CMAKE_COMMAND} -E env ${launcher_settings} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3)
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

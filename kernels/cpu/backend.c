@@ -4,6 +4,7 @@
 #include "kernels/cpu/machine.h"
 #include "kernels/cpu/plan.h"
 #include "kernels/layout.h"
+#include "kernels/slab.h"
 
 #include <math.h>
 #include <omp.h>
@@ -243,6 +244,17 @@ static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet
     for (int i = 0; i < rects; i++) sweep_rect(cpu, worker, i, pass);
 }
 
+static duet_cpu_worker worker_here(const cpu_backend *cpu) {
+    const duet_lattice *lattice = cpu->base.lattice;
+    return (duet_cpu_worker){
+        .params = &cpu->base.params,
+        .vector_classes = cpu->vector_classes + row_shape(lattice).margin / (size_t)cpu->kernels->lanes,
+        .rings = cpu->rings + (size_t)omp_get_thread_num() * cpu->ring_bytes,
+        .periodic = {lattice->periodic[0], lattice->periodic[1]},
+        .fit = cpu->plan.fit,
+    };
+}
+
 static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
                            duet_error *err) {
     (void)err;
@@ -252,13 +264,7 @@ static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps
 #pragma omp parallel num_threads(cpu->plan.threads)
     {
         const uint64_t mode = duet_denormals_enter(lattice->value_size);
-        const duet_cpu_worker worker = {
-            .params = &backend->params,
-            .vector_classes = cpu->vector_classes + row_shape(lattice).margin / (size_t)cpu->kernels->lanes,
-            .rings = cpu->rings + (size_t)omp_get_thread_num() * cpu->ring_bytes,
-            .periodic = {lattice->periodic[0], lattice->periodic[1]},
-            .fit = cpu->plan.fit,
-        };
+        const duet_cpu_worker worker = worker_here(cpu);
         for (uint32_t i = 0; i < passes; i++) {
             const uint32_t done = i * depth;
             run_pass(cpu, &worker,
@@ -271,6 +277,66 @@ static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps
         duet_denormals_leave(mode);
     }
     backend->copy ^= (int)(passes & 1);
+    return DUET_OK;
+}
+
+static duet_status choose_depth(const duet_lattice *lattice, const duet_backend_options *options, int *depth,
+                                duet_error *err) {
+    (void)err;
+    *depth = duet_cpu_plan_for(lattice, options).depth;
+    return DUET_OK;
+}
+
+/* Sweeps one of the rects that the plan's strips and so many bands make of some rows. */
+static void sweep_rows(const cpu_backend *cpu, duet_interval rows, int bands, int index, duet_cpu_pass pass) {
+    duet_cpu_plan plan = cpu->plan;
+    plan.bands = bands;
+    duet_rect rect =
+        duet_cpu_plan_rect(&plan, &(duet_lattice){.nx = cpu->base.lattice->nx, .ny = rows.count}, index);
+    rect.y += (int32_t)rows.first;
+    const duet_cpu_worker worker = worker_here(cpu);
+    if (rect.height > 0) cpu->kernels->sweep[cpu->base.lattice->model](&worker, rect, pass);
+}
+
+/* Called by every thread of the team. The mail goes straight from and to the rows. */
+static void run_slab_pass(const cpu_backend *cpu, duet_cpu_pass pass, const duet_courier *courier) {
+    const duet_lattice *lattice = cpu->base.lattice;
+    const duet_slab_parts parts = duet_slab_parts_of(lattice);
+    const int strips = cpu->plan.strips, bands = cpu->plan.bands;
+    const bool delivers = omp_get_thread_num() == 0;
+    if (lattice->periodic[0]) {
+#pragma omp for schedule(static)
+        for (int y = 0; y < cpu->base.params.ny; y++) fill_population_ghosts(&cpu->base, pass, y);
+    }
+#pragma omp for schedule(dynamic)
+    for (int i = 0; i < 2 * strips; i++) sweep_rows(cpu, parts.edges[i / strips], 1, i % strips, pass);
+    const duet_mail mail = duet_mail_in_place(&cpu->base, !pass.copy, row_shape(lattice).margin);
+    if (delivers) courier->begin(&mail);
+#pragma omp for schedule(dynamic) nowait
+    for (int i = 0; i < strips * bands; i++) {
+        sweep_rows(cpu, parts.interior, bands, i, pass);
+        if (delivers) courier->nudge();
+    }
+    if (delivers) courier->finish();
+}
+
+static duet_status advance_slab(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                                const duet_courier *courier, duet_error *err) {
+    (void)err;
+    const cpu_backend *cpu = (cpu_backend *)backend;
+    if (steps == 0) {
+        const duet_mail mail = duet_mail_in_place(backend, backend->copy, row_shape(backend->lattice).margin);
+        courier->begin(&mail);
+        courier->finish();
+        return DUET_OK;
+    }
+#pragma omp parallel num_threads(cpu->plan.threads)
+    {
+        const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
+        run_slab_pass(cpu, (duet_cpu_pass){frame, backend->copy, (int)steps, record}, courier);
+        duet_denormals_leave(mode);
+    }
+    backend->copy = !backend->copy;
     return DUET_OK;
 }
 
@@ -323,4 +389,6 @@ const duet_backend_type duet_cpu_backend = {
     .monitor = monitor,
     .blend = blend,
     .raise_pores = raise_pores,
+    .choose_depth = choose_depth,
+    .advance_slab = advance_slab,
 };

@@ -1,4 +1,5 @@
-/* The CUDA back end: devices, their memory, and copies. All work goes through one stream. */
+/* The CUDA back end: devices, their memory, and copies. All work but a slab's mail goes through one stream.
+ */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "kernels/cuda/plan.h"
@@ -95,6 +96,9 @@ static void destroy(duet_backend *backend) {
     cudaFree(((cuda_backend *)backend)->staging);
     cudaFree((void *)backend->params.march_list);
     cudaFree((void *)backend->params.tile_list);
+    cudaFree((void *)((cuda_backend *)backend)->edges.march_list);
+    cudaFree((void *)((cuda_backend *)backend)->edges.tile_list);
+    duet_cuda_close_mail((cuda_backend *)backend);
     free(backend);
 }
 
@@ -143,6 +147,23 @@ static duet_status fit_marches(const duet_cuda_model_kernels *model, duet_cuda_m
     return DUET_OK;
 }
 
+static const duet_cuda_kernels *kernels_for(const duet_lattice *lattice) {
+    return lattice->value_size == sizeof(float) ? duet_cuda_kernels_32() : duet_cuda_kernels_64();
+}
+
+static duet_status choose_depth(const duet_lattice *lattice, const duet_backend_options *options, int *depth,
+                                duet_error *err) {
+    const duet_cuda_kernels *kernels = kernels_for(lattice);
+    struct cudaDeviceProp device;
+    CUDA_TRY(cudaSetDevice, options->device);
+    CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
+    duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
+                               .tile_threads = kernels->tile_threads};
+    DUET_TRY(fit_marches(&kernels->models[lattice->model], limits.marches, err));
+    *depth = duet_cuda_plan_outline(lattice, limits, options->depth).depth;
+    return DUET_OK;
+}
+
 static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *options, duet_error *err) {
     duet_backend *backend = &gpu->base;
     duet_params *p = &backend->params;
@@ -167,6 +188,10 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     duet_status status = duet_cuda_plan_build(backend->lattice, limits, options->depth, &plan, err);
     if (status == DUET_OK) status = upload_list(&plan.march, &p->march_list, err);
     if (status == DUET_OK) status = upload_list(&plan.tiles, &p->tile_list, err);
+    if (status == DUET_OK) status = upload_list(&plan.edge_march, &gpu->edges.march_list, err);
+    if (status == DUET_OK) status = upload_list(&plan.edge_tiles, &gpu->edges.tile_list, err);
+    gpu->edges.march_count = plan.edge_march.count;
+    gpu->edges.tile_count = plan.edge_tiles.count;
     backend->depth = plan.depth;
     backend->bytes += (plan.march.count + plan.tiles.count) * sizeof(duet_rect);
     gpu->march = plan.kernel.kernel;
@@ -185,10 +210,11 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
     cuda_backend *gpu = duet_allocate(1, sizeof *gpu, "the CUDA back end", err);
     if (!gpu) return DUET_E_MEMORY;
     gpu->base = (duet_backend){.type = duet_cuda_backend(), .lattice = lattice};
-    gpu->kernels = lattice->value_size == sizeof(float) ? duet_cuda_kernels_32() : duet_cuda_kernels_64();
+    gpu->kernels = kernels_for(lattice);
     gpu->model = &gpu->kernels->models[lattice->model];
     duet_status status = upload_lattice(gpu, err);
     if (status == DUET_OK) status = plan_passes(gpu, options, err);
+    if (status == DUET_OK && duet_is_slab(lattice)) status = duet_cuda_open_mail(gpu, err);
     if (status == DUET_OK)
         *out = &gpu->base;
     else
@@ -269,6 +295,8 @@ const duet_backend_type *duet_cuda_backend(void) {
         .monitor = duet_cuda_monitor,
         .blend = duet_cuda_blend,
         .raise_pores = duet_cuda_raise_pores,
+        .choose_depth = choose_depth,
+        .advance_slab = duet_cuda_advance_slab,
     };
     return &type;
 }

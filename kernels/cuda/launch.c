@@ -67,6 +67,17 @@ static duet_status launch_passes(const cuda_backend *gpu, uint32_t passes, cudaS
     return DUET_OK;
 }
 
+duet_status duet_cuda_pass_over(const cuda_backend *gpu, const cuda_work *work, uint64_t frame,
+                                duet_error *err) {
+    cuda_backend part = *gpu;
+    part.base.params.march_list = work->march_list;
+    part.base.params.tile_list = work->tile_list;
+    part.march_count = work->march_count;
+    part.tile_count = work->tile_count;
+    DUET_TRY(begin_run(&part, frame, part.base.depth, err));
+    return launch_passes(&part, 1, NULL, err);
+}
+
 static duet_status capture_passes(cuda_backend *gpu, cudaStream_t stream, duet_error *err) {
     cudaGraph_t graph = NULL;
     CUDA_TRY(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);

@@ -1,6 +1,7 @@
 #include "kernels/cuda/plan.h"
 
 #include "base/memory.h"
+#include "kernels/slab.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ typedef struct {
     const duet_lattice *lattice;
     duet_cuda_plan *plan;
     size_t halo, width, columns;
+    duet_interval rows; /* those that go into bands */
     uint8_t *classes;
     uint8_t *band_classes; /* the highest in each column of the band at hand */
 } piece_grid;
@@ -140,8 +142,19 @@ static duet_status add_band(const piece_grid *grid, size_t y, size_t top, duet_e
 /* Band by band, so that neighbours run together and find each other's halo in the cache. */
 static duet_status add_bands(const piece_grid *grid, size_t height, duet_error *err) {
     grid->plan->march.count = grid->plan->tiles.count = 0;
-    for (size_t y = 0; y < grid->lattice->ny; y += height)
-        DUET_TRY(add_band(grid, y, duet_size_min(y + height, grid->lattice->ny), err));
+    const size_t top = grid->rows.first + grid->rows.count;
+    for (size_t y = grid->rows.first; y < top; y += height)
+        DUET_TRY(add_band(grid, y, duet_size_min(y + height, top), err));
+    return DUET_OK;
+}
+
+static duet_status add_edges(const piece_grid *grid, const duet_interval *edges, duet_error *err) {
+    duet_cuda_plan *plan = grid->plan;
+    for (int side = 0; side < 2; side++)
+        DUET_TRY(add_band(grid, edges[side].first, edges[side].first + edges[side].count, err));
+    plan->edge_march = plan->march;
+    plan->edge_tiles = plan->tiles;
+    plan->march = plan->tiles = (duet_rect_list){0};
     return DUET_OK;
 }
 
@@ -172,7 +185,7 @@ static size_t sort_and_time(const piece_grid *grid, size_t resident) {
 /* Tall bands repeat fewer halo rows, but a last wave of warps that is half empty wastes more. With few waves,
  * the best height depends on where the solids are, so several are tried. */
 static duet_status fill_waves(const piece_grid *grid, size_t resident, duet_error *err) {
-    const size_t ny = grid->lattice->ny,
+    const size_t ny = grid->rows.count,
                  strips = 1 + (grid->lattice->nx - 1) / (size_t)grid->plan->kernel.width;
     const size_t waves = duet_divide_up(duet_divide_up(ny, TALLEST_BAND) * strips, resident);
     const size_t bands = duet_size_max(waves * resident / strips, 1);
@@ -253,27 +266,35 @@ static void choose_tiles(const duet_lattice *lattice, duet_cuda_limits limits, i
                          duet_cuda_plan *plan) {
     const bool thin =
         duet_size_min(lattice->nx, lattice->ny) * SHORTEST_SPANNING_TILE <= (size_t)limits.tile_threads;
-    (thin ? choose_spanning_tiles : choose_square_tiles)(lattice, limits, depth, plan);
+    const bool would_span_halos = duet_is_slab(lattice) && lattice->nx > lattice->ny;
+    (thin && !would_span_halos ? choose_spanning_tiles : choose_square_tiles)(lattice, limits, depth, plan);
+}
+
+duet_cuda_plan duet_cuda_plan_outline(const duet_lattice *lattice, duet_cuda_limits limits, int depth) {
+    duet_cuda_plan plan = {0};
+    choose_march(lattice, limits, depth, &plan);
+    if (plan.kernel.depth == 0) choose_tiles(lattice, limits, depth, &plan);
+    return plan;
 }
 
 duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                                  duet_cuda_plan *plan, duet_error *err) {
-    *plan = (duet_cuda_plan){0};
-    choose_march(lattice, limits, depth, plan);
+    *plan = duet_cuda_plan_outline(lattice, limits, depth);
     const bool marches = plan->kernel.depth != 0;
-    if (!marches) choose_tiles(lattice, limits, depth, plan);
     if (plan->depth == 1) return DUET_OK;
 
-    piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->halo};
+    const duet_slab_parts parts = duet_slab_parts_of(lattice);
+    piece_grid grid = {.lattice = lattice, .plan = plan, .halo = (size_t)plan->halo, .rows = parts.interior};
     grid.width = marches ? MARCH_PIECE : (size_t)tile_yield(plan, 0);
     grid.columns = duet_divide_up(lattice->nx, grid.width);
     grid.classes = duet_allocate(grid.columns, lattice->ny + 1, "the plan of a pass", err);
     if (!grid.classes) return DUET_E_MEMORY;
     grid.band_classes = grid.classes + grid.columns * lattice->ny;
     classify(&grid);
-    const duet_status status =
-        marches ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.warps, err)
-                : add_bands(&grid, (size_t)tile_yield(plan, 1), err);
+    duet_status status = add_edges(&grid, parts.edges, err);
+    if (status == DUET_OK && grid.rows.count > 0)
+        status = marches ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.warps, err)
+                         : add_bands(&grid, (size_t)tile_yield(plan, 1), err);
     free(grid.classes);
     return status;
 }
@@ -281,5 +302,7 @@ duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits l
 void duet_cuda_plan_free(duet_cuda_plan *plan) {
     free(plan->march.items);
     free(plan->tiles.items);
+    free(plan->edge_march.items);
+    free(plan->edge_tiles.items);
     *plan = (duet_cuda_plan){0};
 }

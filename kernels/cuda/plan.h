@@ -24,7 +24,11 @@ typedef struct {
     int tile_halo[2];
     duet_cuda_march kernel; /* for the march list; all zero if tiles do everything */
     duet_rect_list march, tiles;
+    duet_rect_list edge_march, edge_tiles; /* of a slab, whose interior is then all that the others cover */
 } duet_cuda_plan;
+
+/* All of a plan but its lists. Needs none of the lattice's arrays. */
+duet_cuda_plan duet_cuda_plan_outline(const duet_lattice *lattice, duet_cuda_limits limits, int depth);
 
 /* `depth` 0 lets the plan choose. Release the plan whatever the status. */
 duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits limits, int depth,

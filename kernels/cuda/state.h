@@ -2,10 +2,16 @@
 #ifndef DUET_CUDA_STATE_H
 #define DUET_CUDA_STATE_H
 
-#include "kernels/backend.h"
 #include "kernels/cuda/kernels.h"
+#include "kernels/slab.h"
 
 #include <cuda_runtime_api.h>
+
+/* Work lists on the device. */
+typedef struct {
+    const duet_rect *march_list, *tile_list;
+    size_t march_count, tile_count;
+} cuda_work;
 
 typedef struct {
     duet_backend base;
@@ -18,6 +24,9 @@ typedef struct {
     const void *march;
     size_t march_count, tile_count, tile_shared_bytes;
     cudaGraphExec_t graph; /* NULL until a run of passes is long enough for it */
+    cuda_work edges;       /* these three are a slab's */
+    duet_mail mail;
+    cudaStream_t mail_stream;
 } cuda_backend;
 
 static inline duet_status checked(cudaError_t code, const char *call, duet_error *err) {
@@ -41,5 +50,14 @@ duet_status duet_cuda_monitor(duet_backend *backend, bool measure_change, duet_r
 duet_status duet_cuda_blend(duet_backend *backend, duet_error *err);
 duet_status duet_cuda_raise_pores(duet_backend *backend, const double *rises, double *masses,
                                   duet_error *err);
+
+/* Launches a pass over part of the cells, and leaves the current copy as it is. */
+duet_status duet_cuda_pass_over(const cuda_backend *gpu, const cuda_work *work, uint64_t frame,
+                                duet_error *err);
+
+duet_status duet_cuda_open_mail(cuda_backend *gpu, duet_error *err);
+void duet_cuda_close_mail(cuda_backend *gpu);
+duet_status duet_cuda_advance_slab(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                                   const duet_courier *courier, duet_error *err);
 
 #endif

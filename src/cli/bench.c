@@ -133,10 +133,10 @@ static void print_last_row(const report *r) {
 
 static duet_status measure_all(report *r, const duet_options *options, duet_error *err) {
     duet_notes notes = {0};
-    DUET_TRY(duet_engine_choose(options->backend, options->backend_options, &r->engine, &notes, err));
-    const char *sizes = r->given->sizes                       ? r->given->sizes
-                        : r->engine.type == &duet_cpu_backend ? "81,256,1024,4096"
-                                                              : "81,256,1024,4096,8192";
+    DUET_TRY(duet_engine_choose_split(options->backend, options->backend_options, &r->engine, &notes, err));
+    const char *sizes = r->given->sizes                  ? r->given->sizes
+                        : duet_engine_is_cpu(&r->engine) ? "81,256,1024,4096"
+                                                         : "81,256,1024,4096,8192";
     duet_bench_case bench;
     DUET_TRY(read_settings(r->given, sizes, &bench, err));
     r->model = bench.model;

@@ -33,7 +33,7 @@ static duet_status describe(const duet_problem *problem, const duet_engine *engi
 static duet_status check(const duet_case *spec, const duet_options *options, duet_notes *notes,
                          duet_error *err) {
     duet_engine engine;
-    DUET_TRY(duet_engine_choose(options->backend, options->backend_options, &engine, notes, err));
+    DUET_TRY(duet_engine_choose_split(options->backend, options->backend_options, &engine, notes, err));
     duet_earlier_state earlier = {0};
     duet_problem problem = {0};
     duet_status status = spec->run.from ? duet_earlier_read(spec, &earlier, notes, err) : DUET_OK;

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "ranks/ranks.h"
+#include "ranks/split.h"
 #include "store/atomic.h"
 #include "store/rows.h"
 
@@ -129,6 +130,17 @@ static bool is_for_every_rank(int argc, char **argv) {
     return false;
 }
 
+static int play_part(int argc, char **argv) {
+    if (is_for_every_rank(argc, argv)) return obey(argc, argv);
+    if (duet_ranks_here()->rank != 0) {
+        duet_serve();
+        return DUET_EXIT_DONE;
+    }
+    const int exit_status = obey(argc, argv);
+    duet_dismiss_servers();
+    return exit_status;
+}
+
 /* Only rank 0 gives an exit status, since a launcher kills the others at the first that is not 0. */
 int main(int argc, char **argv) {
     tidy_on_signals();
@@ -137,7 +149,7 @@ int main(int argc, char **argv) {
     const duet_status status = duet_ranks_begin(argc - 1, argv + 1, &err);
     const bool leads = duet_ranks_here()->rank == 0;
     int exit_status = leads ? duet_report(status, &err) : DUET_EXIT_DONE;
-    if (status == DUET_OK && (leads || is_for_every_rank(argc, argv))) exit_status = obey(argc, argv);
+    if (status == DUET_OK) exit_status = play_part(argc, argv);
     duet_ranks_end();
     return leads ? exit_status : DUET_EXIT_DONE;
 }

@@ -44,8 +44,8 @@ static int run(const duet_case *spec, const duet_options *options, duet_notes *n
                                     .listener = duet_display_start(&display, options->quiet, spec->si),
                                     .draw = duet_draw_frame};
     duet_outcome outcome = {0};
-    duet_status status =
-        duet_engine_choose(options->backend, options->backend_options, &run_options.engine, notes, &err);
+    duet_status status = duet_engine_choose_split(options->backend, options->backend_options,
+                                                  &run_options.engine, notes, &err);
     if (status == DUET_OK) status = duet_run_case(spec, &run_options, notes, &outcome, &err);
     duet_display_clear(&display);
     if (status == DUET_OK && outcome.has_frames)

@@ -42,9 +42,7 @@ duet_status duet_ranks_agree(duet_status status, duet_error *err) {
 /* NOLINTBEGIN(misc-unused-parameters) */
 void duet_ranks_send(const void *data, size_t bytes, int to) { abort(); }
 void duet_ranks_receive(void *data, size_t bytes, int from) { abort(); }
-void duet_ranks_swap_begin(const int neighbours[2], void *const out[2], void *const in[2], size_t bytes) {
-    abort();
-}
+void duet_ranks_swap_begin(void *const out[2], void *const in[2], size_t bytes) { abort(); }
 /* NOLINTEND(misc-unused-parameters) */
 void duet_ranks_swap_nudge(void) { abort(); }
 void duet_ranks_swap_finish(void) { abort(); }

@@ -153,19 +153,16 @@ void duet_ranks_receive(void *data, size_t bytes, int from) {
     }
 }
 
-/* Two ranks on a periodic lattice meet on both sides, so the tag tells the direction. */
-void duet_ranks_swap_begin(const int neighbours[2], void *const out[2], void *const in[2], size_t bytes) {
+/* Two ranks meet on both sides, so the tag tells the direction. */
+void duet_ranks_swap_begin(void *const out[2], void *const in[2], size_t bytes) {
     const int count = (int)(bytes / DUET_SWAP_UNIT);
     MPI_Datatype unit;
     MPI_Type_contiguous(DUET_SWAP_UNIT, MPI_BYTE, &unit);
     MPI_Type_commit(&unit);
     for (int side = 0; side < 2; side++) {
-        const bool there = neighbours[side] != DUET_NO_RANK;
-        const int peer = there ? neighbours[side] : MPI_PROC_NULL;
-        MPI_Irecv(in[side], there ? count : 0, unit, peer, side ? TAG_DOWN : TAG_UP, MPI_COMM_WORLD,
-                  &swaps[side]);
-        MPI_Isend(out[side], there ? count : 0, unit, peer, side ? TAG_UP : TAG_DOWN, MPI_COMM_WORLD,
-                  &swaps[2 + side]);
+        const int peer = (here.rank + (side ? 1 : here.count - 1)) % here.count;
+        MPI_Irecv(in[side], count, unit, peer, side ? TAG_DOWN : TAG_UP, MPI_COMM_WORLD, &swaps[side]);
+        MPI_Isend(out[side], count, unit, peer, side ? TAG_UP : TAG_DOWN, MPI_COMM_WORLD, &swaps[2 + side]);
     }
     MPI_Type_free(&unit);
 }

@@ -34,14 +34,14 @@ int64_t duet_ranks_most(int64_t value);
 /* Gives every rank the status and message of the lowest one that failed, which it names unless that is 0. */
 duet_status duet_ranks_agree(duet_status status, duet_error *err);
 
-/* Between two different ranks, which both know the size. */
+/* Between two different ranks, which both know the size. A size of 0 does nothing. */
 void duet_ranks_send(const void *data, size_t bytes, int to);
 void duet_ranks_receive(void *data, size_t bytes, int from);
 
-/* A swap with the ranks below and above, which goes on while this one works. One at a time. Its size
- * is in whole units, which lets it pass 2 GiB. */
-enum { DUET_NO_RANK = -1, DUET_SWAP_UNIT = 64 };
-void duet_ranks_swap_begin(const int neighbours[2], void *const out[2], void *const in[2], size_t bytes);
+/* A swap with the ranks below and above, in a ring, which goes on while this one works. One at a time. Its
+ * size is in whole units, which lets it pass 2 GiB. */
+enum { DUET_SWAP_UNIT = 64 };
+void duet_ranks_swap_begin(void *const out[2], void *const in[2], size_t bytes);
 void duet_ranks_swap_nudge(void); /* lets MPI move the data along */
 void duet_ranks_swap_finish(void);
 

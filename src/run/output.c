@@ -1,5 +1,6 @@
 #include "run/output.h"
 
+#include "ranks/split.h"
 #include "store/images.h"
 
 #include <stdio.h>
@@ -117,6 +118,10 @@ static duet_status write_frame(void *context, duet_row_mover rows, duet_error *e
     return draws_images(run) ? draw_images(run, rows, err) : DUET_OK;
 }
 
+bool duet_writes_behind(const duet_run *run, bool last) {
+    return !last && !duet_is_split(run->options->engine.type);
+}
+
 static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
     duet_job *job = &run->frame.job;
     DUET_TRY(duet_writer_await(&run->writer, job, err));
@@ -126,7 +131,7 @@ static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
     run->frame.time = duet_solver_time(&run->solver);
     const size_t count = draws_images(run) ? output_count(run->spec) : run->layout.field_count;
     const duet_job_arrays fields = {run->layout.grid, count, {fetch_field, run}};
-    return duet_writer_submit(&run->writer, job, fields, !last, err);
+    return duet_writer_submit(&run->writer, job, fields, duet_writes_behind(run, last), err);
 }
 
 duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {

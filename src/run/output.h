@@ -13,4 +13,7 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err);
  * or after the writer has finished. */
 duet_status duet_output_secure(duet_run *run, duet_error *err);
 
+/* Whether to write from a copy while the solver goes on. No rank of a split lattice has room for a copy. */
+bool duet_writes_behind(const duet_run *run, bool last);
+
 #endif

@@ -170,7 +170,7 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
     };
     array_mover mover = {solver, arrays, DUET_TO_HOST};
     const duet_job_arrays source = {saved->content.grid, saved->content.array_count, {move_rows, &mover}};
-    return duet_writer_submit(&run->writer, &saved->job, source, !last, err);
+    return duet_writer_submit(&run->writer, &saved->job, source, duet_writes_behind(run, last), err);
 }
 
 void duet_saved_run_free(saved_run *saved) {

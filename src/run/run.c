@@ -120,6 +120,7 @@ static void begin_stage(duet_run *run) {
     run->stage.stepping_seconds = 0;
     run->stage.started_at = duet_seconds();
     if (run->solver.backend->caveat) duet_note(run->notes, DUET_WARNING, "%s.", run->solver.backend->caveat);
+    if (run->solver.backend->remark) duet_note(run->notes, DUET_NOTE, "%s.", run->solver.backend->remark);
     run->options->listener.stage_begins(run->options->listener.context, &run->solver);
     tell_notes(run);
 }

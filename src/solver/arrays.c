@@ -64,20 +64,26 @@ duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, dou
     return status;
 }
 
-duet_status duet_solver_write(duet_solver *solver, duet_conversion conversion, duet_cells cells,
-                              duet_error *err) {
+duet_status duet_solver_write_rows(duet_solver *solver, duet_conversion conversion, size_t first_row,
+                                   size_t rows, duet_cells cells, duet_error *err) {
     enum { BLOCK_CELLS = 1 << 20 };
     const duet_lattice *lattice = &solver->mesh.lattice;
-    const size_t block_rows = duet_size_min(duet_divide_up(BLOCK_CELLS, lattice->nx), lattice->ny);
+    const size_t block_rows = duet_size_min(duet_divide_up(BLOCK_CELLS, lattice->nx), rows);
     void *block = duet_allocate(block_rows * lattice->nx, lattice->value_size, "a block of rows", err);
     duet_status status = block ? DUET_OK : DUET_E_MEMORY;
-    for (size_t y = 0; y < lattice->ny && status == DUET_OK; y += block_rows) {
-        const size_t rows = duet_size_min(block_rows, lattice->ny - y);
-        for (size_t i = 0; (cells.values || y == 0) && i < rows * lattice->nx; i++)
+    for (size_t y = 0; y < rows && status == DUET_OK; y += block_rows) {
+        const size_t now = duet_size_min(block_rows, rows - y);
+        for (size_t i = 0; (cells.values || y == 0) && i < now * lattice->nx; i++)
             set_value(block, lattice->value_size, i,
                       (duet_cells_at(cells, y * lattice->nx + i) - conversion.offset) / conversion.scale);
-        status = duet_solver_move_rows(solver, conversion.array, y, rows, block, DUET_FROM_HOST, err);
+        status =
+            duet_solver_move_rows(solver, conversion.array, first_row + y, now, block, DUET_FROM_HOST, err);
     }
     free(block);
     return status;
+}
+
+duet_status duet_solver_write(duet_solver *solver, duet_conversion conversion, duet_cells cells,
+                              duet_error *err) {
+    return duet_solver_write_rows(solver, conversion, 0, solver->mesh.lattice.ny, cells, err);
 }

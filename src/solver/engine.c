@@ -1,6 +1,7 @@
 #include "solver/engine.h"
 
 #include "ranks/place.h"
+#include "ranks/split.h"
 
 #include <string.h>
 
@@ -27,4 +28,15 @@ duet_status duet_engine_choose(const char *name, duet_backend_options options, d
     }
     *out = (duet_engine){&duet_cpu_backend, options};
     return duet_take_place(out->type, &out->options, err);
+}
+
+duet_status duet_engine_choose_split(const char *name, duet_backend_options options, duet_engine *out,
+                                     duet_notes *notes, duet_error *err) {
+    DUET_TRY(duet_engine_choose(name, options, out, notes, err));
+    out->type = duet_split_backend(out->type);
+    return DUET_OK;
+}
+
+bool duet_engine_is_cpu(const duet_engine *engine) {
+    return strcmp(engine->type->name, duet_cpu_backend.name) == 0;
 }

@@ -14,4 +14,10 @@ typedef struct {
 duet_status duet_engine_choose(const char *name, duet_backend_options options, duet_engine *out,
                                duet_notes *notes, duet_error *err);
 
+/* Likewise for rank 0 while the others serve, and spreads each lattice over them all. */
+duet_status duet_engine_choose_split(const char *name, duet_backend_options options, duet_engine *out,
+                                     duet_notes *notes, duet_error *err);
+
+bool duet_engine_is_cpu(const duet_engine *engine);
+
 #endif

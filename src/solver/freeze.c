@@ -1,6 +1,7 @@
 #include "solver/freeze.h"
 
 #include "base/memory.h"
+#include "ranks/shelf.h"
 #include "solver/monitor.h"
 #include "solver/scales.h"
 
@@ -13,40 +14,100 @@ static const int KEPT_AS[KEPT] = {
     DUET_DENSITY,       DUET_UX,           DUET_UY, DUET_HALF_FLUX, DUET_HALF_FLUX + 1,
     DUET_HALF_FLUX + 2, DUET_HALF_FLUX + 3};
 
-static duet_status read_all(duet_solver *solver, int array, double **values, duet_error *err) {
+enum { BLOCK_CELLS = 1 << 19 };
+
+/* They wait on a shelf, one after the other, and get there and back in blocks of rows. */
+typedef struct {
+    duet_shelf shelf;
+    size_t block_rows;
+    double *block, *returning;
+} kept_flow;
+
+static duet_interval block_at(const kept_flow *kept, const duet_lattice *lattice, size_t y) {
+    return (duet_interval){y, duet_size_min(kept->block_rows, lattice->ny - y)};
+}
+
+static duet_status move_block(const kept_flow *kept, const duet_lattice *lattice, int k, duet_interval rows,
+                              duet_transfer way, duet_error *err) {
+    rows.first += (size_t)k * lattice->ny;
+    return duet_shelf_move(&kept->shelf, rows, kept->block, way, err);
+}
+
+/* The rows may wrap round the top. */
+static duet_status read_rows(duet_solver *solver, int array, duet_interval rows, double *values,
+                             duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
-    *values = duet_allocate(lattice->nx * lattice->ny, sizeof(double), "the frozen flow", err);
-    if (!*values) return DUET_E_MEMORY;
-    return duet_solver_read(solver, array, (duet_rect){0, 0, (int32_t)lattice->nx, (int32_t)lattice->ny},
-                            *values, err);
+    for (size_t done = 0, count; done < rows.count; done += count) {
+        const size_t y = (rows.first + done) % lattice->ny;
+        count = duet_size_min(rows.count - done, lattice->ny - y);
+        DUET_TRY(duet_solver_read(solver, array,
+                                  (duet_rect){0, (int32_t)y, (int32_t)lattice->nx, (int32_t)count},
+                                  values + done * lattice->nx, err));
+    }
+    return DUET_OK;
 }
 
 /* What the next step will carry out along direction i, less what it will bring back. */
-static duet_status read_flux(duet_solver *solver, int i, double **flux, duet_error *err) {
+static duet_status read_flux(duet_solver *solver, int i, duet_interval rows, const kept_flow *kept,
+                             duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
-    const int nx = (int)lattice->nx, ny = (int)lattice->ny;
-    double *returning = NULL;
-    duet_status status = read_all(solver, i, flux, err);
-    if (status == DUET_OK) status = read_all(solver, duet_opposite(i), &returning, err);
-    for (int y = 0; y < ny && status == DUET_OK; y++) {
-        const double *beyond = returning + (size_t)duet_wrap(y + duet_ey(i), ny) * lattice->nx;
-        for (int x = 0; x < nx; x++) {
-            const size_t cell = (size_t)y * lattice->nx + (size_t)x;
-            (*flux)[cell] = duet_bounces(lattice->walls[cell], duet_opposite(i))
-                                ? 0
-                                : (*flux)[cell] - beyond[duet_wrap(x + duet_ex(i), nx)];
+    const int nx = (int)lattice->nx;
+    DUET_TRY(read_rows(solver, i, rows, kept->block, err));
+    DUET_TRY(read_rows(solver, duet_opposite(i), (duet_interval){rows.first + (size_t)duet_ey(i), rows.count},
+                       kept->returning, err));
+    for (size_t row = 0; row < rows.count; row++) {
+        const uint8_t *walls = lattice->walls + (rows.first + row) * lattice->nx;
+        const double *beyond = kept->returning + row * lattice->nx;
+        double *flux = kept->block + row * lattice->nx;
+        for (int x = 0; x < nx; x++)
+            flux[x] = duet_bounces(walls[x], duet_opposite(i))
+                          ? 0
+                          : flux[x] - beyond[duet_wrap(x + duet_ex(i), nx)];
+    }
+    return DUET_OK;
+}
+
+static duet_status shelve_flow(duet_solver *flow, kept_flow *kept, duet_error *err) {
+    const duet_lattice *lattice = &flow->mesh.lattice;
+    kept->block_rows = duet_size_min(duet_divide_up(BLOCK_CELLS, lattice->nx), lattice->ny);
+    const size_t block_cells = kept->block_rows * lattice->nx;
+    if (!(kept->block = duet_allocate(2 * block_cells, sizeof(double), "the frozen flow", err)))
+        return DUET_E_MEMORY;
+    kept->returning = kept->block + block_cells;
+    DUET_TRY(duet_shelf_open(&kept->shelf, flow->engine->type, KEPT * lattice->ny,
+                             lattice->nx * sizeof(double), err));
+    for (int k = 0; k < KEPT; k++) {
+        for (size_t y = 0; y < lattice->ny; y += kept->block_rows) {
+            const duet_interval rows = block_at(kept, lattice, y);
+            DUET_TRY(k < FLOW_FIELDS
+                         ? read_rows(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], rows, kept->block, err)
+                         : read_flux(flow, duet_forward(k - FLOW_FIELDS), rows, kept, err));
+            DUET_TRY(move_block(kept, lattice, k, rows, DUET_FROM_HOST, err));
         }
     }
-    free(returning);
-    return status;
+    return DUET_OK;
+}
+
+/* `ratio` is that of the frozen stage's time step to the flow's. */
+static duet_status unshelve_flow(duet_solver *frozen, kept_flow *kept, double ratio, duet_error *err) {
+    const duet_lattice *lattice = &frozen->mesh.lattice;
+    for (int k = 0; k < KEPT; k++) {
+        const duet_conversion conversion = {DUET_FIRST_FIELD_ARRAY + KEPT_AS[k],
+                                            k < FLOW_FIELDS ? 1 : 2 / ratio, 0};
+        for (size_t y = 0; y < lattice->ny; y += kept->block_rows) {
+            const duet_interval rows = block_at(kept, lattice, y);
+            DUET_TRY(move_block(kept, lattice, k, rows, DUET_TO_HOST, err));
+            DUET_TRY(duet_solver_write_rows(frozen, conversion, y, rows.count,
+                                            (duet_cells){.values = kept->block}, err));
+        }
+    }
+    duet_shelf_close(&kept->shelf);
+    return DUET_OK;
 }
 
 /* Takes that next step too, for the special links' share of it. Then releases the back end's memory. */
-static duet_status capture_flow(duet_solver *flow, double **kept, duet_error *err) {
-    for (int k = 0; k < FLOW_FIELDS; k++)
-        DUET_TRY(read_all(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], &kept[k], err));
-    for (int k = 0; k < DUET_PAIRS; k++)
-        DUET_TRY(read_flux(flow, duet_forward(k), &kept[FLOW_FIELDS + k], err));
+static duet_status capture_flow(duet_solver *flow, kept_flow *kept, duet_error *err) {
+    DUET_TRY(shelve_flow(flow, kept, err));
     duet_totals totals;
     DUET_TRY(duet_solver_monitor(flow, false, &totals, err));
     const double unit = duet_units_of(flow->problem, flow->stage).velocity;
@@ -61,7 +122,7 @@ static duet_status capture_flow(duet_solver *flow, double **kept, duet_error *er
     return DUET_OK;
 }
 
-static duet_status build_frozen(duet_solver *frozen, const duet_solver *flow, double *const *kept,
+static duet_status build_frozen(duet_solver *frozen, const duet_solver *flow, kept_flow *kept,
                                 duet_error *err) {
     DUET_TRY(duet_solver_prepare(frozen, flow->problem, flow->engine, DUET_STAGE_FROZEN, err));
     const double ratio = flow->problem->scales.frozen_dt / flow->problem->scales.dt;
@@ -75,22 +136,19 @@ static duet_status build_frozen(duet_solver *frozen, const duet_solver *flow, do
                                                         .momentum = flow->tallies[settled->tally].momentum};
     }
     DUET_TRY(duet_solver_attach(frozen, err));
-    for (int k = 0; k < KEPT; k++) {
-        const duet_conversion conversion = {DUET_FIRST_FIELD_ARRAY + KEPT_AS[k],
-                                            k < FLOW_FIELDS ? 1 : 2 / ratio, 0};
-        DUET_TRY(duet_solver_write(frozen, conversion, (duet_cells){.values = kept[k]}, err));
-    }
+    DUET_TRY(unshelve_flow(frozen, kept, ratio, err));
     return duet_solver_start(frozen, err);
 }
 
 duet_status duet_solver_freeze(duet_solver *solver, duet_error *err) {
-    double *kept[KEPT] = {0};
-    duet_status status = capture_flow(solver, kept, err);
+    kept_flow kept = {0};
+    duet_status status = capture_flow(solver, &kept, err);
     if (status == DUET_OK) {
         duet_solver flow = *solver;
-        status = build_frozen(solver, &flow, kept, err);
+        status = build_frozen(solver, &flow, &kept, err);
         duet_solver_close(&flow);
     }
-    for (int k = 0; k < KEPT; k++) free(kept[k]);
+    duet_shelf_close(&kept.shelf);
+    free(kept.block);
     return status;
 }

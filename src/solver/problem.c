@@ -88,8 +88,7 @@ static duet_status check_size(const duet_case *spec, const duet_engine *engine, 
     return duet_fail(err, DUET_E_INPUT,
                      "%s: a %zu x %zu lattice needs %s of %s memory, and %s is free. Use fewer cells%s.",
                      where, nx, ny, duet_byte_count((double)needed).text,
-                     engine->type == &duet_cpu_backend ? "main" : "GPU",
-                     duet_byte_count((double)available).text,
+                     duet_engine_is_cpu(engine) ? "main" : "GPU", duet_byte_count((double)available).text,
                      spec->lattice.precision == DUET_DOUBLE ? ", or single precision" : "");
 }
 

@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "base/memory.h"
+#include "ranks/split.h"
 #include "solver/shortcut.h"
 
 #include <stdlib.h>
@@ -63,6 +64,10 @@ static duet_status send_signals(duet_solver *solver, size_t frames, duet_error *
 duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
     const duet_engine *engine = solver->engine;
     DUET_TRY(engine->type->create(&solver->mesh.lattice, &engine->options, &solver->backend, err));
+    if (duet_is_split(engine->type)) { /* each rank now has its own, so rank 0 need not keep them all */
+        free(solver->mesh.lattice.roles);
+        solver->mesh.lattice.roles = NULL;
+    }
     DUET_TRY(engine->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
     if (solver->mesh.signals.count == 0) DUET_TRY(send_signals(solver, 1, err));
     return duet_is_extended(solver->mesh.lattice.model) ? write_medium(solver, err) : DUET_OK;

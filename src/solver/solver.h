@@ -49,4 +49,8 @@ duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, dou
 duet_status duet_solver_write(duet_solver *solver, duet_conversion conversion, duet_cells cells,
                               duet_error *err);
 
+/* Likewise whole rows, with `cells` starting at the first of them. */
+duet_status duet_solver_write_rows(duet_solver *solver, duet_conversion conversion, size_t first_row,
+                                   size_t rows, duet_cells cells, duet_error *err);
+
 #endif

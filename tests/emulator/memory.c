@@ -62,6 +62,21 @@ cudaError_t cudaFree(void *memory) {
     return cudaSuccess;
 }
 
+cudaError_t cudaMallocHost(void **memory, size_t bytes) {
+    EMULATED_CALL();
+    *memory = malloc(bytes);
+    EMULATED_REQUIRE(*memory, "the host is out of memory");
+    memset(*memory, EMULATED_POISON, bytes);
+    emulated_resources++;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void *memory) {
+    emulated_resources--;
+    free(memory);
+    return cudaSuccess;
+}
+
 static void check_range(const char *start, size_t bytes, bool on_device) {
     bool inside = false;
     pthread_mutex_lock(&lock);
@@ -94,7 +109,7 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpy
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
     EMULATED_CALL();
-    EMULATED_REQUIRE(!stream, "only the default stream copies");
+    (void)stream; /* all work is done at once, so every stream has its turn */
     return copy(to, from, bytes, kind);
 }
 

@@ -1,0 +1,218 @@
+/* Sizes a lattice for the ranks, deals out its slabs, and makes each rank's back end. */
+#include "base/memory.h"
+#include "ranks/crew.h"
+#include "ranks/cuts.h"
+#include "ranks/place.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_ROWS = 2, /* as far as a step of any model reads */
+    FEW_ROWS = 64
+};
+
+/* Rank 0's choice of back end, in a form that can be sent. */
+typedef struct {
+    bool on_gpu;
+    duet_backend_options options;
+    char instruction_set[16];
+    const duet_backend_type *type;
+} post;
+
+static duet_status take_post(const duet_order *order, post *out, duet_error *err) {
+    *out = (post){0};
+    if (duet_ranks_here()->rank == 0) {
+        *out = (post){.on_gpu = order->type != &duet_cpu_backend, .options = *order->options};
+        const char *set = order->options->instruction_set;
+        snprintf(out->instruction_set, sizeof out->instruction_set, "%s", set ? set : "");
+    }
+    duet_ranks_broadcast(out, sizeof *out, 0);
+    out->options.instruction_set = *out->instruction_set ? out->instruction_set : NULL;
+    out->type = out->on_gpu ? duet_cuda_backend() : &duet_cpu_backend;
+    const duet_status status = out->type ? duet_take_place(out->type, &out->options, err)
+                                         : duet_fail(err, DUET_E_DEVICE, "its build has no CUDA back end");
+    if (status == DUET_E_DEVICE) {
+        const duet_error cause = *err;
+        duet_error_set(err, "%s. Every rank needs a GPU if rank 0 has one; or use --backend cpu.",
+                       cause.message);
+    }
+    return duet_ranks_agree(status, err);
+}
+
+static size_t least_of_all(size_t value) {
+    return (size_t)-duet_ranks_most(-(int64_t)duet_size_min(value, INT64_MAX));
+}
+
+/* A slab of the mean size. */
+typedef struct {
+    size_t rows, halo_rows;
+    int depth;
+    duet_memory_figures memory;
+} sizing;
+
+static duet_status size_here(duet_lattice slab, const post *at, sizing *out, duet_error *err) {
+    const size_t count = (size_t)duet_ranks_here()->count, reach = (size_t)duet_reach(slab.model),
+                 fewest_rows = slab.ny / count;
+    out->rows = slab.ny = duet_divide_up(slab.ny, count);
+    slab.halo_rows = reach;
+    DUET_TRY(at->type->choose_depth(&slab, &at->options, &out->depth, err));
+    out->depth = (int)duet_size_min((size_t)out->depth, fewest_rows / reach); /* a halo comes from one rank */
+    slab.ny += 2 * reach * (size_t)out->depth;
+    slab.special_count = slab.link_count = slab.tally_count = slab.pore_count = 0;
+    DUET_TRY(at->type->memory(&slab, &at->options, &out->memory.needed, &out->memory.available, err));
+    if (!at->on_gpu) out->memory.available /= (size_t)duet_ranks_here()->host_count;
+    return DUET_OK;
+}
+
+/* Gives every rank the same answer. */
+static duet_status size_up(const duet_order *order, post *at, sizing *out, duet_error *err) {
+    const duet_ranks *here = duet_ranks_here();
+    duet_lattice outline = here->rank == 0 ? *order->lattice : (duet_lattice){0};
+    duet_ranks_broadcast(&outline, sizeof outline, 0);
+    DUET_TRY(take_post(order, at, err));
+    if (outline.ny / LEAST_ROWS < (size_t)here->count)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "%d ranks are too many for a %zu x %zu lattice: each takes whole rows, and at least %d. "
+            "Start at most %zu%s.",
+            here->count, outline.nx, outline.ny, LEAST_ROWS, duet_size_max(outline.ny / LEAST_ROWS, 1),
+            outline.nx > outline.ny ? ", or turn the case so that its long side is along y" : "");
+    *out = (sizing){0};
+    DUET_TRY(duet_ranks_agree(size_here(outline, at, out, err), err));
+    out->depth = (int)least_of_all((size_t)out->depth);
+    out->halo_rows = (size_t)out->depth * (size_t)duet_reach(outline.model);
+    out->memory.available = least_of_all(out->memory.available);
+    return DUET_OK;
+}
+
+duet_status duet_crew_memory(duet_crew *crew, const duet_order *order, duet_error *err) {
+    (void)crew;
+    const size_t count = (size_t)duet_ranks_here()->count;
+    post at;
+    sizing size;
+    DUET_TRY(size_up(order, &at, &size, err));
+    if (duet_ranks_here()->rank == 0)
+        *(duet_memory_figures *)order->values = (duet_memory_figures){
+            duet_size_product(size.memory.needed, count), duet_size_product(size.memory.available, count)};
+    return DUET_OK;
+}
+
+/* All copy at once. The slowest stands for each, since a rank that finishes late has the memory to itself. */
+duet_status duet_crew_bandwidth(duet_crew *crew, const duet_order *order, duet_error *err) {
+    (void)crew;
+    post at;
+    double rate = 0;
+    DUET_TRY(take_post(order, &at, err));
+    const duet_status status = at.type->copy_bandwidth(&at.options, &rate, err);
+    rate = (double)least_of_all((size_t)rate) * duet_ranks_here()->count;
+    if (duet_ranks_here()->rank == 0) *(double *)order->values = rate;
+    return status;
+}
+
+/* A slab with little fluid has more rows than the mean, as far as memory allows. */
+static duet_status plan_portions(duet_crew *crew, const duet_lattice *whole, const sizing *size,
+                                 duet_error *err) {
+    const size_t count = (size_t)duet_ranks_here()->count;
+    const double room = 0.9 * (double)size->memory.available / (double)size->memory.needed;
+    const size_t most = duet_size_max(
+        size->rows, (size_t)((double)size->rows * (room < (double)count ? room : (double)count)));
+    size_t *cuts = duet_allocate(count + 1, sizeof *cuts, "the slabs", err);
+    crew->portions = duet_allocate(count, sizeof *crew->portions, "the slabs", err);
+    const bool allocated = cuts && crew->portions;
+    if (allocated) duet_cut_rows(whole, count, size->halo_rows, most, cuts);
+    for (size_t i = 0; i < count && allocated; i++)
+        crew->portions[i] =
+            duet_portion_outline(whole, (duet_interval){cuts[i], cuts[i + 1] - cuts[i]}, size->halo_rows);
+    free(cuts);
+    return allocated ? DUET_OK : DUET_E_MEMORY;
+}
+
+static size_t buffer_bytes_for(const duet_portion *portion) {
+    const duet_lattice *slab = &portion->lattice;
+    const size_t uses[] = {DUET_BLOCK_BYTES,
+                           slab->nx * slab->value_size,
+                           slab->ny * sizeof(duet_row_sums),
+                           slab->tally_count * sizeof(duet_tally),
+                           slab->pore_count * sizeof(double),
+                           slab->ring_rows * slab->channel_count * sizeof(double)};
+    size_t most = 0;
+    for (size_t i = 0; i < DUET_COUNT(uses); i++) most = duet_size_max(most, uses[i]);
+    return most;
+}
+
+/* Rank 0 makes each slab in turn in the room for its own, and its own last. */
+static duet_status deal_portions(duet_crew *crew, const duet_lattice *whole, duet_error *err) {
+    const duet_ranks *here = duet_ranks_here();
+    size_t bytes = 0;
+    for (int rank = 0; rank < here->count && here->rank == 0; rank++) {
+        if (rank > 0) duet_ranks_send(&crew->portions[rank], sizeof crew->own, rank);
+        bytes = duet_size_max(bytes, duet_portion_lay_out(&crew->portions[rank], NULL));
+    }
+    if (here->rank == 0) {
+        crew->own = crew->portions[0];
+    } else {
+        duet_ranks_receive(&crew->own, sizeof crew->own, 0);
+        bytes = duet_portion_lay_out(&crew->own, NULL);
+    }
+    duet_portion_lay_out(&crew->own, duet_allocate(bytes, 1, "a slab's cells", err));
+    crew->buffer_bytes = buffer_bytes_for(&crew->own);
+    crew->buffer = duet_allocate(crew->buffer_bytes, 1, "a slab's messages", err);
+    DUET_TRY(duet_ranks_agree(crew->own.memory && crew->buffer ? DUET_OK : DUET_E_MEMORY, err));
+
+    if (here->rank > 0) duet_ranks_receive(crew->own.memory, bytes, 0);
+    for (int rank = here->count - 1; rank >= 0 && here->rank == 0; rank--) {
+        duet_portion portion = crew->portions[rank];
+        bytes = duet_portion_lay_out(&portion, crew->own.memory);
+        duet_portion_fill(&portion, whole);
+        if (rank > 0) duet_ranks_send(portion.memory, bytes, rank);
+    }
+    return DUET_OK;
+}
+
+static void describe(const duet_crew *crew, duet_backend *out) {
+    const size_t count = (size_t)duet_ranks_here()->count;
+    size_t fewest = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        fewest = duet_size_min(fewest, crew->portions[i].rows.count);
+        most = duet_size_max(most, crew->portions[i].rows.count);
+    }
+    char rows[48];
+    snprintf(rows, sizeof rows, fewest == most ? "%zu" : "%zu to %zu", fewest, most);
+    snprintf(out->hardware, sizeof out->hardware, "%zu ranks of %s rows; rank 0: %.200s", count, rows,
+             crew->backend->hardware);
+    out->depth = crew->backend->depth;
+    out->bytes = crew->backend->bytes / crew->own.lattice.ny *
+                 (crew->whole_rows + 2 * count * crew->own.lattice.halo_rows);
+    out->caveat = crew->backend->caveat;
+    if (most < FEW_ROWS)
+        out->remark = "each rank has few rows, so much of its time goes on halos. Fewer ranks may be as fast";
+}
+
+duet_status duet_crew_create(duet_crew *crew, const duet_order *order, duet_error *err) {
+    const bool leads = duet_ranks_here()->rank == 0;
+    post at;
+    sizing size;
+    duet_crew_destroy(crew, order, err);
+    DUET_TRY(size_up(order, &at, &size, err));
+    DUET_TRY(duet_ranks_agree(leads ? plan_portions(crew, order->lattice, &size, err) : DUET_OK, err));
+    crew->whole_rows = leads ? order->lattice->ny : 0;
+    duet_ranks_broadcast(&crew->whole_rows, sizeof crew->whole_rows, 0);
+    DUET_TRY(deal_portions(crew, order->lattice, err));
+    at.options.depth = size.depth;
+    DUET_TRY(at.type->create(&crew->own.lattice, &at.options, &crew->backend, err));
+    if (leads) describe(crew, order->values);
+    return DUET_OK;
+}
+
+duet_status duet_crew_destroy(duet_crew *crew, const duet_order *order, duet_error *err) {
+    (void)order;
+    (void)err;
+    if (crew->backend) crew->backend->type->destroy(crew->backend);
+    free(crew->own.memory);
+    free(crew->portions);
+    free(crew->buffer);
+    *crew = (duet_crew){0};
+    return DUET_OK;
+}

@@ -1,0 +1,130 @@
+/* Turns the calls on a back end into orders. */
+#include "ranks/split.h"
+
+#include "base/memory.h"
+#include "ranks/crew.h"
+
+#include <stdlib.h>
+
+static duet_backend_type split;
+static const duet_backend_type *inner;
+
+static duet_status probe(const duet_backend_options *options, duet_error *err) {
+    return inner->probe(options, err);
+}
+
+static duet_status memory(const duet_lattice *lattice, const duet_backend_options *options, size_t *needed,
+                          size_t *available, duet_error *err) {
+    duet_memory_figures figures;
+    DUET_TRY(duet_give_order((duet_order){DUET_ORDER_MEMORY, .type = inner, .options = options,
+                                          .lattice = lattice, .values = &figures},
+                             err));
+    *needed = figures.needed;
+    *available = figures.available;
+    return DUET_OK;
+}
+
+static duet_status copy_bandwidth(const duet_backend_options *options, double *rate, duet_error *err) {
+    return duet_give_order(
+        (duet_order){DUET_ORDER_BANDWIDTH, .type = inner, .options = options, .values = rate}, err);
+}
+
+static void destroy(duet_backend *backend) {
+    duet_error none;
+    duet_give_order((duet_order){.kind = DUET_ORDER_DESTROY}, &none);
+    free(backend);
+}
+
+static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
+                          duet_backend **out, duet_error *err) {
+    duet_backend *backend = duet_allocate(1, sizeof *backend, "the back end", err);
+    if (!backend) return DUET_E_MEMORY;
+    *backend = (duet_backend){.type = &split, .lattice = lattice};
+    const duet_status status =
+        duet_give_order((duet_order){DUET_ORDER_CREATE, .type = inner, .options = options, .lattice = lattice,
+                                     .values = backend},
+                        err);
+    if (status == DUET_OK)
+        *out = backend;
+    else
+        destroy(backend);
+    return status;
+}
+
+/* The lattice is the crew's one, so the back end says nothing more. */
+static duet_status ask(const duet_backend *backend, duet_order order, duet_error *err) {
+    (void)backend;
+    return duet_give_order(order, err);
+}
+
+static duet_status move_array(duet_backend *backend, int array, duet_rect rect, void *values,
+                              duet_transfer way, duet_error *err) {
+    return ask(
+        backend,
+        (duet_order){DUET_ORDER_MOVE_ARRAY, .array = array, .rect = rect, .values = values, .way = way}, err);
+}
+
+static duet_status move_tallies(duet_backend *backend, duet_tally *tallies, duet_transfer way,
+                                duet_error *err) {
+    return ask(backend, (duet_order){DUET_ORDER_MOVE_TALLIES, .values = tallies, .way = way}, err);
+}
+
+static duet_status write_signals(duet_backend *backend, size_t first_row, size_t rows, const double *values,
+                                 duet_error *err) {
+    return ask(backend, (duet_order){DUET_ORDER_WRITE_SIGNALS, .rows = {first_row, rows}, .given = values},
+               err);
+}
+
+static duet_status start(duet_backend *backend, duet_error *err) {
+    return ask(backend, (duet_order){.kind = DUET_ORDER_START}, err);
+}
+
+static duet_status advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
+                           duet_error *err) {
+    return ask(backend, (duet_order){DUET_ORDER_ADVANCE, .frame = frame, .steps = steps, .record = record},
+               err);
+}
+
+static duet_status wait_for_steps(duet_backend *backend, duet_error *err) {
+    (void)backend;
+    (void)err;
+    return DUET_OK; /* advance returns when they are done */
+}
+
+static duet_status monitor(duet_backend *backend, bool measure_change, duet_row_sums *rows, duet_error *err) {
+    return ask(backend, (duet_order){DUET_ORDER_MONITOR, .measure_change = measure_change, .values = rows},
+               err);
+}
+
+static duet_status blend(duet_backend *backend, duet_error *err) {
+    return ask(backend, (duet_order){.kind = DUET_ORDER_BLEND}, err);
+}
+
+static duet_status raise_pores(duet_backend *backend, const double *rises, double *masses, duet_error *err) {
+    return ask(backend, (duet_order){DUET_ORDER_RAISE_PORES, .given = rises, .values = masses}, err);
+}
+
+const duet_backend_type *duet_split_backend(const duet_backend_type *type) {
+    if (duet_ranks_here()->count == 1) return type;
+    inner = type;
+    split = (duet_backend_type){
+        .name = type->name,
+        .probe = probe,
+        .memory = memory,
+        .copy_bandwidth = copy_bandwidth,
+        .create = create,
+        .destroy = destroy,
+        .move_array = move_array,
+        .move_tallies = move_tallies,
+        .write_signals = write_signals,
+        .start = start,
+        .advance = advance,
+        .wait = wait_for_steps,
+        .monitor = monitor,
+        .blend = blend,
+        .raise_pores = raise_pores,
+    };
+    return &split;
+}
+
+bool duet_is_split(const duet_backend_type *type) { return type == &split; }

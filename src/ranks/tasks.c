@@ -1,0 +1,133 @@
+/* A rank's share of stepping a lattice, and of moving its arrays to and from rank 0. */
+#include "base/memory.h"
+#include "ranks/crew.h"
+
+#include <string.h>
+
+void duet_crew_share(const duet_crew *crew, size_t member, size_t item_size, void *whole, duet_transfer way) {
+    const duet_ranks *here = duet_ranks_here();
+    for (int rank = 0; rank < (here->rank == 0 ? here->count : 1); rank++) {
+        const duet_portion *portion = rank == 0 ? &crew->own : &crew->portions[rank];
+        const duet_interval *items = (const duet_interval *)((const char *)portion + member);
+        const size_t start = items->first * item_size, bytes = items->count * item_size;
+        if (here->rank != 0)
+            duet_pass_bytes(crew->buffer, bytes, 0, way);
+        else if (rank != 0)
+            duet_pass_bytes((char *)whole + start, bytes, rank, way);
+        else if (way == DUET_TO_HOST)
+            memcpy((char *)whole + start, crew->buffer, bytes);
+        else
+            memcpy(crew->buffer, (char *)whole + start, bytes);
+    }
+}
+
+/* Rows that lie together both in the whole lattice and in a slab. */
+typedef struct {
+    size_t in_whole, in_slab, count;
+} row_run;
+
+/* Moves what the order's rect has of a run, in blocks that fit any rank's buffer. */
+static void move_run(duet_crew *crew, const duet_order *order, int rank, row_run run, duet_status *status,
+                     duet_error *err) {
+    duet_backend *backend = crew->backend;
+    const bool leads = duet_ranks_here()->rank == 0;
+    const duet_rect rect = order->rect;
+    const size_t row_bytes = (size_t)rect.width * backend->lattice->value_size,
+                 block = duet_size_max(DUET_BLOCK_BYTES / duet_size_max(row_bytes, 1), 1),
+                 top = duet_size_min(run.in_whole + run.count, (size_t)rect.y + (size_t)rect.height);
+    for (size_t y = duet_size_max(run.in_whole, (size_t)rect.y); y < top; y += block) {
+        const size_t rows = duet_size_min(block, top - y);
+        char *values = leads ? (char *)order->values + (y - (size_t)rect.y) * row_bytes : crew->buffer;
+        if (leads && rank != 0) {
+            duet_pass_bytes(values, rows * row_bytes, rank, order->way);
+            continue;
+        }
+        const duet_rect part = {rect.x, (int32_t)(y - run.in_whole + run.in_slab), rect.width, (int32_t)rows};
+        if (!leads && order->way == DUET_FROM_HOST) duet_ranks_receive(values, rows * row_bytes, 0);
+        if (*status == DUET_OK)
+            *status = backend->type->move_array(backend, order->array, part, values, order->way, err);
+        if (!leads && order->way == DUET_TO_HOST) duet_ranks_send(values, rows * row_bytes, 0);
+    }
+}
+
+/* What is read comes from its owner, and what is written goes to the halos too. */
+static void move_slab(duet_crew *crew, const duet_order *order, int rank, duet_interval rows,
+                      duet_status *status, duet_error *err) {
+    const size_t halo = crew->own.lattice.halo_rows, ny = crew->whole_rows;
+    const row_run runs[] = {{rows.first, halo, rows.count},
+                            {(rows.first + ny - halo) % ny, 0, halo},
+                            {(rows.first + rows.count) % ny, halo + rows.count, halo}};
+    for (size_t i = 0; i < (order->way == DUET_TO_HOST ? 1 : DUET_COUNT(runs)); i++)
+        move_run(crew, order, rank, runs[i], status, err);
+}
+
+duet_status duet_crew_move_array(duet_crew *crew, const duet_order *order, duet_error *err) {
+    const duet_ranks *here = duet_ranks_here();
+    duet_status status = DUET_OK;
+    move_slab(crew, order, here->rank, crew->own.rows, &status, err);
+    for (int rank = 1; rank < here->count && here->rank == 0; rank++)
+        move_slab(crew, order, rank, crew->portions[rank].rows, &status, err);
+    return status;
+}
+
+duet_status duet_crew_move_tallies(duet_crew *crew, const duet_order *order, duet_error *err) {
+    const size_t member = offsetof(duet_portion, tallies);
+    const duet_transfer way = order->way;
+    if (way == DUET_FROM_HOST) duet_crew_share(crew, member, sizeof(duet_tally), order->values, way);
+    const duet_status status =
+        crew->backend->type->move_tallies(crew->backend, (duet_tally *)crew->buffer, way, err);
+    if (way == DUET_TO_HOST) duet_crew_share(crew, member, sizeof(duet_tally), order->values, way);
+    return status;
+}
+
+duet_status duet_crew_write_signals(duet_crew *crew, const duet_order *order, duet_error *err) {
+    void *values = duet_ranks_here()->rank == 0 ? (void *)order->given : crew->buffer;
+    duet_ranks_broadcast(values, order->rows.count * crew->own.lattice.channel_count * sizeof(double), 0);
+    return crew->backend->type->write_signals(crew->backend, order->rows.first, order->rows.count, values,
+                                              err);
+}
+
+duet_status duet_crew_start(duet_crew *crew, const duet_order *order, duet_error *err) {
+    (void)order;
+    crew->halos_are_stale = true;
+    return crew->backend->type->start(crew->backend, err);
+}
+
+static void begin_swap(const duet_mail *mail) { duet_ranks_swap_begin(mail->out, mail->in, mail->bytes); }
+
+static void take_pass(duet_backend *backend, uint64_t frame, uint32_t steps, bool record, duet_status *status,
+                      duet_error *err) {
+    static const duet_courier courier = {begin_swap, duet_ranks_swap_nudge, duet_ranks_swap_finish};
+    duet_error again;
+    if (*status == DUET_OK)
+        *status = backend->type->advance_slab(backend, frame, steps, record, &courier, err);
+    else
+        backend->type->advance_slab(backend, frame, 0, false, &courier, &again);
+}
+
+duet_status duet_crew_advance(duet_crew *crew, const duet_order *order, duet_error *err) {
+    duet_backend *backend = crew->backend;
+    duet_status status = DUET_OK;
+    if (crew->halos_are_stale) take_pass(backend, order->frame, 0, false, &status, err);
+    crew->halos_are_stale = false;
+    for (uint32_t done = 0, steps; done < order->steps; done += steps) {
+        steps = (uint32_t)duet_size_min((size_t)backend->depth, order->steps - done);
+        take_pass(backend, order->frame + done, steps, order->record && done + steps == order->steps, &status,
+                  err);
+    }
+    return status == DUET_OK ? backend->type->wait(backend, err) : status;
+}
+
+duet_status duet_crew_monitor(duet_crew *crew, const duet_order *order, duet_error *err) {
+    duet_row_sums *rows = (duet_row_sums *)crew->buffer;
+    const duet_status status = crew->backend->type->monitor(crew->backend, order->measure_change, rows, err);
+    memmove(rows, rows + crew->own.lattice.halo_rows, crew->own.rows.count * sizeof *rows);
+    duet_crew_share(crew, offsetof(duet_portion, rows), sizeof *rows, order->values, DUET_TO_HOST);
+    return status;
+}
+
+duet_status duet_crew_blend(duet_crew *crew, const duet_order *order, duet_error *err) {
+    (void)order;
+    crew->halos_are_stale = true;
+    return crew->backend->type->blend(crew->backend, err);
+}
