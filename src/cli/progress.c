@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/messages.h"
+#include "ranks/ranks.h"
 #include "run/describe.h"
 
 #include <math.h>
@@ -99,8 +100,9 @@ static void show_progress(void *context, const duet_progress *progress) {
 }
 
 duet_listener duet_display_start(duet_display *display, bool quiet, bool si) {
-    *display = (duet_display){
-        .quiet = quiet, .shows_progress = !quiet, .si = si, .on_terminal = isatty(STDOUT_FILENO)};
+    /* mpirun gives a rank a terminal even when the output goes to a log. */
+    const bool on_terminal = isatty(STDOUT_FILENO) && duet_ranks_here()->count == 1;
+    *display = (duet_display){.quiet = quiet, .shows_progress = !quiet, .si = si, .on_terminal = on_terminal};
     return (duet_listener){show_note, show_stage, show_progress, display};
 }
 
