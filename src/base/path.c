@@ -50,17 +50,21 @@ bool duet_same_file(const char *a, const char *b) {
 duet_status duet_read_file(const char *path, size_t limit, char **bytes, size_t *size, duet_error *err) {
     FILE *file = fopen(path, "rb");
     if (!file) return duet_fail(err, DUET_E_INPUT, "cannot open %s: %s", path, strerror(errno));
+    struct stat info;
+    const bool too_large =
+        fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) && (size_t)info.st_size > limit;
     duet_text text = {0};
     char block[1 << 16];
     size_t count;
-    while (text.length <= limit && !text.failed && (count = fread(block, 1, sizeof block, file)) > 0)
+    while (!too_large && text.length <= limit && !text.failed &&
+           (count = fread(block, 1, sizeof block, file)) > 0)
         duet_text_add_bytes(&text, block, count);
 
     duet_status status = DUET_OK;
     if (ferror(file))
         status = duet_fail(err, errno == EISDIR ? DUET_E_INPUT : DUET_E_IO, "cannot read %s: %s", path,
                            strerror(errno));
-    else if (text.length > limit)
+    else if (too_large || text.length > limit)
         status = duet_fail(err, DUET_E_INPUT, "%s is larger than the limit of %s", path,
                            duet_byte_count((double)limit).text);
     fclose(file);

@@ -65,7 +65,7 @@ duet_status duet_case_read(const char *path, const char *const *overrides, size_
                            duet_case **out, duet_notes *notes, duet_error *err) {
     duet_pool pool = {.err = err};
     char *text;
-    duet_status status = duet_read_text(&pool, path, &text);
+    duet_status status = duet_read_text(&pool, path, DUET_LARGEST_CASE, &text);
     if (status == DUET_OK) status = duet_case_parse(path, text, overrides, override_count, out, notes, err);
     duet_pool_free(&pool);
     return status;

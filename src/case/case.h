@@ -94,7 +94,9 @@ typedef struct {
         duet_precision precision;
     } lattice;
     struct {
-        const char *image; /* like every path here, usable from the working directory */
+        const char *image;    /* like every path here, usable from the working directory */
+        uint64_t raw_size[2]; /* 0 unless given */
+        enum { DUET_RAW_ROWS, DUET_RAW_COLUMNS } raw_order;
         duet_solid_rule solid;
         double threshold;
         uint64_t crop[4], refine, pad[DUET_SIDES];

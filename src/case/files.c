@@ -1,6 +1,7 @@
 /* Paths, and input files, whose bytes are part of a case's identity. */
 #include "base/path.h"
 #include "case/reader.h"
+#include "case/spelling.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -49,11 +50,12 @@ static duet_status hash_file(const char *path, uint64_t *hash, duet_error *err) 
         return duet_fail(err, DUET_E_INPUT, "%s is %s; name a file", path,
                          S_ISDIR(info.st_mode) ? "a folder" : "a pipe or a device");
     FILE *file = fopen(path, "rb");
+    const int cause = errno;
     if (!file)
         return duet_fail(err, DUET_E_INPUT,
                          "cannot open %s: %s (a path starts from the file that names it, or with --set from "
-                         "the working directory)",
-                         path, strerror(errno));
+                         "the working directory)%s",
+                         path, strerror(cause), duet_path_advice(path));
     const duet_status status = hash_stream(file, path, hash, err);
     fclose(file);
     return status;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_PARENTHESIS = 64, LONGEST_NAME = 100 };
+enum { DEEPEST_PARENTHESIS = 64, LONGEST_NAME = 100, LONGEST_FORMULA = 19999 /* muParser's limit */ };
 
 static const struct {
     const char *name;
@@ -81,21 +81,31 @@ static duet_status add_variable(speller *s, const char *name, unsigned uses) {
     return DUET_OK;
 }
 
-static bool is_function(const char *name, duet_guess *guess) {
-    for (size_t i = 0; i < DUET_COUNT(functions); i++) {
+static bool is_function(const char *name) {
+    for (size_t i = 0; i < DUET_COUNT(functions); i++)
         if (strcmp(name, functions[i]) == 0) return true;
-        duet_guess_offer(guess, functions[i]);
-    }
     return false;
 }
 
 static duet_status spell_function(speller *s, const char *name) {
-    duet_guess guess = {.word = name};
-    if (!is_function(name, &guess))
+    if (!is_function(name)) {
+        duet_guess guess = {.word = name};
+        for (size_t i = 0; i < DUET_COUNT(functions); i++) duet_guess_offer(&guess, functions[i]);
         return refuse(s, "%s is not a function%s; a product needs its *", name, duet_guess_hint(&guess).text);
+    }
     duet_text_add(&s->out, "%s", name);
     s->after_function = true;
     return DUET_OK;
+}
+
+static duet_status refuse_name(speller *s, const char *name) {
+    if (is_function(name)) return refuse(s, "%s is a function; write %s(...)", name, name);
+    duet_guess guess = {.word = name};
+    for (size_t i = 0; i < s->constants->count; i++) duet_guess_offer(&guess, s->constants->items[i].name);
+    for (size_t i = 0; i < DUET_COUNT(built_in); i++)
+        if (built_in[i].name[0] != '_') duet_guess_offer(&guess, built_in[i].name);
+    return refuse(s, "%s is not known%s; define it in constants, above any constant that uses it", name,
+                  duet_guess_hint(&guess).text);
 }
 
 static duet_status spell_name(speller *s) {
@@ -106,24 +116,17 @@ static duet_status spell_name(speller *s) {
     s->at += length;
     if (s->at[strspn(s->at, " \t")] == '(') return spell_function(s, name);
 
-    duet_guess guess = {.word = name};
+    for (size_t i = 0; i < DUET_COUNT(built_in); i++)
+        if (strcmp(name, built_in[i].name) == 0)
+            return built_in[i].uses ? add_variable(s, name, built_in[i].uses)
+                                    : add_value(s, built_in[i].value);
     for (size_t i = 0; i < s->constants->count; i++) {
         duet_constant *constant = &s->constants->items[i];
         if (strcmp(name, constant->name) != 0) continue;
         constant->used = true;
         return add_value(s, constant->value);
     }
-    for (size_t i = 0; i < s->constants->count; i++) duet_guess_offer(&guess, s->constants->items[i].name);
-    for (size_t i = 0; i < DUET_COUNT(built_in); i++) {
-        if (strcmp(name, built_in[i].name) == 0)
-            return built_in[i].uses ? add_variable(s, name, built_in[i].uses)
-                                    : add_value(s, built_in[i].value);
-        if (built_in[i].name[0] != '_') duet_guess_offer(&guess, built_in[i].name);
-    }
-    if (is_function(name, &(duet_guess){.word = name}))
-        return refuse(s, "%s is a function; write %s(...)", name, name);
-    return refuse(s, "%s is not known%s; define it in constants, above any constant that uses it", name,
-                  duet_guess_hint(&guess).text);
+    return refuse_name(s, name);
 }
 
 static duet_status spell_number(speller *s) {
@@ -207,7 +210,13 @@ static duet_status spell_token(speller *s) {
 static duet_status spell(speller *s) {
     duet_text_add(&s->place_factor, "1");
     duet_text_add(&s->time_factor, "1");
-    for (s->at += strspn(s->at, " \t\n"); *s->at; s->at += strspn(s->at, " \t\n")) DUET_TRY(spell_token(s));
+    for (s->at += strspn(s->at, " \t\n"); *s->at; s->at += strspn(s->at, " \t\n")) {
+        DUET_TRY(spell_token(s));
+        if (s->out.length + strlen("1*") > LONGEST_FORMULA)
+            return refuse(s,
+                          "with its constants written out, it is past the limit of about 20,000 characters; "
+                          "give the values as a table, an image or a dataset");
+    }
     if (s->depth) return refuse(s, "a ( is never closed");
     if (!s->after_operand) return refuse(s, "it ends where a value should be");
     end_factor(s);

@@ -39,6 +39,12 @@ const duet_key duet_keys[] = {
      "The solids. An image is cropped, refined, mirrored and padded, in that order", WHOLE},
     {"geometry.image", &duet_type_file, NULL, ANY, "", "Picture of the solids; its top row is the largest y",
      CASE(geometry.image)},
+    {"geometry.raw_size", &duet_type_count, NULL, "[1, 1073741824]", "pixels",
+     "`[width, height]` of an image of raw bytes, or of numbers whose lines are not its rows",
+     CASE(geometry.raw_size), .length = 2, IMAGE_ONLY},
+    {"geometry.raw_order", &duet_type_word, "rows", "rows, columns", "",
+     "How such a file runs: in rows from the top left, or in columns from the bottom left (y varies fastest)",
+     CASE(geometry.raw_order), .needs = "geometry.raw_size"},
     {"geometry.solid", &duet_type_solid, "dark", "dark, light", "",
      "Which pixels are solid: a word, or a list of pixel values or `\"#rrggbb\"` colours",
      CASE(geometry.solid), IMAGE_ONLY},
@@ -260,7 +266,6 @@ const duet_key duet_keys[] = {
     {.name = "second_fluid"},
 
     {.name = "side.phase"},
-    {.name = "geometry.raw_size"},
 };
 
 const size_t duet_key_count = DUET_COUNT(duet_keys);

@@ -2,6 +2,7 @@
 #include "case/reader.h"
 #include "case/spelling.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static duet_node *given(const duet_reader *reader, const char *key) {
@@ -80,26 +81,35 @@ static duet_status check_shan_chen(const duet_reader *reader) {
 
 typedef struct {
     const char *name, *where;
+    size_t index;
 } named;
 
 /* Counts through the shapes, then the probes. */
 static named named_item(const duet_case *spec, size_t index) {
     if (index < spec->geometry.shape_count)
-        return (named){spec->geometry.shapes[index].name, spec->geometry.shapes[index].where};
+        return (named){spec->geometry.shapes[index].name, spec->geometry.shapes[index].where, index};
     const duet_probe *probe = &spec->probes[index - spec->geometry.shape_count];
-    return (named){probe->name, probe->where};
+    return (named){probe->name, probe->where, index};
 }
 
-static duet_status check_names(const duet_case *spec, duet_error *err) {
-    for (size_t i = 0; i < spec->geometry.shape_count + spec->probe_count; i++) {
-        const named item = named_item(spec, i);
-        for (size_t j = 0; j < i && item.name; j++) {
-            const named earlier = named_item(spec, j);
-            if (earlier.name && strcmp(earlier.name, item.name) == 0)
-                return duet_fail(err, DUET_E_INPUT, "%s: the name '%s' is already taken (%s); pick another",
-                                 item.where, item.name, earlier.where);
-        }
-    }
+static int by_name(const void *a, const void *b) {
+    const named *left = a, *right = b;
+    const int order = strcmp(left->name, right->name);
+    return order ? order : (left->index > right->index) - (left->index < right->index);
+}
+
+static duet_status check_names(const duet_case *spec, duet_pool *pool) {
+    const size_t total = spec->geometry.shape_count + spec->probe_count;
+    named *items = duet_pool_allocate(pool, total, sizeof *items);
+    if (!items) return DUET_E_MEMORY;
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++)
+        if (named_item(spec, i).name) items[count++] = named_item(spec, i);
+    qsort(items, count, sizeof *items, by_name);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(items[i - 1].name, items[i].name) == 0)
+            return duet_fail(pool->err, DUET_E_INPUT, "%s: the name '%s' is already taken (%s); pick another",
+                             items[i].where, items[i].name, items[i - 1].where);
     return DUET_OK;
 }
 
@@ -130,7 +140,7 @@ duet_status duet_check_case(const duet_reader *reader) {
     DUET_TRY(check_lattice(reader));
     DUET_TRY(check_run(reader));
     if (spec->has_shan_chen) DUET_TRY(check_shan_chen(reader));
-    DUET_TRY(check_names(spec, reader->pool->err));
+    DUET_TRY(check_names(spec, reader->pool));
     warn_if_idle(reader, "flow.magic", spec->flow.collision != DUET_TRT, "flow.collision is not trt");
     warn_if_idle(reader, "geometry.threshold", spec->geometry.solid.kind == DUET_SOLID_LISTED,
                  "geometry.solid lists the solid pixels");

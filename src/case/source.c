@@ -8,7 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { DEEPEST_BRACKET = 16, DEEPEST_INCLUDE = 16 };
+enum { DEEPEST_BRACKET = 16, DEEPEST_INCLUDE = 16, MOST_INCLUDES = 1000 };
+enum { MOST_KEYS_IN_A_GROUP = 2000 /* libconfig compares each with all before it */ };
 
 typedef enum { WANT_KEY, WANT_EQUALS, WANT_VALUE, AFTER_VALUE } expectation;
 
@@ -27,7 +28,8 @@ typedef struct {
         char opener, closer;
         const char *place;
     } brackets[DEEPEST_BRACKET];
-    size_t depth;
+    size_t depth, key_counts[DEEPEST_BRACKET + 1];
+    size_t includes, bytes;
     expectation state;
     bool after_string, comma_owed;
     duet_text out;
@@ -104,16 +106,23 @@ static duet_status enter_include(scanner *s) {
     if (!length || quote[length + 1] != '"') return refuse(s, "write an include as @include \"file\"");
     if (s->in.include_depth == DEEPEST_INCLUDE)
         return refuse(s, "includes nest over %d deep; does a file include itself?", DEEPEST_INCLUDE);
+    if (s->includes++ == MOST_INCLUDES)
+        return refuse(s, "a case may include at most %d files; join some", MOST_INCLUDES);
     const char *name = duet_pool_format(s->pool, "%.*s", (int)length, quote + 1);
     if (!name) return DUET_E_MEMORY;
     const char *path = duet_pool_keep(s->pool, duet_path_beside(s->in.origin.file, name, s->pool->err));
     if (!path) return DUET_E_MEMORY;
     char *text;
-    const duet_status status = duet_read_text(s->pool, path, &text);
+    const duet_status status = duet_read_text(s->pool, path, DUET_LARGEST_CASE, &text);
     if (status != DUET_OK) {
-        duet_error_prefix(s->pool->err, "%s: @include: ", s->in.origin.place);
-        return status;
+        const duet_error cause = *s->pool->err;
+        return duet_fail(s->pool->err, status, "%s: @include: %s%s", s->in.origin.place, cause.message,
+                         duet_path_exists(path) ? "" : duet_path_advice(path));
     }
+    s->bytes += strlen(text);
+    if (s->bytes > DUET_LARGEST_CASE)
+        return refuse(s, "with its includes, the case is larger than the limit of %s",
+                      duet_byte_count(DUET_LARGEST_CASE).text);
     cursor *includer = duet_pool_allocate(s->pool, 1, sizeof *includer);
     if (!includer) return DUET_E_MEMORY;
     *includer = s->in;
@@ -128,6 +137,8 @@ static duet_status enter_include(scanner *s) {
 
 static duet_status scan_key(scanner *s) {
     if (!duet_is_one_of(*s->in.at, DUET_LETTERS)) return refuse_unexpected(s);
+    if (s->key_counts[s->depth]++ == MOST_KEYS_IN_A_GROUP)
+        return refuse(s, "a group may hold at most %d keys", MOST_KEYS_IN_A_GROUP);
     DUET_TRY(start_line(s));
     const size_t length = strspn(s->in.at, DUET_NAME_CHARACTERS "-");
     duet_text_add_bytes(&s->out, s->in.at, length);
@@ -206,6 +217,7 @@ static duet_status open_bracket(scanner *s) {
     s->brackets[s->depth].opener = opener;
     s->brackets[s->depth].closer = strchr(pairs, opener)[1];
     s->brackets[s->depth++].place = s->in.origin.place;
+    s->key_counts[s->depth] = 0;
     duet_text_add(&s->out, in_list(s) ? "(" : "{");
     s->state = in_list(s) ? WANT_VALUE : WANT_KEY;
     return DUET_OK;
@@ -279,7 +291,7 @@ static duet_status scan(scanner *s) {
 }
 
 duet_status duet_source_prepare(duet_pool *pool, const char *text, duet_origin origin, duet_source *out) {
-    scanner s = {.pool = pool, .in = {.at = text, .origin = origin, .line = 1}};
+    scanner s = {.pool = pool, .in = {.at = text, .origin = origin, .line = 1}, .bytes = strlen(text)};
     const duet_status status = scan(&s);
     *out = s.source;
     out->text = duet_pool_finish(pool, &s.out);

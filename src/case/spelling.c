@@ -1,7 +1,6 @@
 #include "case/spelling.h"
 
 #include "base/memory.h"
-#include "base/path.h"
 
 #include <errno.h>
 #include <math.h>
@@ -10,31 +9,18 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LARGEST_TEXT_FILE = 256 << 20 };
-
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-void duet_tidy_text(char *text) {
-    const char *from = text + (starts_with(text, u8"\uFEFF") ? 3 : 0);
-    for (; *from; from++) {
-        if (*from != '\r')
-            *text++ = *from;
-        else if (from[1] != '\n')
-            *text++ = '\n';
-    }
-    *text = '\0';
+duet_status duet_read_text(duet_pool *pool, const char *path, size_t limit, char **text) {
+    DUET_TRY(duet_read_text_file(path, limit, text, pool->err));
+    return duet_allocated(duet_pool_keep(pool, *text));
 }
 
-duet_status duet_read_text(duet_pool *pool, const char *path, char **text) {
-    size_t size;
-    DUET_TRY(duet_read_file(path, LARGEST_TEXT_FILE, text, &size, pool->err));
-    if (!duet_pool_keep(pool, *text)) return DUET_E_MEMORY;
-    if (strlen(*text) != size)
-        return duet_fail(pool->err, DUET_E_INPUT, "%s is binary or UTF-16; save it as UTF-8 text", path);
-    duet_tidy_text(*text);
-    return DUET_OK;
+const char *duet_path_advice(const char *path) {
+    if (strpbrk(path, "\\\f\n\r\t")) return "; write / between folders, not \\";
+    return duet_is_utf8(path) ? "" : "; the name is not in UTF-8, so save the case in that encoding";
 }
 
 size_t duet_number_length(const char *text) {

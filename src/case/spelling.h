@@ -2,6 +2,7 @@
 #ifndef DUET_CASE_SPELLING_H
 #define DUET_CASE_SPELLING_H
 
+#include "base/text_file.h"
 #include "case/pool.h"
 
 #define DUET_DIGITS "0123456789"
@@ -13,11 +14,11 @@ static inline bool duet_is_one_of(char c, const char *characters) {
     return *characters != '\0';
 }
 
-/* Removes a byte-order mark and makes every line end in a bare line feed. */
-void duet_tidy_text(char *text);
+/* Reads a text file into the pool, and tidies it. */
+duet_status duet_read_text(duet_pool *pool, const char *path, size_t limit, char **text);
 
-/* Reads a text file and tidies it. */
-duet_status duet_read_text(duet_pool *pool, const char *path, char **text);
+/* What to add to the message if no file has this name: the cure for a habit of Windows, or nothing. */
+const char *duet_path_advice(const char *path);
 
 /* The length of the number that starts at `text`, or 0. Words such as "inf" and "nan" do not count. */
 size_t duet_number_length(const char *text);

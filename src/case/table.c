@@ -1,83 +1,70 @@
 #include "case/table.h"
 
+#include "base/memory.h"
+#include "case/sheet.h"
 #include "case/spelling.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#define BLANKS " \t"
-#define SEPARATORS ",;" BLANKS
+#include <strings.h>
 
 struct duet_table {
     struct row {
         double time, value;
     } * rows;
-    size_t count;
+    size_t count, capacity;
 };
 
-/* A header holds no number at all, so a slip in the first row of data is not taken for one. */
-static bool is_header(const char *line) {
-    if (duet_number_length(line)) return false;
-    for (; *line; line += strspn(line, SEPARATORS)) {
-        const size_t length = strcspn(line, ",;\t");
-        if (length && duet_number_length(line) == length) return false;
-        line += length;
-    }
-    return true;
+#define ROW_IS "a time and a value"
+
+/* Such as "pressure,time (s)". */
+static bool names_time_second(const char *header) {
+    header += strspn(header, ",;\t\" ");
+    if (strncasecmp(header, "time", 4) == 0 || (*header == 't' && !duet_is_one_of(header[1], DUET_LETTERS)))
+        return false;
+    const char *second = header + strcspn(header, ",;\t\n");
+    second += strspn(second, ",;\t\" ");
+    return strncasecmp(second, "time", 4) == 0 &&
+           duet_is_one_of(second[4 + strspn(second + 4, " \"")], "([/,;\n");
 }
 
-/* Reads a number and the separator after it. */
-static bool take_column(const char **at, const char **number) {
-    const size_t length = duet_number_length(*at);
-    *number = *at;
-    *at += length;
-    if (!length || (**at && !duet_is_one_of(**at, SEPARATORS))) return false;
-    *at += strspn(*at, BLANKS);
-    if (duet_is_one_of(**at, ",;")) ++*at;
-    *at += strspn(*at, BLANKS);
-    return true;
-}
-
-static duet_status add_row(duet_table *table, const char *line, duet_error *err) {
-    const char *at = line, *time, *value;
-    if (!take_column(&at, &time) || !take_column(&at, &value) || *at)
-        return duet_fail(err, DUET_E_INPUT,
-                         "'%.80s' is not a time and a value; write two numbers, with decimal points", line);
-    struct row *row = &table->rows[table->count];
-    DUET_TRY(duet_number_value(time, &row->time, err));
-    DUET_TRY(duet_number_value(value, &row->value, err));
-    if (table->count && row->time < row[-1].time)
-        return duet_fail(err, DUET_E_INPUT, "time falls from %s to %s; sort the rows by time",
-                         duet_exact_number(row[-1].time).text, duet_exact_number(row->time).text);
-    table->count++;
+static duet_status add_row(void *context, const duet_sheet_row *row, duet_error *err) {
+    duet_table *table = context;
+    if (row->count != 2)
+        return duet_fail(err, DUET_E_INPUT, "'%.*s' is not " ROW_IS ": it has %zu number%s",
+                         (int)duet_size_min(strcspn(row->text, "\n"), 60), row->text, row->count,
+                         row->count == 1 ? "; give it both, or remove the row"
+                                         : "s; keep just those two columns, with no index, and write "
+                                           "decimals with a point if commas part them");
+    if (!table->count && names_time_second(row->header))
+        return duet_fail(err, DUET_E_INPUT, "the header puts the time second; make it the first column");
+    const struct row added = {row->numbers[0], row->numbers[1]};
+    if (table->count && added.time < table->rows[table->count - 1].time)
+        return duet_fail(
+            err, DUET_E_INPUT, "time falls from %s to %s; sort the rows by time, which is the first column",
+            duet_exact_number(table->rows[table->count - 1].time).text, duet_exact_number(added.time).text);
+    struct row *rows = duet_grow(table->rows, table->count, &table->capacity, sizeof *rows, err);
+    if (!rows) return DUET_E_MEMORY;
+    table->rows = rows;
+    rows[table->count++] = added;
     return DUET_OK;
 }
 
-static duet_status add_rows(duet_table *table, char *text, const char *path, duet_error *err) {
-    bool first = true;
-    for (size_t number = 1; text; number++) {
-        char *line = strsep(&text, "\n");
-        line[strcspn(line, "#")] = '\0';
-        line += strspn(line, BLANKS);
-        if (!line[strspn(line, SEPARATORS)]) continue;
-        const bool skip = first && is_header(line);
-        first = false;
-        if (!skip && add_row(table, line, err) != DUET_OK) {
-            duet_error_prefix(err, "%s:%zu: ", path, number);
-            return DUET_E_INPUT;
-        }
-    }
-    return table->count ? DUET_OK : duet_fail(err, DUET_E_INPUT, "%s has no rows of time and value", path);
-}
+static void release_rows(void *table) { free(((duet_table *)table)->rows); }
 
 duet_status duet_table_read(duet_pool *pool, const char *path, duet_table **out) {
-    char *text;
-    DUET_TRY(duet_read_text(pool, path, &text));
-    size_t lines = 1;
-    for (const char *at = text; *at; at++) lines += *at == '\n';
-    duet_table *table = *out = duet_pool_allocate(pool, 1, sizeof *table);
+    duet_table *table = *out =
+        duet_pool_adopt(pool, duet_pool_allocate(pool, 1, sizeof *table), release_rows);
     if (!table) return DUET_E_MEMORY;
-    table->rows = duet_pool_allocate(pool, lines, sizeof *table->rows);
-    return table->rows ? add_rows(table, text, path, pool->err) : DUET_E_MEMORY;
+    char *text;
+    DUET_TRY(duet_read_text_file(path, DUET_LARGEST_TABLE, &text, pool->err));
+    size_t line = 0;
+    const duet_status status =
+        duet_sheet_read(text, &(duet_sheet_reader){ROW_IS, 2, false, add_row, table}, &line, pool->err);
+    free(text);
+    if (status != DUET_OK) duet_error_prefix(pool->err, "%s:%zu: ", path, line);
+    if (status != DUET_OK || table->count) return status;
+    return duet_fail(pool->err, DUET_E_INPUT, "%s has no rows of time and value", path);
 }
 
 double duet_table_at(const duet_table *table, double time) {

@@ -35,11 +35,20 @@ static void put_row(const png_reader *reader, const uint8_t *row, size_t y, duet
     }
 }
 
+/* From the only unknown chunk that is kept. */
+static size_t frame_count(const png_reader *reader) {
+    png_unknown_chunkp chunks = NULL;
+    const bool animated = png_get_unknown_chunks(reader->png, reader->info, &chunks) > 0 && chunks->size >= 4;
+    return animated ? png_get_uint_32(chunks->data) : 1;
+}
+
 static duet_status read_pixels(png_reader *reader, duet_image *image, duet_error *err) {
     png_structp png = reader->png;
     png_infop info = reader->info;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL", 1);
     png_read_info(png, info);
+    if (frame_count(reader) > 1) return duet_image_stack(err, "animated PNG", frame_count(reader), "slices");
     const bool colour = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR;
     const unsigned stored_bits = png_get_bit_depth(png, info);
     const unsigned white = colour && stored_bits < 8 ? 255 : (1U << stored_bits) - 1;

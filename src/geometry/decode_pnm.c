@@ -61,6 +61,14 @@ static duet_status read_row(const pnm_reader *reader, size_t y, duet_image *imag
     return DUET_OK;
 }
 
+/* One blank ends the header, but a program on Windows may have written two. */
+static void skip_rest_of_line_end(const duet_image_file *file, size_t pixel_bytes) {
+    const long at = ftell(file->stream);
+    if (file->bytes - (size_t)at != pixel_bytes + 1 || fseek(file->stream, at - 1, SEEK_SET) != 0) return;
+    const int first = getc(file->stream), second = getc(file->stream);
+    if (first != '\r' || second != '\n') fseek(file->stream, at, SEEK_SET);
+}
+
 static duet_status read_header(const duet_image_file *file, pnm_reader *reader, duet_image *image,
                                duet_error *err) {
     const int kind = next_visible(file->stream) == 'P' ? next_visible(file->stream) - '0' : 0;
@@ -78,6 +86,7 @@ static duet_status read_header(const duet_image_file *file, pnm_reader *reader, 
     reader->row_bytes = reader->text ? samples : duet_divide_up(samples * reader->bits, 8);
     if (duet_size_product(reader->row_bytes, image->size[1]) > file->bytes)
         return duet_image_damaged(err, "PGM or PBM", "it is too small for the size in its header");
+    if (!reader->text) skip_rest_of_line_end(file, reader->row_bytes * image->size[1]);
     return duet_image_allocate(image, reader->channels == 3, reader->row_bytes, err);
 }
 
@@ -89,5 +98,9 @@ duet_status duet_decode_pnm(const duet_image_file *file, duet_image *image, duet
     for (size_t y = 0; y < image->size[1] && status == DUET_OK; y++)
         status = read_row(&reader, y, image, err);
     free(reader.row);
+    const size_t first_bytes = (size_t)ftell(file->stream);
+    if (status == DUET_OK && next_visible(file->stream) == 'P' && isdigit(getc(file->stream)))
+        return duet_image_stack(err, "file", duet_size_max((file->bytes + first_bytes / 2) / first_bytes, 2),
+                                "slices");
     return status;
 }

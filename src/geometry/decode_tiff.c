@@ -43,12 +43,21 @@ static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t fallback) {
     return value;
 }
 
-static duet_status refuse_stack(size_t slices, const char *kind, duet_error *err) {
-    return duet_fail(
-        err, DUET_E_INPUT,
-        "this TIFF is a stack of %zu %s, and the lattice is two-dimensional. Save one of them as "
-        "a file of its own.",
-        slices, kind);
+/* Slices within one directory: a volume, or a large stack as ImageJ writes it. */
+static size_t slices_within(TIFF *tiff) {
+    uint32_t depth = 1;
+    const char *description = NULL;
+    TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth);
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+    const char *images = description && strncmp(description, "ImageJ=", strlen("ImageJ=")) == 0
+                             ? strstr(description, "\nimages=")
+                             : NULL;
+    const size_t claimed = images ? strtoul(images + strlen("\nimages="), NULL, 10) : 1;
+    /* A slice saved from a stack may keep the stack's description. */
+    const bool holds_them =
+        duet_size_product(claimed, TIFFStripSize64(tiff)) <= TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)) &&
+        TIFFNumberOfStrips(tiff) == 1;
+    return duet_size_max(depth, holds_them ? claimed : 1);
 }
 
 /* Thumbnails and masks are not slices. */
@@ -64,8 +73,9 @@ static duet_status open_only_slice(const tiff_reader *reader, duet_error *err) {
         more = !TIFFLastDirectory(reader->tiff);
         if (more && !TIFFReadDirectory(reader->tiff)) return damaged(reader, err);
     }
-    if (slices > 1) return refuse_stack(slices, "slices", err);
-    return TIFFSetDirectory(reader->tiff, chosen) ? DUET_OK : damaged(reader, err);
+    if (!TIFFSetDirectory(reader->tiff, chosen)) return damaged(reader, err);
+    slices = duet_size_max(slices, slices_within(reader->tiff));
+    return slices > 1 ? duet_image_stack(err, "TIFF", slices, "slices") : DUET_OK;
 }
 
 static duet_status read_sample_type(tiff_reader *reader, duet_error *err) {
@@ -114,7 +124,7 @@ static duet_status read_colour_model(tiff_reader *reader, duet_error *err) {
         reader->has_alpha = reader->premultiplied || extras[0] == EXTRASAMPLE_UNASSALPHA;
     }
     if (reader->colour_channels == 1 && reader->channels > 1 + reader->has_alpha)
-        return refuse_stack(reader->channels, "channels", err);
+        return duet_image_stack(err, "TIFF", reader->channels, "channels");
     return DUET_OK;
 }
 
@@ -177,18 +187,6 @@ static double read_pixel(const tiff_reader *reader, const duet_image *image, siz
     return opacity;
 }
 
-/* Orientations 1 to 4 start at the top left, top right, bottom right and bottom left; 5 to 8 do the same
- * with rows and columns exchanged. */
-static bool is_transposed(const tiff_reader *reader) { return reader->orientation >= ORIENTATION_LEFTTOP; }
-
-static size_t upright_index(const tiff_reader *reader, const duet_image *image, size_t x, size_t y) {
-    const int corner = (reader->orientation - 1) % 4;
-    size_t column = is_transposed(reader) ? y : x, row = is_transposed(reader) ? x : y;
-    if (corner == 1 || corner == 2) column = image->size[0] - 1 - column;
-    if (corner >= 2) row = image->size[1] - 1 - row;
-    return row * image->size[0] + column;
-}
-
 static bool load_block(const tiff_reader *reader, uint32_t left, uint32_t top, size_t rows) {
     TIFF *tiff = reader->tiff;
     const bool tiled = TIFFIsTiled(tiff);
@@ -215,7 +213,7 @@ static duet_status read_block(const tiff_reader *reader, size_t left, size_t top
         for (size_t x = 0; x < columns; x++) {
             double samples[4] = {0};
             const double opacity = read_pixel(reader, image, x, y, samples);
-            const size_t pixel = upright_index(reader, image, left + x, top + y);
+            const size_t pixel = duet_upright_pixel(image, reader->orientation, left + x, top + y);
             duet_image_put(image, pixel, samples, opacity);
             if (!isfinite(image->levels[pixel]))
                 return duet_fail(err, DUET_E_INPUT,
@@ -231,7 +229,8 @@ static duet_status read_slice(tiff_reader *reader, duet_image *image, duet_error
     DUET_TRY(read_sample_type(reader, err));
     DUET_TRY(read_colour_model(reader, err));
     DUET_TRY(read_block_layout(reader, err));
-    const bool transposed = is_transposed(reader), indexed = reader->photometric == PHOTOMETRIC_PALETTE;
+    const bool transposed = duet_lies_sideways(reader->orientation),
+               indexed = reader->photometric == PHOTOMETRIC_PALETTE;
     *image = (duet_image){.size = {reader->stored_size[transposed], reader->stored_size[!transposed]},
                           .white = indexed ? 255 : full_scale(reader),
                           .fractional = reader->format == SAMPLEFORMAT_IEEEFP};

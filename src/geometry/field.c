@@ -121,7 +121,7 @@ static duet_status read_zones(const duet_value *field, const duet_geometry *geom
     for (size_t i = 0; i < field->zone_count; i++) sorted[i] = field->zones[i];
     qsort(sorted, field->zone_count, sizeof *sorted, compare_zones);
     duet_image image;
-    duet_status status = duet_image_read(field->path, &image, err);
+    duet_status status = duet_image_read(field->path, NULL, &image, err);
     if (status == DUET_OK) status = look_up_zones(field, sorted, &image, geometry, values, err);
     duet_image_free(&image);
     free(sorted);

@@ -30,15 +30,27 @@ static duet_status copy_pixels(const uint8_t *solid_pixels, duet_geometry *geome
     return DUET_OK;
 }
 
+static duet_status read_image(const duet_case *spec, duet_image *image, duet_notes *notes, duet_error *err) {
+    const duet_raw_layout raw = {{spec->geometry.raw_size[0], spec->geometry.raw_size[1]},
+                                 spec->geometry.raw_order == DUET_RAW_COLUMNS};
+    const duet_status status = duet_image_read(spec->geometry.image, raw.size[0] ? &raw : NULL, image, err);
+    if (status != DUET_OK)
+        duet_error_prefix(err, "%s: geometry.image: ", duet_case_where(spec, "geometry.image"));
+    else if (raw.size[0] && image->is_bare && duet_raw_looks_scrambled(image, &raw))
+        duet_note(notes, DUET_WARNING,
+                  "%s: the image looks scrambled. It would be far smoother with geometry.raw_size = [%zu, "
+                  "%zu], or else with geometry.raw_order = \"%s\". Look at `duet check --picture`.",
+                  duet_case_where(spec, "geometry.raw_size"), raw.size[1], raw.size[0],
+                  raw.by_columns ? "rows" : "columns");
+    return status;
+}
+
 static duet_status draw_image(const duet_case *spec, duet_geometry *geometry, duet_notes *notes,
                               duet_error *err) {
     duet_image image;
     uint8_t *solid_pixels = NULL;
-    duet_status status = duet_image_read(spec->geometry.image, &image, err);
-    if (status != DUET_OK) {
-        duet_error_prefix(err, "%s: geometry.image: ", duet_case_where(spec, "geometry.image"));
-        goto done;
-    }
+    duet_status status = read_image(spec, &image, notes, err);
+    if (status != DUET_OK) goto done;
     status = lay_out_cells(spec, image.size, geometry, err);
     if (status != DUET_OK) goto done;
     solid_pixels = duet_allocate(image.size[0], image.size[1], "the image's solid pixels", err);

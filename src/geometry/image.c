@@ -3,64 +3,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#define FORMATS_READ "Duet reads PNG, TIFF, BMP, PGM and PBM; convert it to one of those."
-
-static const struct {
-    const char *signature;
-    duet_status (*decode)(const duet_image_file *, duet_image *, duet_error *);
-    const char *refused_name;
-} formats[] = {
-    {"\x89PNG", duet_decode_png, NULL},
-    {"II*", duet_decode_tiff, NULL},
-    {"II+", duet_decode_tiff, NULL},
-    {"MM", duet_decode_tiff, NULL},
-    {"BM", duet_decode_bmp, NULL},
-    {"P1", duet_decode_pnm, NULL},
-    {"P2", duet_decode_pnm, NULL},
-    {"P3", duet_decode_pnm, NULL},
-    {"P4", duet_decode_pnm, NULL},
-    {"P5", duet_decode_pnm, NULL},
-    {"P6", duet_decode_pnm, NULL},
-    {"\xff\xd8\xff", NULL, "JPEG"},
-    {"GIF8", NULL, "GIF"},
-    {"\x89HDF", NULL, "HDF5"},
-};
-
-static duet_status decode(const duet_image_file *file, duet_image *image, duet_error *err) {
-    char start[8] = {0};
-    if (fread(start, 1, sizeof start, file->stream) == 0 || fseek(file->stream, 0, SEEK_SET) != 0)
-        return duet_fail(err, DUET_E_INPUT, "the file is empty or unreadable. Copy or export it again.");
-    for (size_t i = 0; i < DUET_COUNT(formats); i++) {
-        if (strncmp(start, formats[i].signature, strlen(formats[i].signature)) != 0) continue;
-        if (formats[i].decode) return formats[i].decode(file, image, err);
-        return duet_fail(err, DUET_E_INPUT, "the file is in %s format. " FORMATS_READ,
-                         formats[i].refused_name);
-    }
-    return duet_fail(err, DUET_E_INPUT,
-                     "the file is in no known image format (text or raw bytes?). " FORMATS_READ);
-}
-
-duet_status duet_image_read(const char *path, duet_image *out, duet_error *err) {
-    *out = (duet_image){0};
-    struct stat facts = {0};
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return duet_fail(err, DUET_E_INPUT, "%s is a folder or a device. Name an image file.", path);
-    const duet_image_file file = {path, fopen(path, "rb"), (size_t)facts.st_size};
-    if (!file.stream) return duet_fail(err, DUET_E_INPUT, "cannot open %s: %s", path, strerror(errno));
-    const duet_status status = decode(&file, out, err);
-    fclose(file.stream);
-    if (status != DUET_OK) {
-        duet_error_prefix(err, "%s: ", path);
-        duet_image_free(out);
-    }
-    return status;
-}
 
 void duet_image_free(duet_image *image) {
     free(image->levels);
@@ -107,6 +52,14 @@ void duet_image_put(duet_image *image, size_t pixel, const double *samples, doub
     }
     grey = on_white(image, grey, opacity);
     image->levels[pixel] = (float)(image->fractional ? grey : floor(grey + 0.5));
+}
+
+size_t duet_upright_pixel(const duet_image *image, int orientation, size_t x, size_t y) {
+    const int corner = (orientation - 1) % 4;
+    size_t column = duet_lies_sideways(orientation) ? y : x, row = duet_lies_sideways(orientation) ? x : y;
+    if (corner == 1 || corner == 2) column = image->size[0] - 1 - column;
+    if (corner >= 2) row = image->size[1] - 1 - row;
+    return row * image->size[0] + column;
 }
 
 uint32_t duet_packed_sample(const uint8_t *row, size_t index, unsigned bits) {

@@ -104,6 +104,10 @@ void duet_segment_image(const duet_case *spec, const duet_image *image, uint8_t 
         for (size_t i = 0; i < rule->match_count; i++) mark_matches(&levels, &rule->matches[i], solid, notes);
         return;
     }
+    if (image->is_bare && levels.lowest == 0 && levels.highest == 1 && !duet_case_has(spec, "geometry.solid"))
+        duet_note(notes, DUET_NOTE,
+                  "%s: 0 is taken as solid and 1 as fluid. If 1 is solid, set geometry.solid = \"light\".",
+                  duet_case_where(spec, "geometry.image"));
     const double threshold = choose_threshold(&levels, notes);
     const bool dark_is_solid = rule->kind == DUET_SOLID_DARK;
     for (size_t i = 0; i < levels.pixels; i++) solid[i] = (image->levels[i] < threshold) == dark_is_solid;

@@ -129,7 +129,7 @@ START_TEST(unreadable_files_are_bad_input) {
     duet_error err;
     ck_assert_int_eq(duet_case_read("gone.cfg", NULL, 0, &spec, &notes, &err), DUET_E_INPUT);
     assert_contains(err.message, "gone.cfg");
-    write_bytes("wide.cfg", "\xFF\xFEr\0u\0n\0", 8);
+    write_bytes("wide.cfg", "r\0u\0n\0", 6);
     ck_assert_int_eq(duet_case_read("wide.cfg", NULL, 0, &spec, &notes, &err), DUET_E_INPUT);
     assert_contains(err.message, "UTF-16");
 }

@@ -141,6 +141,16 @@ static const char *const tables[] = {
     "\xEF\xBB\xBFtime (s),p 1\r\n0, 1\r\n2, 5\r\n2, -1\r\n3, 0\r\n,\r\n",
     "# logger 4\n\n\"t\";\"p\"\n0;1;\n2;5 # a jump\n2;-1\n\n3e0;0\n",
     "t\tp\n0\t1\n  2\t5\n2\t-1\n3 0\n",
+    "Zeit;Druck\r\n0,0;1,0\r\n2,0;5,0\r\n;\r\n2,0;-1,0\r\n3;0\r\n",
+    "0,0\t1\n2\t0,5E1\n2\t\xE2\x88\x92"
+    "1\n3\t0\n",
+    "0,0 1\n2 5\n2 -1,0\n3 0\n",
+    "sep=,\nInlet "
+    "log\nRun,3\n2024-05-01\n\n\"t\",\"p\"\n\"0,0\",\"1\"\n\"2\",\"5,0\"\n\"\",\"\"\n2,-1\n3,0\n",
+    ",,\n,Druck in \xB5"
+    "bar,\n,0,1,\n,2,5,\n,2,-1,\n,3,0,\n",
+    "0,1\r\r\n2,5\r\r\n2,-1\r\r\n3,0\r\r\n",
+    "% COMSOL\n0.0D0 | 1.0d+00\n2 | 5\n2 | -1\n3 | 0\n",
 };
 
 START_TEST(tables_are_linear_between_rows) {
@@ -158,10 +168,33 @@ START_TEST(tables_are_linear_between_rows) {
 }
 END_TEST
 
+static const char *const grouped[] = {"0;0\n1.000;2.500,5\n", "0,0\n\"1,000\",\"2,500.5\"\n",
+                                      "0\t0\n1,000\t2500.5\n", "0;0\n1'000;2'500.5\n",
+                                      u8"0;0\n1\u00A0000;2\u202F500,5\n"};
+
+START_TEST(thousands_may_be_marked) {
+    write_text("inlet.csv", grouped[_i]);
+    duet_case *spec = parse(TABLE);
+    assert_near(duet_value_at(&spec->sides[DUET_LEFT].segments[0].condition.pressure, 0, 0, 500), 1250.25, 0);
+    duet_case_free(spec);
+}
+END_TEST
+
 static const char *const bad_tables[][2] = {
     {"0,1\n2,1\n1,1\n", "^case.cfg:2: boundaries.left.pressure: inlet.csv:3: time falls from 2 to 1"},
     {"t,p\n", "has no rows"},
-    {"0,5;1,5\n", "with decimal points"},
+    {"0,5,1,5\n", "it has 4 numbers"},
+    {",t,p\n0,0,1\n", "with no index"},
+    {"0;1,5\n2,5;\n", "inlet.csv:2: '2,5;' is not a time and a value: it has 1 number"},
+    {"0;1,5\n2;0.5\n", "0.5 has another decimal mark"},
+    {"0\t1\n1,500\t2\n", "inlet.csv:2: the comma in 1,500 may mark decimals or thousands"},
+    {"t,p\n0,l\n1,2\n", "inlet.csv:2: '0,l' is not"},
+    {"t,p\n,1\n2,1\n", "inlet.csv:2"},
+    {"0,1\n#DIV/0!,1\n2,1\n", "'#DIV/0!' is no finite number"},
+    {"0;1\n#N/A;#N/A\n", "inlet.csv:2"},
+    {"p (Pa),Time (s)\n0,0\n1,5\n", "puts the time second"},
+    {"nan,nan\n1,2\n", "inlet.csv:1"},
+    {"0,1 bar\n", "without units"},
     {"O,1\n1,2\n", "inlet.csv:1: 'O,1' is not"},
     {"0,1\n1\n", "inlet.csv:2"},
     {"0,1\n1,nan\n", "inlet.csv:2"},
@@ -182,6 +215,7 @@ bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, noise_is_uniform_and_uncorrelated_at_any_scale, 0, 2);
     tcase_add_loop_test(tests, bad_expressions_are_explained, 0, DUET_COUNT(bad_expressions));
     tcase_add_loop_test(tests, tables_are_linear_between_rows, 0, DUET_COUNT(tables));
+    tcase_add_loop_test(tests, thousands_may_be_marked, 0, DUET_COUNT(grouped));
     tcase_add_loop_test(tests, bad_tables_are_explained, 0, DUET_COUNT(bad_tables));
     return true;
 }

@@ -260,8 +260,11 @@ END_TEST
 
 START_TEST(other_files_are_refused) {
     static const char *const files[][2] = {
-        {"\xff\xd8\xff\xe0", "JPEG format. Duet reads PNG, TIFF, BMP, PGM and PBM"},
-        {"0 1 0\n1 0 1\n", "(text or raw bytes?). Duet reads PNG"},
+        {"\xff\xd8\xff\xe0", "JPEG file is damaged or cut short"},
+        {"GIF89a", "GIF format. Duet reads PNG"},
+        {"\1\2\3\4", "geometry.raw_size = [2, 2]"},
+        {"<svg></svg>\n", "no known image format"},
+        {"P2 1 1 9 3\nP2 1 1 9 4\nP2 1 1 9 5\n", "a stack of 3 slices"},
         {"", "empty"},
         {"P2 2 1 9  3 10", "row 1, column 2"},
         {"P2 0 0 9 ", "the image is empty"},

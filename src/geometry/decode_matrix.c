@@ -1,0 +1,114 @@
+/* A text of numbers, laid out like the picture; or in any layout, if the case gives the size. */
+#include "geometry/decoders.h"
+
+#include "base/memory.h"
+#include "base/text_file.h"
+#include "case/sheet.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { FEWEST_LABELS = 4 };
+
+typedef struct {
+    bool is_shaped; /* by its lines */
+    float *values;
+    size_t count, capacity;
+    size_t rows, width, indent, first_line, last_line;
+    size_t slice_rows; /* above the first gap between lines */
+    bool uneven_gaps;
+} matrix;
+
+static void note_gap(matrix *m, size_t line) {
+    const bool gap = m->rows && line > m->last_line + 1;
+    if (gap && !m->slice_rows) m->slice_rows = m->rows;
+    if (m->slice_rows && gap != (m->rows % m->slice_rows == 0)) m->uneven_gaps = true;
+    m->last_line = line;
+}
+
+static duet_status take_row(void *context, const duet_sheet_row *row, duet_error *err) {
+    matrix *m = context;
+    note_gap(m, row->line);
+    if (m->rows++ == 0) {
+        m->width = row->count;
+        m->indent = row->indent;
+        m->first_line = row->line;
+    }
+    if (m->is_shaped && (row->count != m->width || row->indent != m->indent))
+        return duet_fail(err, DUET_E_INPUT,
+                         "it has numbers in columns %zu to %zu, but line %zu has them in %zu to %zu. Give "
+                         "every pixel a number, and leave out sizes and labels. If the lines are not the "
+                         "picture's rows, give geometry.raw_size.",
+                         row->indent + 1, row->indent + row->count, m->first_line, m->indent + 1,
+                         m->indent + m->width);
+    for (size_t i = 0; i < row->count; i++) {
+        if (fabs(row->numbers[i]) > FLT_MAX)
+            return duet_fail(err, DUET_E_INPUT, "%g is too large for a grey level.", row->numbers[i]);
+        float *values = duet_grow(m->values, m->count, &m->capacity, sizeof *values, err);
+        if (!values) return DUET_E_MEMORY;
+        m->values = values;
+        values[m->count++] = (float)row->numbers[i];
+    }
+    return DUET_OK;
+}
+
+/* Whether a row or column counts up from 0 or 1, while the one beside it does not rise all along. */
+static bool holds_labels(const float *values, size_t count, size_t along, size_t across) {
+    bool counts = count >= FEWEST_LABELS && (values[0] == 0 || values[0] == 1), next_rises = true;
+    for (size_t i = 1; i < count && counts; i++) {
+        counts = values[i * along] == values[0] + (float)i;
+        next_rises &= values[i * along + across] > values[(i - 1) * along + across];
+    }
+    return counts && !next_rises;
+}
+
+static duet_status check_shape(const matrix *m, duet_error *err) {
+    if (m->rows == 1 || m->width == 1)
+        return duet_fail(err, DUET_E_INPUT,
+                         "its %zu numbers stand in one %s, so the picture's size is unknown. Give "
+                         "geometry.raw_size = [width, height], and geometry.raw_order = \"columns\" if y "
+                         "varies fastest.",
+                         m->count, m->rows == 1 ? "line" : "column");
+    if (m->slice_rows > 1 && !m->uneven_gaps && m->rows % m->slice_rows == 0)
+        return duet_image_stack(err, "text, with its gap after every equal block of rows,",
+                                m->rows / m->slice_rows, "slices");
+    const bool top = holds_labels(m->values, m->width, 1, m->width);
+    if (top || holds_labels(m->values, m->rows, m->width, 1))
+        return duet_fail(err, DUET_E_INPUT,
+                         "its first %s only counts the %s. Save it without a header and an index.",
+                         top ? "row" : "column", top ? "columns" : "rows");
+    return DUET_OK;
+}
+
+static duet_status make_image(const duet_image_file *file, const matrix *m, duet_image *image,
+                              duet_error *err) {
+    if (m->count == 0) return duet_image_unknown(file, err);
+    DUET_TRY(file->raw ? duet_raw_check_count(file->raw, m->count, "numbers", err) : check_shape(m, err));
+    const duet_raw_layout layout = file->raw ? *file->raw : (duet_raw_layout){{m->width, m->rows}, false};
+    float highest = 0;
+    for (size_t i = 0; i < m->count; i++) highest = fmaxf(highest, m->values[i]);
+    *image = (duet_image){.size = {layout.size[0], layout.size[1]},
+                          .white = highest <= 1 ? 1 : fmaxf(highest, 255),
+                          .fractional = true,
+                          .is_bare = true};
+    DUET_TRY(duet_image_allocate(image, false, 0, err));
+    for (size_t i = 0; i < m->count; i++) image->levels[duet_raw_pixel(&layout, i)] = m->values[i];
+    return DUET_OK;
+}
+
+duet_status duet_decode_matrix(const duet_image_file *file, duet_image *image, duet_error *err) {
+    char *text;
+    DUET_TRY(duet_read_text_file(file->path, DUET_LARGEST_TABLE, &text, err));
+    matrix m = {.is_shaped = !file->raw};
+    const duet_sheet_reader reader = {"a row of pixel values", 1, true, take_row, &m};
+    size_t line = 0;
+    duet_status status = duet_sheet_read(text, &reader, &line, err);
+    free(text);
+    if (status == DUET_OK)
+        status = make_image(file, &m, image, err);
+    else
+        duet_error_prefix(err, "read as a text matrix, line %zu: ", line);
+    free(m.values);
+    return status;
+}
