@@ -16,6 +16,7 @@ if(DUET_SANITIZE) # ASan cannot follow the emulator's fibers
 else()
   add_subdirectory(emulator)
 endif()
+add_subdirectory(fuzz)
 foreach(suite ${suites})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1" folder ${suite})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${suite})
