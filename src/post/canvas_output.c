@@ -2,6 +2,7 @@
 #include "post/canvas.h"
 
 #include "base/path.h"
+#include "post/png_file.h"
 #include "store/atomic.h"
 
 #include <cairo-pdf.h>
@@ -61,7 +62,7 @@ static cairo_status_t collect(void *file, const unsigned char *bytes, unsigned i
 duet_status duet_canvas_png(cairo_t *canvas, double scale, duet_text *file, duet_error *err) {
     cairo_surface_t *image;
     duet_status status = duet_canvas_pixels(canvas, scale, &image, err);
-    if (status == DUET_OK) status = checked(cairo_surface_write_to_png_stream(image, collect, file), err);
+    if (status == DUET_OK) status = duet_png_encode(image, file, err);
     cairo_surface_destroy(image);
     return status;
 }
