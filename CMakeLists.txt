@@ -21,7 +21,7 @@ add_compile_options(
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE DUET_VERSION="${PROJECT_VERSION}")
 include_directories(src .)
 if(DUET_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=address,undefined;-fno-sanitize-recover=all>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Og;-g1;-fsanitize=address,undefined;-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -43,7 +43,14 @@ DUET_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return DUET_INTRINSIC(ma
 DUET_INLINE void duet_stream(duet_real *to, duet_vec value) { DUET_INTRINSIC(stream)(to, value); }
 DUET_INLINE void duet_stream_fence(void) { _mm_sfence(); }
 #else
-DUET_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) {
+/* Without the instruction each lane is a library call, and inlining those only slows the build. */
+#ifdef FP_FAST_FMA
+#define DUET_LANE_BY_LANE DUET_INLINE
+#else
+#define DUET_LANE_BY_LANE DUET_KERNEL_RARE
+#endif
+
+DUET_LANE_BY_LANE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) {
     for (int lane = 0; lane < DUET_LANES; lane++) c[lane] = DUET_MATH(fma)(a[lane], b[lane], c[lane]);
     return c;
 }
@@ -85,7 +92,7 @@ DUET_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, d
 #else
 typedef const uint8_t *duet_wall_lanes;
 DUET_INLINE duet_wall_lanes duet_load_walls(const uint8_t *walls) { return walls; }
-DUET_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, duet_vec clear) {
+DUET_LANE_BY_LANE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, duet_vec clear) {
     for (int lane = 0; lane < DUET_LANES; lane++)
         clear[lane] = walls[lane] >> bit & 1 ? set[lane] : clear[lane];
     return clear;
