@@ -1,5 +1,12 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
+# There are many programs to link, and gold takes a third of the time.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold DUET_HAS_GOLD)
+if(DUET_HAS_GOLD)
+  add_link_options(-fuse-ld=gold)
+endif()
+
 add_library(duet_test_support STATIC support/main.c support/scratch.c)
 target_link_libraries(duet_test_support PUBLIC duet_base PkgConfig::CHECK)
 target_compile_definitions(duet_test_support PUBLIC DUET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -18,6 +18,9 @@ die() {
     exit 1
 }
 
+# in_turn FILE COMMAND...: tools/test and tools/lint may run side by side, and must not install the same twice.
+in_turn() { (flock 9 && "${@:2}" 9<&-) 9<"$1"; }
+
 # need_packages PACKAGE...: installs those that are missing.
 need_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -37,20 +40,23 @@ need_packages() {
         as_root=(sudo)
     fi
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
-    "${apt[@]}" update </dev/null >&2 || say "could not refresh every package list; trying those at hand"
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2 ||
-        die "could not install: ${missing[*]}"
+    in_turn "$root/tools/common.sh" "${apt[@]}" update </dev/null >&2 ||
+        say "could not refresh every package list; trying those at hand"
+    in_turn "$root/tools/common.sh" "${apt[@]}" install -y --no-install-recommends "${missing[@]}" \
+        </dev/null >&2 || die "could not install: ${missing[*]}"
 }
 
 # Makes .venv, and makes it again whenever the pins or the checkout's place change.
-need_venv() {
+need_venv() { in_turn "$root/tools/requirements.txt" make_venv; }
+
+make_venv() {
     local pins=$root/tools/requirements.txt stamp=$venv/made-from.txt wanted
     wanted=$(echo "$root" && cat "$pins")
     [[ -x $venv/bin/python && -f $stamp && $(<"$stamp") == "$wanted" ]] && return
     say "installing the Python packages of tools/requirements.txt into $venv"
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check --no-input -r "$pins" >&2
-    echo "$wanted" >"$stamp"
+    python3 -m venv --clear "$venv" &&
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-input -r "$pins" >&2 &&
+        echo "$wanted" >"$stamp"
 }
 
 # Prints the newest architecture that nvcc knows and the first GPU can run, or nothing if there is none.
@@ -85,6 +91,12 @@ configure_release() {
 
 # build FOLDER [TARGET]
 build() { cmake --build "$root/$1" --parallel "$(nproc)" --target "${2:-all}" >&2; }
+
+# Thousands of short processes spend much of their time on page faults, which a heap of huge pages spares them.
+use_huge_heaps() {
+    local malloc=glibc.malloc
+    export GLIBC_TUNABLES=$malloc.hugetlb=1:$malloc.top_pad=$((16 << 20)):$malloc.mmap_threshold=$((32 << 20))
+}
 
 failed_steps=()
 

@@ -78,7 +78,8 @@ def test_debian_package(tmp_path):
 
     call("dpkg-deb", "--extract", package, tmp_path / "root")
     assert not re.search("cuda|nvidia|RPATH|RUNPATH", call("objdump", "-p", tmp_path / "root/usr/bin/duet"))
-    summary = run_first_example(tmp_path / "root/usr", tmp_path / "work", "--threads 1")
+    as_far_as_the_picture = "--threads 1 --set run.time=18"
+    summary = run_first_example(tmp_path / "root/usr", tmp_path / "work", as_far_as_the_picture)
     assert_close(summary["permeability_darcy"], 155.6, rel=0.005)
     rest = re.search(r"^duet examples porous_tracer .*\n([^`]+)```", (ROOT / "README.md").read_text(), re.M)[
         1

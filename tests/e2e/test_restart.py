@@ -10,6 +10,7 @@ from samples import STEADY_INLET, TINY, pulse_through_grains
 OTHER_MACHINE = ("--steps-per-pass", 5, "--threads", 2)
 ONE_STEP_A_PASS = ("--steps-per-pass", 1)
 FROZEN = STEADY_INLET | {"scalar.start": "steady-flow"}
+UNBROKEN = {}  # results by their inputs, since many tests compare with the same run
 
 
 def pulse(duet):
@@ -24,7 +25,10 @@ def long_pulse(duet):
 def assert_resumes_exactly(duet, case, *flags):
     """Finishes what is in out/, and compares it with an unbroken run."""
     resumed = duet.run(case, *flags)
-    unbroken = duet.run(case, *ONE_STEP_A_PASS, output="unbroken")
+    inputs = repr(case), *(path.read_bytes() for path in sorted(duet.directory.glob("*.png")))
+    if inputs not in UNBROKEN:
+        UNBROKEN[inputs] = duet.run(case, *ONE_STEP_A_PASS, output="unbroken")
+    unbroken = UNBROKEN[inputs]
     assert "resuming from step" in resumed.stderr
     assert_same_bits(resumed, unbroken)
     for key in ("status", "steps", "dt", "final", "permeability", "steady_distance"):
