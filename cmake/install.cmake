@@ -13,7 +13,7 @@ install(FILES ${manual}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME duet)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES tools/image_to_dispersion.py DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
+install(FILES tools/image_to_dispersion.py tools/duet.slurm DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -97,6 +97,7 @@ static bool add_json_row(const report *r, const duet_bench_result *result, cJSON
            duet_json_add_number(row, "fluid_mlups", result->fluid_mlups) &&
            duet_json_add_number(row, "copy_gb_per_s", 1e-9 * r->bandwidth) &&
            duet_json_add_number(row, "roofline_mlups", roofline_of(r)) &&
+           (result->halo_seconds == 0 || duet_json_add_number(row, "halo_seconds", result->halo_seconds)) &&
            duet_json_add_number(row, "bytes_per_cell", result->bytes_per_cell);
 }
 

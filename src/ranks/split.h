@@ -5,7 +5,8 @@
 
 #include "kernels/backend.h"
 
-/* For rank 0: the back end that spreads `type` over the ranks, or `type` itself if there is one rank. */
+/* For rank 0: the back end that spreads `type` over the ranks, or `type` itself if there is one rank. To
+ * advance it by no steps is to swap the halos once. */
 const duet_backend_type *duet_split_backend(const duet_backend_type *type);
 bool duet_is_split(const duet_backend_type *type);
 

@@ -108,7 +108,7 @@ static void take_pass(duet_backend *backend, uint64_t frame, uint32_t steps, boo
 duet_status duet_crew_advance(duet_crew *crew, const duet_order *order, duet_error *err) {
     duet_backend *backend = crew->backend;
     duet_status status = DUET_OK;
-    if (crew->halos_are_stale) take_pass(backend, order->frame, 0, false, &status, err);
+    if (crew->halos_are_stale || order->steps == 0) take_pass(backend, order->frame, 0, false, &status, err);
     crew->halos_are_stale = false;
     for (uint32_t done = 0, steps; done < order->steps; done += steps) {
         steps = (uint32_t)duet_size_min((size_t)backend->depth, order->steps - done);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "ranks/split.h"
 #include "solver/freeze.h"
 #include "solver/monitor.h"
 
@@ -67,6 +68,17 @@ static duet_status measure_steps_per_second(duet_solver *solver, double budget, 
     return DUET_OK;
 }
 
+static duet_status measure_halo(duet_solver *solver, double budget, double *seconds, duet_error *err) {
+    duet_backend *backend = solver->backend;
+    const double start = duet_seconds();
+    for (int swaps = 1; duet_is_split(backend->type); swaps++) {
+        DUET_TRY(backend->type->advance(backend, solver->step, 0, false, err));
+        *seconds = (duet_seconds() - start) / swaps;
+        if (*seconds * swaps > budget) break;
+    }
+    return DUET_OK;
+}
+
 static duet_status measure(duet_solver *solver, double budget, duet_bench_result *out, duet_error *err) {
     DUET_TRY(duet_solver_attach(solver, err));
     DUET_TRY(duet_solver_start(solver, err));
@@ -92,7 +104,7 @@ static duet_status measure(duet_solver *solver, double budget, duet_bench_result
                                .bytes_per_update = (double)duet_bytes_per_update(&solver->mesh.lattice),
                                .bytes_per_cell = (double)solver->backend->bytes / cells};
     snprintf(out->hardware, sizeof out->hardware, "%s", solver->backend->hardware);
-    return DUET_OK;
+    return measure_halo(solver, budget / 10, &out->halo_seconds, err);
 }
 
 static duet_status parse_case(duet_bench_case bench, duet_case **spec, duet_notes *notes, duet_error *err) {

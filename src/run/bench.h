@@ -26,6 +26,7 @@ typedef struct {
     double mlups, fluid_mlups; /* million updates a second of all cells, and of fluid cells */
     double bytes_per_update;   /* that a one-step solver would move */
     double bytes_per_cell;     /* of the back end's memory */
+    double halo_seconds;       /* of a swap between ranks with nothing to hide behind; 0 on one rank */
     char hardware[320];
 } duet_bench_result;
 

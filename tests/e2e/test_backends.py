@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from harness import Duet, assert_same_bits
+from launcher import needs_mpi, run_on
 from samples import STEADY_INLET, TINY, pulse_through_grains
 
 AWKWARD = [(250, 37), (33, 17), (1, 64), (64, 1), (4, 70_000)]
@@ -60,6 +61,13 @@ def test_gpu_and_cpu_take_over_from_each_other(gpu, duet, start, precision):
     assert duet.run(case | {"run.steps": 337}, backend="cuda").summary["backend"] == "cuda"
     duet.run(case | {"run.steps": 600})
     assert_same_bits(duet.run(case, backend="cuda"), duet.run(case, output="cpu"))
+
+
+@needs_mpi
+@pytest.mark.parametrize(("nx", "ny"), [(250, 37), (700, 1100)], ids=["tiles", "marches"])
+def test_two_ranks_on_gpus_agree_with_one(gpu, duet, start, nx, ny):
+    case = pulse_through_grains(duet, nx, ny) | STEADY_INLET | start
+    assert_same_bits(run_on(duet, 2, case, backend="cuda"), duet.run(case, backend="cuda", output="one"))
 
 
 def test_auto_says_which_back_end_it_chose(duet, cuda_probe):

@@ -91,13 +91,18 @@ def test_debian_package(tmp_path):
 def test_fresh_clone_installs_and_is_then_not_needed(tmp_path, git_url):
     clone = tmp_path / "clone"
     call("git", "clone", git_url, clone)
-    options = "-GNinja", "-DDUET_CUDA=OFF", "-DCMAKE_C_COMPILER_LAUNCHER=ccache"
+    options = "-GNinja", "-DDUET_CUDA=OFF", "-DDUET_MPI=OFF", "-DCMAKE_C_COMPILER_LAUNCHER=ccache"
     call("cmake", "-S", ".", "-B", "build", *options, cwd=clone)
     call("cmake", "--build", "build", "--parallel", 2, cwd=clone, CCACHE_BASEDIR=clone)
     call("cmake", "--install", "build", "--prefix", tmp_path / "a prefix", cwd=clone)
     shutil.rmtree(clone)
     corner = "--threads 1 --set 'geometry.crop=[0, 0, 60, 60]' --set run.time=1"
     assert run_first_example(tmp_path / "a prefix", tmp_path / "work", corner)["status"] == "done"
+
+    launched = os.environ | {"OMPI_COMM_WORLD_SIZE": "2", "OMPI_COMM_WORLD_RANK": "0"}
+    refused = subprocess.run([tmp_path / "a prefix/bin/duet", "run"], env=launched, capture_output=True)
+    assert refused.returncode == 2
+    assert b"started 2 ranks, but this build has no MPI" in refused.stderr
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

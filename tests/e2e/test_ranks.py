@@ -1,0 +1,141 @@
+"""One lattice across ranks: the same bits, one voice, and a share of the memory each."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from harness import BINARY, ROOT, TIMEOUT, assert_same_bits
+from launcher import MPIRUN, launch, launch_arguments, needs_mpi, run_on
+from samples import STEADY_INLET, TINY, pulse_through_grains
+
+pytestmark = needs_mpi
+
+EMULATED = BINARY.with_name("duet_emulated")
+needs_emulator = pytest.mark.skipif(not EMULATED.exists(), reason="this build has no duet_emulated")
+OF_THE_MACHINE = "backend", "hardware", "steps_per_pass", "mlups", "seconds"
+
+
+def pulse(duet):
+    return pulse_through_grains(duet, 47, 29)
+
+
+def findings(summary):
+    return {
+        key: findings(value) if isinstance(value, dict) else value
+        for key, value in summary.items()
+        if key not in OF_THE_MACHINE
+    }
+
+
+def only_error(process):
+    (message,) = re.findall(r"^error: (.*)", process.stderr, re.M)
+    return message
+
+
+def test_one_two_and_three_ranks_agree(duet, start):
+    case = pulse(duet) | STEADY_INLET | start | {"output.images": ["scalar"], "run.steps": 500}
+    alone = duet.run(case)
+    for ranks in 2, 3:
+        split = run_on(duet, ranks, case, output=str(ranks))
+        assert split.summary["hardware"].startswith(f"{ranks} ranks")
+        assert split.stdout.count("results") == 1
+        assert_same_bits(split, alone)
+        assert findings(split.summary) == findings(alone.summary)
+        pictures = [
+            {png.name: png.read_bytes() for png in run.folder.rglob("*.png")} for run in (split, alone)
+        ]
+        assert pictures[0] == pictures[1] != {}
+
+
+@needs_emulator
+def test_checkpoint_resumes_on_any_count_and_back_end(duet):
+    case = pulse(duet)
+    run_on(duet, 3, case | {"run.steps": 337})
+    duet.run(case | {"run.steps": 600})
+    on_gpus = run_on(duet, 2, case | {"run.steps": 650}, backend="cuda", binary=EMULATED)
+    assert on_gpus.summary["backend"] == "cuda"
+    resumed = duet.run(case)
+    assert "resuming from step 650" in resumed.stderr
+    assert_same_bits(resumed, duet.run(case, output="unbroken"))
+
+
+def test_rows_are_shared_by_work(duet):
+    solid = np.zeros((200, 32), bool)
+    solid[:100] = True
+    case = {"geometry.image": duet.write_image(solid), "flow.viscosity": 0.1, "run.steps": 1}
+    assert run_on(duet, 2, case).summary["hardware"].startswith("2 ranks of 62 to 138 rows")
+
+
+@pytest.mark.parametrize("name", ["SIGUSR1", "SIGTERM"])
+def test_signal_to_one_rank_stops_all_at_a_checkpoint(duet, name):
+    case = pulse(duet) | {"run.steps": 10**9, "output.every": 10**9}
+    command = [
+        "mpirun",
+        *launch_arguments(3, BINARY, "echo $$ > pid$RANK"),
+        *map(str, duet.run_arguments(case)),
+    ]
+    with subprocess.Popen(command, cwd=duet.directory, stderr=subprocess.PIPE, text=True) as process:
+        while not (duet.directory / "out" / "series.csv").exists():
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.002)
+        os.kill(int((duet.directory / "pid2").read_text()), signal.Signals[name])
+        (step,) = re.findall(f"stopped by {name} at step (\\d+)", process.communicate(timeout=TIMEOUT)[1])
+    assert process.returncode == 5
+    case |= {"run.steps": int(step) + 50}
+    resumed = duet.run(case)
+    assert f"resuming from step {step}" in resumed.stderr
+    assert_same_bits(resumed, duet.run(case, output="unbroken"))
+
+
+@needs_emulator
+@pytest.mark.parametrize(
+    ("ranks", "plan"),
+    [("2", "cudaMalloc:1"), ("1", "cudaLaunchKernelExC:30"), ("[12]", "cudaMemcpyAsync:40")],
+)
+def test_failure_on_some_ranks_ends_all_with_one_message(duet, ranks, plan):
+    prelude = f"case $RANK in {ranks}) export DUET_EMULATED_FAILURE={plan};; esac"
+    failed = run_on(duet, 3, pulse(duet), backend="cuda", binary=EMULATED, prelude=prelude, status=1)
+    pattern = rf"rank {ranks.strip('[')[0]} on \S+: the GPU failed in {plan.partition(':')[0]}: .*"
+    assert re.fullmatch(pattern, only_error(failed))
+    assert not (failed.folder / "summary.json").exists()
+
+
+def test_too_many_ranks_are_refused(duet):
+    refused = run_on(duet, 3, TINY | {"lattice.size": [40, 5]}, status=2)
+    assert re.search("3 ranks are too many.*at most 2.*long side", only_error(refused))
+    assert not refused.folder.exists()
+
+
+def test_ranks_with_different_arguments_are_refused(duet):
+    arguments = duet.run_arguments(TINY)[:2]
+    process = launch(duet, 2, *arguments, prelude='set -- "$@" --output out$RANK', status=2)
+    assert "DUET_ALONE=1" in only_error(process)
+
+
+@pytest.mark.parametrize(
+    "variables", [{}, {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "1", "DUET_ALONE": "1"}]
+)
+def test_mpi_is_not_started_without_a_launcher(duet, variables):
+    """Open MPI would fail on this setting."""
+    duet.command(*duet.run_arguments(TINY), env=os.environ | variables | {"OMPI_MCA_pml": "missing"})
+    assert json.loads((duet.directory / "out" / "summary.json").read_text())["status"] == "done"
+
+
+def test_peak_memory_falls_with_the_ranks(duet):
+    """A lattice of 1024 x 1024 takes 165 MiB, of which 72 are one copy of the populations."""
+    flags = "--size", 1024, "--ranks", 3, "--launcher", shlex.join(MPIRUN), "--backend", "cpu", "--threads", 1
+    table = duet.command(ROOT / "tools" / "scaling.py", "memory", *flags, binary=sys.executable).stdout
+    peaks = {
+        int(row[0]): (int(row[1]), int(row[2])) for row in re.findall(r"\| (\d) \| (\d+) \| (\d+) \|", table)
+    }
+    assert peaks.keys() == {2, 3}
+    for ranks, (first, others) in peaks.items():
+        assert 165 / ranks < others < 170 / ranks + 45
+        assert first < 170 / ranks + 65
