@@ -44,8 +44,8 @@ if(DUET_MPI)
 endif()
 
 # Each folder uses only those before it.
-foreach(folder src/base src/case src/geometry kernels src/ranks src/solver src/store src/run src/post src/validate
-    src/cli)
+foreach(folder src/base src/case src/geometry kernels src/ranks src/solver src/store src/run src/post src/sweep
+    src/validate src/cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -6,7 +6,7 @@ _duet_offer() { mapfile -t COMPREPLY < <(compgen -W "$2" -- "$1"); }
 
 # _duet_value PROGRAM PREFIX VALUE_NAME, with the name that the help gives to a flag's value.
 _duet_value() {
-    if [[ $3 == KEY=VALUE ]]; then
+    if [[ $3 == KEY=* ]]; then
         _duet_offer "$2" "$("$1" keys --markdown | sed -nE 's/^\| .([a-z_]+\.[a-z_.]+). \|.*/\1=/p')"
         compopt -o nospace 2>/dev/null
     elif [[ $3 =~ ^[a-z]+(\|[a-z-]+)+$ ]]; then

@@ -18,6 +18,14 @@ from typing import Any
 
 STEPPED_BYTES = 18 * 4  # flow and scalar, in single precision
 ROW_SUM_BYTES, SAMPLE_STEPS = 128, 500
+MODELLED = (  # GPUs, nx, ny
+    (8, 8192, 8 * 8192),
+    (8, 23168, 23168),
+    (8, 8192, 8192),
+    (512, 8192, 512 * 8192),
+    (512, 185344, 185344),
+    (512, 32768, 32768),
+)
 
 
 def print_row(*cells: object) -> None:
@@ -55,7 +63,8 @@ def ranks_against_threads(machine: Machine, options: argparse.Namespace) -> None
     print_row(f"1 process of {count} threads, MLUPS", f"{count} ranks of 1 thread", "Ratio")
     ratios = []
     for _ in range(options.repeats):
-        threads, ranks = (machine.bench(*how, side, side)["mlups"] for how in ((1, count), (count, 1)))
+        threads = machine.bench(1, count, side, side)["mlups"]
+        ranks = machine.bench(count, 1, side, side)["mlups"]
         ratios.append(ranks / threads)
         print_row(f"{threads:.0f}", f"{ranks:.0f}", f"{ratios[-1]:.2f}")
     print_row("median", "", f"{statistics.median(ratios):.2f}")
@@ -117,39 +126,27 @@ def wrap(folder: str, command: list[str]) -> int:
     return status
 
 
+def modelled_pass(
+    gpus: int, nx: int, ny: int, link: float, options: argparse.Namespace
+) -> tuple[float, float]:
+    """The seconds of a halo's journey, and of a whole pass with its share of the samples."""
+    depth, rate = options.depth, 1e6 * options.mlups
+    halo = 1e-9 * STEPPED_BYTES * depth * nx * (4 / options.bus_gb_per_s + 2 / link)
+    edges = 2 * (depth + 2 * (depth - 1)) * nx * depth / rate  # a march repeats rows at both ends
+    interior = (ny / gpus - 2 * depth) * nx * depth / rate
+    sample = 1e-9 * ROW_SUM_BYTES * ny / link + halo
+    return halo, edges + max(interior, halo) + 1e-6 * options.latency_us + sample * depth / SAMPLE_STEPS
+
+
 def model(_: Machine, options: argparse.Namespace) -> None:
     """No measurement: what GPUs would do, given the costs of a pass and of a halo."""
-    depth, rate = options.depth, 1e6 * options.mlups
-    print_row(
-        "GPUs", "Lattice", "Rows each", "Pass, ms", "Halo, ms", "Efficiency", "Billion updates a second"
-    )
-    for gpus, nx, ny in (
-        (8, 8192, 8 * 8192),
-        (8, 23168, 23168),
-        (8, 8192, 8192),
-        (512, 8192, 512 * 8192),
-        (512, 185344, 185344),
-        (512, 32768, 32768),
-    ):
-        rows, halo_bytes = ny / gpus, STEPPED_BYTES * depth * nx
-        link = options.host_gb_per_s if gpus <= 8 else options.network_gb_per_s
-        halo = 1e-9 * halo_bytes * (4 / options.bus_gb_per_s + 2 / link)
-        edges = 2 * (depth + 2 * (depth - 1)) * nx * depth / rate  # a march repeats rows at both ends
-        interior = (rows - 2 * depth) * nx * depth / rate
-        sums = 1e-9 * ROW_SUM_BYTES * ny / link
-        seconds = (
-            edges + max(interior, halo) + 1e-6 * options.latency_us + (sums + halo) * depth / SAMPLE_STEPS
-        )
-        updates = nx * ny * depth / seconds
-        costs = (f"{1e3 * cost:.2g}" for cost in (edges + interior, halo))
-        print_row(
-            gpus,
-            f"{nx} x {ny}",
-            f"{rows:.0f}",
-            *costs,
-            f"{updates / gpus / rate:.0%}",
-            f"{1e-9 * updates:,.0f}",
-        )
+    headings = (text for link in options.link_gb_per_s for text in (f"Halo at {link} GB/s, ms", "Efficiency"))
+    print_row("GPUs", "Lattice", "Pass, ms", *headings)
+    for gpus, nx, ny in MODELLED:
+        ideal = nx * ny * options.depth / gpus / (1e6 * options.mlups)
+        costs = (modelled_pass(gpus, nx, ny, link, options) for link in options.link_gb_per_s)
+        cells = (text for halo, whole in costs for text in (f"{1e3 * halo:.3g}", f"{ideal / whole:.0%}"))
+        print_row(gpus, f"{nx} x {ny}", f"{1e3 * ideal:.2g}", *cells)
 
 
 def main() -> None:
@@ -170,8 +167,7 @@ def main() -> None:
     costs = parser.add_argument_group("costs for the model")
     costs.add_argument("--mlups", type=float, default=86600, help="of one GPU")
     costs.add_argument("--depth", type=int, default=7, help="steps a pass")
-    costs.add_argument("--host-gb-per-s", type=float, default=10, help="into a rank from the same machine")
-    costs.add_argument("--network-gb-per-s", type=float, default=10, help="into a rank from another")
+    costs.add_argument("--link-gb-per-s", type=float, nargs="+", default=[1.8, 10], help="into a rank")
     costs.add_argument("--bus-gb-per-s", type=float, default=25, help="between a GPU and its host")
     costs.add_argument("--latency-us", type=float, default=30, help="that a pass cannot hide")
     options, flags = parser.parse_known_args()

@@ -3,20 +3,11 @@
 #include "cli/messages.h"
 #include "post/pictures.h"
 #include "run/describe.h"
-#include "run/earlier.h"
+#include "run/rehearsal.h"
 #include "solver/limits.h"
-#include "solver/mesh.h"
 #include "store/protect.h"
 
 #include <stdio.h>
-
-/* Building the links evaluates every signal where the run will. */
-static duet_status check_links(const duet_problem *problem, duet_error *err) {
-    duet_mesh mesh;
-    const duet_status status = duet_mesh_build(problem, duet_first_stage(problem->spec), &mesh, err);
-    duet_mesh_free(&mesh);
-    return status;
-}
 
 static duet_status describe(const duet_problem *problem, const duet_engine *engine, duet_notes *notes,
                             duet_error *err) {
@@ -34,22 +25,17 @@ static duet_status check(const duet_case *spec, const duet_options *options, due
                          duet_error *err) {
     duet_engine engine;
     DUET_TRY(duet_engine_choose_split(options->backend, options->backend_options, &engine, notes, err));
-    duet_earlier_state earlier = {0};
-    duet_problem problem = {0};
-    duet_status status = spec->run.from ? duet_earlier_read(spec, &earlier, notes, err) : DUET_OK;
-    if (status == DUET_OK)
-        status =
-            duet_problem_build(spec, &engine, spec->run.from ? &earlier : NULL, NULL, &problem, notes, err);
-    if (status == DUET_OK) status = check_links(&problem, err);
-    if (status == DUET_OK) status = describe(&problem, &engine, notes, err);
+    duet_rehearsal rehearsal;
+    const duet_problem *problem = &rehearsal.problem;
+    duet_status status = duet_rehearse(spec, &engine, &rehearsal, notes, err);
+    if (status == DUET_OK) status = describe(problem, &engine, notes, err);
     /* A refused case is drawn too: the picture is how one finds what blocks the flow. */
-    if (options->picture && problem.geometry.solid) {
+    if (options->picture && problem->geometry.solid) {
         duet_error drawing;
-        const duet_status drawn = duet_draw_geometry(spec, &problem.geometry, options->picture, &drawing);
+        const duet_status drawn = duet_draw_geometry(spec, &problem->geometry, options->picture, &drawing);
         if (status == DUET_OK && drawn != DUET_OK) status = duet_fail(err, drawn, "%s", drawing.message);
     }
-    duet_problem_free(&problem);
-    duet_earlier_free(&earlier);
+    duet_rehearsal_free(&rehearsal);
     return status;
 }
 

@@ -15,6 +15,7 @@ enum {
 
 /* On cases. */
 extern const duet_command duet_run_command;
+extern const duet_command duet_sweep_command;
 extern const duet_command duet_check_command;
 extern const duet_command duet_examples_command;
 

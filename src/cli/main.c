@@ -14,6 +14,7 @@
 static const duet_command *const COMMANDS[] = {
     /* cases */
     &duet_run_command,
+    &duet_sweep_command,
     &duet_check_command,
     &duet_examples_command,
     /* results */

@@ -18,11 +18,14 @@ void duet_display_clear(duet_display *display) {
     display->bar_showing = false;
 }
 
-static void show_note(void *context, duet_severity severity, const char *text) {
-    duet_display *display = context;
+void duet_display_note(duet_display *display, duet_severity severity, const char *text) {
     if (display->quiet && severity != DUET_WARNING) return;
     duet_display_clear(display);
     duet_print_note(severity, text);
+}
+
+static void show_note(void *context, duet_severity severity, const char *text) {
+    duet_display_note(context, severity, text);
 }
 
 static void show_stage(void *context, const duet_solver *solver) {
@@ -46,22 +49,9 @@ static void show_stage(void *context, const duet_solver *solver) {
     display->began_at = display->shown_at = duet_seconds();
 }
 
-/* Towards a steady state, the share of the decades down to the tolerance. */
-static double share_done(const duet_progress *progress) {
-    const double of_steps = progress->end == UINT64_MAX ? 0 : (double)progress->step / (double)progress->end;
-    const bool measured = progress->steady_tolerance > 0 && progress->steady_distance < 1;
-    return fmin(
-        fmax(of_steps, measured ? log(progress->steady_distance) / log(progress->steady_tolerance) : 0), 1);
-}
-
 static void format_line(const duet_display *display, const duet_progress *progress, duet_text *line) {
-    const double share = share_done(progress);
-    if (display->on_terminal) {
-        const int filled = (int)(share * BAR_WIDTH);
-        duet_text_add(line, "[%.*s%*s] ", filled, "################", BAR_WIDTH - filled, "");
-    }
-    duet_text_add(line, "%3.0f%%  %s %llu", floor(100 * share),
-                  progress->stage == DUET_STAGE_SETTLING ? "flow step" : "step",
+    const double share = duet_share_done(progress);
+    duet_text_add(line, "%s %llu", progress->stage == DUET_STAGE_SETTLING ? "flow step" : "step",
                   (unsigned long long)progress->step);
     duet_text_add(line, "  %.0f MLUPS", progress->mlups);
     if (share > 0 && progress->steps_per_second > 0)
@@ -79,30 +69,43 @@ static int terminal_columns(void) {
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
 
-static void show_progress(void *context, const duet_progress *progress) {
-    duet_display *display = context;
+static bool line_is_due(const duet_display *display) {
     const double now = duet_seconds();
     /* A log gets lines ever more rarely, so that it stays short however long the run. */
     const double pause = display->on_terminal ? 0.1 : fmin(2 + (now - display->began_at) / 4, 600);
-    if (!display->shows_progress || now - display->shown_at < pause) return;
-    display->shown_at = now;
-    duet_text line = {0};
-    duet_error ignored;
-    format_line(display, progress, &line);
-    char *text = duet_text_finish(&line, &ignored);
-    if (text && display->on_terminal)
-        printf("\r%.*s\033[K", terminal_columns() - 1, text);
-    else if (text)
-        puts(text);
-    free(text);
+    return display->shows_progress && now - display->shown_at >= pause;
+}
+
+void duet_display_share(duet_display *display, double share, const char *words) {
+    if (!line_is_due(display)) return;
+    display->shown_at = duet_seconds();
+    const int filled = (int)(share * BAR_WIDTH);
+    char line[256];
+    if (display->on_terminal) {
+        snprintf(line, sizeof line, "[%.*s%*s] %3.0f%%  %s", filled, "################", BAR_WIDTH - filled,
+                 "", floor(100 * share), words);
+        printf("\r%.*s\033[K", terminal_columns() - 1, line);
+    } else {
+        printf("%3.0f%%  %s\n", floor(100 * share), words);
+    }
     display->bar_showing = display->on_terminal;
     fflush(stdout);
+}
+
+static void show_progress(void *context, const duet_progress *progress) {
+    duet_display *display = context;
+    if (!line_is_due(display)) return;
+    duet_text words = {0};
+    format_line(display, progress, &words);
+    if (!words.failed) duet_display_share(display, duet_share_done(progress), words.data);
+    free(words.data);
 }
 
 duet_listener duet_display_start(duet_display *display, bool quiet, bool si) {
     /* mpirun gives a rank a terminal even when the output goes to a log. */
     const bool on_terminal = isatty(STDOUT_FILENO) && duet_ranks_here()->count == 1;
     *display = (duet_display){.quiet = quiet, .shows_progress = !quiet, .si = si, .on_terminal = on_terminal};
+    display->began_at = display->shown_at = duet_seconds();
     return (duet_listener){show_note, show_stage, show_progress, display};
 }
 

@@ -21,3 +21,5 @@ const char *duet_interruption(void) {
     const int number = received;
     return number == 0 ? NULL : number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGUSR1";
 }
+
+int duet_interrupting_signal(void) { return received; }

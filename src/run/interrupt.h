@@ -7,5 +7,6 @@ void duet_catch_interrupts(void);
 
 /* The name of the signal that has arrived, or NULL. */
 const char *duet_interruption(void);
+int duet_interrupting_signal(void); /* its number, or 0 */
 
 #endif

@@ -36,6 +36,13 @@ static double steps_per_second(const duet_run *run, double seconds) {
     return seconds > 0 ? (double)(run->solver.step - run->stage.first_step) / seconds : 0;
 }
 
+double duet_share_done(const duet_progress *progress) {
+    const double of_steps = progress->end == UINT64_MAX ? 0 : (double)progress->step / (double)progress->end;
+    const bool measured = progress->steady_tolerance > 0 && progress->steady_distance < 1;
+    return fmin(
+        fmax(of_steps, measured ? log(progress->steady_distance) / log(progress->steady_tolerance) : 0), 1);
+}
+
 static void tell_progress(duet_run *run) {
     const duet_solver *solver = &run->solver;
     const double speed = steps_per_second(run, duet_seconds() - run->stage.started_at);

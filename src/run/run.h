@@ -7,6 +7,7 @@
 #include "store/result.h"
 
 typedef enum { DUET_DONE, DUET_STEADY, DUET_NOT_STEADY, DUET_DIVERGED, DUET_INTERRUPTED } duet_ending;
+extern const char *const duet_ending_names[DUET_INTERRUPTED + 1]; /* the summary's status */
 
 typedef struct {
     duet_stage stage;
@@ -14,6 +15,9 @@ typedef struct {
     double time, steps_per_second, mlups;
     double steady_distance, steady_tolerance; /* the tolerance is 0 if steadiness is not the goal */
 } duet_progress;
+
+/* Of the stage. Towards a steady state, the share of the decades down to the tolerance. */
+double duet_share_done(const duet_progress *progress);
 
 /* How a run keeps the user informed. Every member must be set. */
 typedef struct {
@@ -44,6 +48,9 @@ typedef struct {
     double seconds, settling_seconds, mlups;
     duet_sample final;
 } duet_outcome;
+
+/* DUET_E_INPUT if the folder holds another case. Writes nothing, and the folder need not exist. */
+duet_status duet_folder_suits(const char *folder, const duet_case *spec, bool *holds_it, duet_error *err);
 
 /* Divergence and interruption are endings, not failures. Free outcome->final whatever the status. */
 duet_status duet_run_case(const duet_case *spec, const duet_run_options *options, duet_notes *notes,

@@ -32,19 +32,23 @@ static duet_status refuse_other_case(const char *folder, const char *held, const
         line_length(here) < 300 ? line_length(here) : 300, here);
 }
 
+duet_status duet_folder_suits(const char *folder, const duet_case *spec, bool *holds_it, duet_error *err) {
+    char *identity = NULL;
+    DUET_TRY(duet_folder_identity(folder, &identity, err));
+    *holds_it = identity && strcmp(identity, spec->identity) == 0;
+    const duet_status status =
+        identity && !*holds_it ? refuse_other_case(folder, identity, spec->identity, err) : DUET_OK;
+    free(identity);
+    return status;
+}
+
 /* Only for a folder that exists, so taking it writes nothing new. */
 static duet_status find_checkpoint(duet_run *run, duet_checkpoint *checkpoint, bool *found, duet_error *err) {
     const char *folder = run->options->folder;
+    bool holds_it;
     DUET_TRY(duet_folder_open(folder, &run->folder, err));
-    char *identity = NULL;
-    DUET_TRY(duet_folder_identity(folder, &identity, err));
-    duet_status status = DUET_OK;
-    if (identity && strcmp(identity, run->spec->identity) != 0)
-        status = refuse_other_case(folder, identity, run->spec->identity, err);
-    else if (identity)
-        status = duet_checkpoint_open(folder, checkpoint, found, run->notes, err);
-    free(identity);
-    return status;
+    DUET_TRY(duet_folder_suits(folder, run->spec, &holds_it, err));
+    return holds_it ? duet_checkpoint_open(folder, checkpoint, found, run->notes, err) : DUET_OK;
 }
 
 static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {

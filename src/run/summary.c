@@ -12,14 +12,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const duet_ending_names[] = {"done", "steady", "not-steady", "diverged", "interrupted"};
+
 static bool add_if_known(cJSON *object, const char *name, double value) {
     return isnan(value) || duet_json_add_number(object, name, value);
 }
 
 static bool add_results(cJSON *root, const duet_run *run) {
-    static const char *const endings[] = {"done", "steady", "not-steady", "diverged", "interrupted"};
     const duet_outcome *outcome = run->outcome;
-    return cJSON_AddStringToObject(root, "status", endings[outcome->ending]) &&
+    return cJSON_AddStringToObject(root, "status", duet_ending_names[outcome->ending]) &&
            (!outcome->reason[0] || cJSON_AddStringToObject(root, "reason", outcome->reason)) &&
            duet_json_add_number(root, "steps", (double)outcome->steps) &&
            duet_json_add_number(root, "time", outcome->time) &&

@@ -9,6 +9,7 @@
 #include "store/names.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,18 +31,23 @@ typedef struct duet_checkpoint_source {
 } checkpoint_source;
 
 /* The file that this process last wrote or verified, which need not be read again before it becomes the
- * previous checkpoint. Any other is verified first, so this saves time and decides nothing else. It is
- * shared by threads, which must take turns with HDF5 anyway. */
+ * previous checkpoint. Any other is verified first, so this saves time and decides nothing else. */
 static struct stat known_whole;
+static pthread_mutex_t knowing = PTHREAD_MUTEX_INITIALIZER;
 
+/* NULL forgets it. */
 static void remember_whole(const char *path) {
-    if (stat(path, &known_whole) != 0) known_whole = (struct stat){0};
+    pthread_mutex_lock(&knowing);
+    if (!path || stat(path, &known_whole) != 0) known_whole = (struct stat){0};
+    pthread_mutex_unlock(&knowing);
 }
 
 static bool is_known_whole(const struct stat *info) {
-    return info->st_dev == known_whole.st_dev && info->st_ino == known_whole.st_ino &&
-           info->st_size == known_whole.st_size && info->st_mtim.tv_sec == known_whole.st_mtim.tv_sec &&
-           info->st_mtim.tv_nsec == known_whole.st_mtim.tv_nsec;
+    pthread_mutex_lock(&knowing);
+    const struct stat known = known_whole;
+    pthread_mutex_unlock(&knowing);
+    return info->st_dev == known.st_dev && info->st_ino == known.st_ino && info->st_size == known.st_size &&
+           info->st_mtim.tv_sec == known.st_mtim.tv_sec && info->st_mtim.tv_nsec == known.st_mtim.tv_nsec;
 }
 
 static member_path path_of(duet_h5 *file, const char *group, const char *name) {
@@ -75,7 +81,7 @@ static duet_status ignore_rows(void *context, size_t array, size_t first_row, si
  * that another checkpoint can make up for. */
 static duet_status open_verified(const char *path, duet_checkpoint *out, bool *damaged, duet_error *err) {
     *damaged = false;
-    known_whole = (struct stat){0};
+    remember_whole(NULL);
     checkpoint_source *source = duet_allocate(1, sizeof *source, "the checkpoint reader", err);
     *out = (duet_checkpoint){.source = source};
     if (!source) return DUET_E_MEMORY;

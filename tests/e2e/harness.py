@@ -2,17 +2,23 @@
 
 import json
 import os
+import re
 import subprocess
+import time
 from functools import cached_property
 from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("DUET", ROOT / "build" / "duet")).resolve()
+EMULATED = BINARY.with_name("duet_emulated")
 TIMEOUT = 600
+
+needs_emulator = pytest.mark.skipif(not EMULATED.exists(), reason="this build has no duet_emulated")
 
 DOUBLE = {"lattice.precision": "double"}
 WALLS = {f"boundaries.{side}": "wall" for side in ("left", "right", "bottom", "top")}
@@ -94,6 +100,39 @@ def assert_same_bits(result, reference):
         assert same, f"{name} differs by {np.abs(values - expected).max()}"
     rows, expected = ((run.folder / "series.csv").read_text().splitlines() for run in (result, reference))
     assert rows == expected
+
+
+def findings(summary):
+    """What does not depend on the machine."""
+    of_the_machine = "backend", "hardware", "steps_per_pass", "mlups", "seconds"
+    return {
+        key: findings(value) if isinstance(value, dict) else value
+        for key, value in summary.items()
+        if key not in of_the_machine
+    }
+
+
+def assert_same_run(result, reference):
+    """Also in the summary and the pictures."""
+    assert_same_bits(result, reference)
+    assert findings(result.summary) == findings(reference.summary)
+    pictures = [
+        {png.name: png.read_bytes() for png in run.folder.rglob("*.png")} for run in (result, reference)
+    ]
+    assert pictures[0] == pictures[1] != {}
+
+
+def only_error(process):
+    (message,) = re.findall(r"^error: (.*)", process.stderr, re.M)
+    return message
+
+
+def wait_for(path, process):
+    deadline = time.monotonic() + TIMEOUT
+    while not path.exists():
+        assert process.poll() is None, process.stderr.read()
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
 
 
 class Duet:

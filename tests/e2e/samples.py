@@ -57,3 +57,5 @@ def pulse_through_grains(duet, nx, ny):
 STEADY_INLET = {"boundaries.left": {"velocity": [0.005, 0], "scalar_inflow": "t < 500 ? 1 : 0"}}
 
 TINY = {"lattice.size": [8, 6], "flow.viscosity": 0.1, "flow.acceleration": [1e-5, 0], "run.steps": 10}
+
+ENDLESS = {"run.steps": 10**9, "output.every": 10**9}

@@ -4,11 +4,10 @@ import os
 
 import h5py
 import pytest
-from harness import BINARY, assert_same_bits, files_under
+from harness import EMULATED, assert_same_bits, files_under, needs_emulator
 from samples import pulse_through_grains
 
-EMULATED = BINARY.with_name("duet_emulated")
-pytestmark = pytest.mark.skipif(not EMULATED.exists(), reason="this build has no duet_emulated")
+pytestmark = needs_emulator
 
 
 def fail(duet, case, plan):

@@ -5,38 +5,19 @@ import os
 import re
 import shlex
 import signal
-import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
-from harness import BINARY, ROOT, TIMEOUT, assert_same_bits
-from launcher import MPIRUN, launch, launch_arguments, needs_mpi, run_on
-from samples import STEADY_INLET, TINY, pulse_through_grains
+from harness import EMULATED, ROOT, TIMEOUT, assert_same_bits, assert_same_run, needs_emulator, only_error
+from launcher import MPIRUN, launch, needs_mpi, run_on, start_on
+from samples import ENDLESS, STEADY_INLET, TINY, pulse_through_grains
 
 pytestmark = needs_mpi
-
-EMULATED = BINARY.with_name("duet_emulated")
-needs_emulator = pytest.mark.skipif(not EMULATED.exists(), reason="this build has no duet_emulated")
-OF_THE_MACHINE = "backend", "hardware", "steps_per_pass", "mlups", "seconds"
 
 
 def pulse(duet):
     return pulse_through_grains(duet, 47, 29)
-
-
-def findings(summary):
-    return {
-        key: findings(value) if isinstance(value, dict) else value
-        for key, value in summary.items()
-        if key not in OF_THE_MACHINE
-    }
-
-
-def only_error(process):
-    (message,) = re.findall(r"^error: (.*)", process.stderr, re.M)
-    return message
 
 
 def test_one_two_and_three_ranks_agree(duet, start):
@@ -46,12 +27,24 @@ def test_one_two_and_three_ranks_agree(duet, start):
         split = run_on(duet, ranks, case, output=str(ranks))
         assert split.summary["hardware"].startswith(f"{ranks} ranks")
         assert split.stdout.count("results") == 1
-        assert_same_bits(split, alone)
-        assert findings(split.summary) == findings(alone.summary)
-        pictures = [
-            {png.name: png.read_bytes() for png in run.folder.rglob("*.png")} for run in (split, alone)
-        ]
-        assert pictures[0] == pictures[1] != {}
+        assert_same_run(split, alone)
+
+
+def test_two_fluids_resume_on_any_count(duet):
+    """Their halos are twice as deep. The drop lies across the cuts and the periodic sides."""
+    case = {
+        "lattice.size": [30, 41],
+        "flow.viscosity": 1 / 6,
+        "flow.acceleration": [0, 1e-4],
+        "shan_chen": {"coupling": 3, "initial": "(x - 12)^2 + (y - 14)^2 < 220"},
+        "output.every": 100,
+    }
+    run_on(duet, 2, case | {"run.steps": 77}, "--steps-per-pass", 4)
+    case |= {"run.steps": 200}
+    resumed = run_on(duet, 3, case, "--steps-per-pass", 3)
+    assert "resuming from step 77" in resumed.stderr
+    assert resumed.summary["steps_per_pass"] == 3
+    assert_same_run(resumed, duet.run(case, output="unbroken"))
 
 
 @needs_emulator
@@ -67,31 +60,35 @@ def test_checkpoint_resumes_on_any_count_and_back_end(duet):
 
 
 def test_rows_are_shared_by_work(duet):
-    solid = np.zeros((200, 32), bool)
-    solid[:100] = True
+    solid = np.zeros((160, 32), bool)
+    solid[:80] = True  # these rows count a quarter
     case = {"geometry.image": duet.write_image(solid), "flow.viscosity": 0.1, "run.steps": 1}
-    assert run_on(duet, 2, case).summary["hardware"].startswith("2 ranks of 62 to 138 rows")
+    assert run_on(duet, 2, case).summary["hardware"].startswith("2 ranks of 50 to 110 rows")
 
 
 @pytest.mark.parametrize("name", ["SIGUSR1", "SIGTERM"])
 def test_signal_to_one_rank_stops_all_at_a_checkpoint(duet, name):
-    case = pulse(duet) | {"run.steps": 10**9, "output.every": 10**9}
-    command = [
-        "mpirun",
-        *launch_arguments(3, BINARY, "echo $$ > pid$RANK"),
-        *map(str, duet.run_arguments(case)),
-    ]
-    with subprocess.Popen(command, cwd=duet.directory, stderr=subprocess.PIPE, text=True) as process:
-        while not (duet.directory / "out" / "series.csv").exists():
-            assert process.poll() is None, process.stderr.read()
-            time.sleep(0.002)
-        os.kill(int((duet.directory / "pid2").read_text()), signal.Signals[name])
+    case = pulse(duet) | ENDLESS
+    with start_on(duet, 3, duet.run_arguments(case), until="out/series.csv") as (process, ranks):
+        os.kill(ranks[2], signal.Signals[name])
         (step,) = re.findall(f"stopped by {name} at step (\\d+)", process.communicate(timeout=TIMEOUT)[1])
     assert process.returncode == 5
     case |= {"run.steps": int(step) + 50}
     resumed = duet.run(case)
     assert f"resuming from step {step}" in resumed.stderr
     assert_same_bits(resumed, duet.run(case, output="unbroken"))
+
+
+def test_killed_rank_ends_the_others_and_the_run_resumes(duet):
+    case = pulse(duet) | ENDLESS | {"checkpoint.every": 300}
+    with start_on(duet, 2, duet.run_arguments(case), until="out/checkpoint.h5") as (process, ranks):
+        os.kill(ranks[1], signal.SIGKILL)
+        process.communicate(timeout=TIMEOUT)
+    assert process.returncode not in (0, 5)
+    probe = duet.run(case, "--max-minutes", 1e-9, status=5)
+    step = int(re.search(r"resuming from step (\d+)", probe.stderr)[1])
+    case |= {"run.steps": step + 50}
+    assert_same_bits(duet.run(case), duet.run(case, output="unbroken"))
 
 
 @needs_emulator

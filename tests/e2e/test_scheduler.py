@@ -5,14 +5,11 @@ import re
 import shlex
 import signal
 import subprocess
-import time
 
 import pytest
-from harness import BINARY, ROOT, TIMEOUT, Result, assert_same_bits
+from harness import BINARY, ROOT, TIMEOUT, Result, assert_same_bits, wait_for
 from launcher import MPIRUN, needs_mpi
-from samples import TINY, pulse_through_grains
-
-ENDLESS = {"run.steps": 10**9, "output.every": 10**9}
+from samples import ENDLESS, TINY, pulse_through_grains
 
 
 class Job:
@@ -33,9 +30,7 @@ class Job:
         )
 
     def interrupt(self, number):
-        while not (self.folder / "series.csv").exists():
-            assert self.process.poll() is None, self.process.stderr.read()
-            time.sleep(0.002)
+        wait_for(self.folder / "series.csv", self.process)
         self.process.send_signal(number)
         return self
 

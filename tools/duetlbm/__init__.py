@@ -14,8 +14,8 @@ from .errors import (
 )
 from .flow import speed, vorticity
 from .plots import plot_breakthrough, plot_field
-from .runner import run
-from .tables import series, summary
+from .runner import run, sweep
+from .tables import series, summary, sweep_table
 
 __all__ = [
     "CaseError",
@@ -36,5 +36,7 @@ __all__ = [
     "series",
     "speed",
     "summary",
+    "sweep",
+    "sweep_table",
     "vorticity",
 ]

@@ -12,7 +12,7 @@ class ResultError(DuetError):
 
 
 class RunError(DuetError):
-    """`duet run` failed, with this message and exit status. `folder` holds its results, if it left any."""
+    """The program failed, with this message and exit status. `folder` holds its results, if it left any."""
 
     def __init__(self, message: str, status: int | None = None, folder: Path | None = None) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Drives `duet run`."""
+"""Drives `duet run` and `duet sweep`."""
 
 import json
 import math
@@ -13,11 +13,13 @@ from numbers import Integral, Real
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from . import dataset
 from .errors import CaseError, DivergedError, DuetWarning, NotSteadyError, RunError, StoppedError
 from .files import AnyPath
+from .tables import sweep_table
 
 ERRORS = {2: CaseError, 3: DivergedError, 4: NotSteadyError, 5: StoppedError}
 FAILURE = re.compile(r"^(?:error|not steady|interrupted): (.*)", re.MULTILINE | re.DOTALL)
@@ -45,20 +47,68 @@ def run(
     PATH. Its warnings become DuetWarning, and its failure a RunError.
     """
     flags = {"output": output, "backend": backend, "device": device, "threads": threads}
-    command = [_find_program(program), "run", *(["--overwrite"] if overwrite else [])]
-    for name, value in (flags | {"max-minutes": max_minutes}).items():
-        if value is not None:
-            command.append(f"--{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
-    for key, setting in (overrides or {}).items():
-        command.append(f"--set={key}={setting if isinstance(setting, str) else _case_text(setting)}")
-    status, printed, messages = _execute([*command, "--", os.fspath(case)], progress)
+    arguments = [
+        "run",
+        *_flags(flags | {"overwrite": bool(overwrite), "max-minutes": max_minutes}, overrides),
+    ]
+    return dataset.open(_call(program, arguments, case, progress, accepted={0}))
 
+
+def sweep(
+    case: AnyPath,
+    vary: Mapping[str, Iterable[object]],
+    overrides: Mapping[str, object] | None = None,
+    *,
+    progress: bool = False,
+    program: AnyPath | None = None,
+    **options: object,
+) -> pd.DataFrame:
+    """Runs or resumes a case for every combination of the values in `vary`, and returns `sweep_table`.
+
+    The overrides and the options are those of `run`. A member that diverges, or is not steady, draws a
+    DuetWarning and is marked in the `status` column.
+    """
+    arguments = [
+        "sweep",
+        *_flags({name.replace("_", "-"): value for name, value in options.items()}, overrides),
+    ]
+    for key, values in vary.items():
+        if isinstance(values, str):
+            raise TypeError(f"the values of {key} must be a list, not the text {values!r}.")
+        arguments.append(f"--vary={key}={','.join(map(_listed_text, values))}")
+    return sweep_table(_call(program, arguments, case, progress, accepted={0, 3, 4}))
+
+
+def _flags(options: Mapping[str, object], overrides: Mapping[str, object] | None) -> list[str]:
+    flags = [
+        f"--{name}"
+        if value is True
+        else f"--{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
+        for name, value in options.items()
+        if value is not None and value is not False
+    ]
+    for key, setting in (overrides or {}).items():
+        flags.append(f"--set={key}={setting if isinstance(setting, str) else _case_text(setting)}")
+    return flags
+
+
+def _listed_text(value: object) -> str:
+    """Text is as for `--set`, but a bare word's commas must not split it."""
+    return value if isinstance(value, str) and value.startswith(tuple('"[({')) else _case_text(value)
+
+
+def _call(
+    program: AnyPath | None, arguments: list[str], case: AnyPath, progress: bool, accepted: set[int]
+) -> Path:
+    """The folder of the results."""
+    command = [_find_program(program), *arguments, "--", os.fspath(case)]
+    status, printed, messages = _execute(command, progress)
     for warning in WARNING.findall(messages):
-        warnings.warn(warning, DuetWarning, stacklevel=2)
+        warnings.warn(warning, DuetWarning, stacklevel=3)
     named = FOLDER.search(printed)
     folder = Path(named[1]).absolute() if named else None
-    if status == 0 and folder:
-        return dataset.open(folder)
+    if status in accepted and folder:
+        return folder
     failure = FAILURE.search(messages)
     message = failure[1] if failure else f"{command[0]} ended with status {status}. {messages}"
     raise ERRORS.get(status, RunError)(message.strip(), status, folder)

@@ -1,4 +1,4 @@
-"""A result's series and summary."""
+"""A result's series and summary, and a sweep's table."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ import xarray as xr
 
 from .dataset import Result
 from .errors import ResultError
-from .files import attributes, find_result, open_result, read_text
+from .files import AnyPath, attributes, find_result, open_result, read_text
 
 
 def series(result: Result) -> pd.DataFrame:
@@ -43,6 +43,19 @@ def summary(result: Result) -> dict[str, Any]:
         return dict(json.loads(text))
     except (ValueError, TypeError) as error:
         raise ResultError(f"{path}: the summary is damaged: {error}") from error
+
+
+def sweep_table(folder: AnyPath) -> pd.DataFrame:
+    """sweep.csv, or the one in a folder: a row a member, with its result's path in the column `folder`."""
+    path = Path(folder, "sweep.csv") if Path(folder).is_dir() else Path(folder)
+    try:
+        table = pd.read_csv(path, index_col="member")
+        texts = pd.read_csv(path, index_col="member", dtype=object)
+    except (OSError, ValueError) as error:
+        raise ResultError(f"{path} is missing, or is not a sweep's table: {error}") from error
+    for name in table.select_dtypes(float):  # pandas may lose a number's last bit
+        table[name] = texts[name].map(float)
+    return table.assign(folder=[str(path.absolute().parent / str(member)) for member in table.index])
 
 
 def _file_of(result: Result) -> Path:

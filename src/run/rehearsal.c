@@ -1,0 +1,22 @@
+#include "run/rehearsal.h"
+
+#include "run/earlier.h"
+#include "solver/mesh.h"
+
+duet_status duet_rehearse(const duet_case *spec, const duet_engine *engine, duet_rehearsal *out,
+                          duet_notes *notes, duet_error *err) {
+    *out = (duet_rehearsal){0};
+    if (spec->run.from) DUET_TRY(duet_earlier_read(spec, &out->earlier, notes, err));
+    DUET_TRY(duet_problem_build(spec, engine, spec->run.from ? &out->earlier : NULL, NULL, &out->problem,
+                                notes, err));
+    /* Building the links evaluates every signal where the run will. */
+    duet_mesh mesh;
+    const duet_status status = duet_mesh_build(&out->problem, duet_first_stage(spec), &mesh, err);
+    duet_mesh_free(&mesh);
+    return status;
+}
+
+void duet_rehearsal_free(duet_rehearsal *rehearsal) {
+    duet_problem_free(&rehearsal->problem);
+    duet_earlier_free(&rehearsal->earlier);
+}

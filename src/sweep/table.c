@@ -1,0 +1,166 @@
+#include "sweep/table.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "post/run_summary.h"
+#include "store/atomic.h"
+#include "store/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_COLUMN "member,"
+
+/* The status comes before the other keys of a summary, and its words after them. */
+static const char *const NOT_IN_THE_MIDDLE[] = {"status",   "reason",  "warnings",      "description",
+                                                "hardware", "version", "format_version"};
+
+/* A key of the summary, or of a group in it. The names belong to the first summary that has them. */
+typedef struct {
+    const char *group, *name;
+} column;
+
+typedef struct {
+    column *items;
+    size_t count, capacity;
+} column_list;
+
+static bool is_in_the_middle(const char *key) {
+    for (size_t i = 0; i < DUET_COUNT(NOT_IN_THE_MIDDLE); i++)
+        if (strcmp(key, NOT_IN_THE_MIDDLE[i]) == 0) return false;
+    return true;
+}
+
+/* Members may differ in their keys. A new one goes after the key that it follows in its own summary. */
+static duet_status include(column_list *list, column wanted, size_t *next, duet_error *err) {
+    for (size_t tried = 0; tried < list->count; tried++) {
+        const size_t at = (*next + tried) % list->count;
+        if (strcmp(list->items[at].name, wanted.name) != 0 ||
+            strcmp(list->items[at].group, wanted.group) != 0)
+            continue;
+        *next = at + 1;
+        return DUET_OK;
+    }
+    column *items = duet_grow(list->items, list->count, &list->capacity, sizeof *items, err);
+    if (!items) return DUET_E_MEMORY;
+    list->items = items;
+    memmove(items + *next + 1, items + *next, (list->count++ - *next) * sizeof *items);
+    items[(*next)++] = wanted;
+    return DUET_OK;
+}
+
+static duet_status include_keys(column_list *list, const cJSON *summary, duet_error *err) {
+    size_t next = 0;
+    for (const cJSON *item = summary ? summary->child : NULL; item; item = item->next) {
+        if (!is_in_the_middle(item->string)) continue;
+        if (!cJSON_IsObject(item)) DUET_TRY(include(list, (column){"", item->string}, &next, err));
+        for (const cJSON *part = cJSON_IsObject(item) ? item->child : NULL; part; part = part->next)
+            DUET_TRY(include(list, (column){item->string, part->string}, &next, err));
+    }
+    return DUET_OK;
+}
+
+static void add_cell(duet_text *table, const char *words) {
+    duet_text_add(table, ",");
+    duet_text_add_csv_cell(table, words);
+}
+
+static void add_header(duet_text *table, const duet_combinations *all, const column_list *columns) {
+    duet_text_add(table, FIRST_COLUMN);
+    for (size_t i = 0; i < all->variation_count; i++) {
+        duet_text_add_csv_cell(table, all->variations[i].key);
+        duet_text_add(table, ",");
+    }
+    duet_text_add(table, "status");
+    for (size_t i = 0; i < columns->count; i++) {
+        const column *at = &columns->items[i];
+        duet_text_add(table, ",%s%s%s", at->group, *at->group ? "." : "", at->name);
+    }
+    duet_text_add(table, ",reason,warnings\n");
+}
+
+/* As it was typed, less the quotes around a plain text. A negative number must not be marked as text. */
+static void add_varied_value(duet_text *table, const char *setting) {
+    const char *value = strchr(setting, '=') + 1;
+    const size_t length = strlen(value);
+    const bool quoted = length > 1 && *value == '"' && strcspn(value + 1, "\"\\") == length - 2;
+    duet_text bare = {0};
+    duet_text_add(&bare, "%.*s", (int)(quoted ? length - 2 : length), value + quoted);
+    double number;
+    if (bare.failed)
+        table->failed = true;
+    else if (duet_parse_numbers(bare.data, &number, 1))
+        duet_text_add(table, ",%s", bare.data);
+    else
+        add_cell(table, bare.data);
+    free(bare.data);
+}
+
+static void add_item(duet_text *table, const cJSON *item) {
+    if (cJSON_IsNumber(item))
+        duet_text_add(table, ",%s", duet_exact_number(item->valuedouble).text);
+    else if (cJSON_IsBool(item))
+        add_cell(table, cJSON_IsTrue(item) ? "true" : "false");
+    else
+        add_cell(table, cJSON_IsString(item) ? item->valuestring : "");
+}
+
+static void add_warnings(duet_text *table, const cJSON *warnings) {
+    duet_text all = {0};
+    for (const cJSON *one = warnings ? warnings->child : NULL; one; one = one->next)
+        if (cJSON_IsString(one)) duet_text_add(&all, "%s%s", all.length ? " " : "", one->valuestring);
+    table->failed |= all.failed;
+    add_cell(table, all.data ? all.data : "");
+    free(all.data);
+}
+
+static void add_row(duet_text *table, const duet_combinations *all, size_t member, const cJSON *summary,
+                    const column_list *columns) {
+    duet_text_add(table, "%zu", member);
+    for (size_t i = 0; i < all->variation_count; i++)
+        add_varied_value(table, duet_member_setting(all, member, i));
+    add_cell(table, duet_summary_text(summary, "status", "pending"));
+    for (size_t i = 0; i < columns->count; i++) {
+        const column *at = &columns->items[i];
+        const cJSON *group = *at->group ? cJSON_GetObjectItemCaseSensitive(summary, at->group) : summary;
+        add_item(table, cJSON_GetObjectItemCaseSensitive(group, at->name));
+    }
+    add_cell(table, duet_summary_text(summary, "reason", ""));
+    add_warnings(table, cJSON_GetObjectItemCaseSensitive(summary, "warnings"));
+    duet_text_add(table, "\n");
+}
+
+duet_status duet_sweep_table_write(const duet_sweep *sweep, cJSON *const *summaries, duet_error *err) {
+    const duet_combinations *all = &sweep->combinations;
+    column_list columns = {0};
+    duet_status status = DUET_OK;
+    for (size_t i = 0; i < all->member_count && status == DUET_OK; i++)
+        status = include_keys(&columns, summaries[i], err);
+    duet_text table = {0};
+    add_header(&table, all, &columns);
+    for (size_t i = 0; i < all->member_count; i++) add_row(&table, all, i, summaries[i], &columns);
+    free(columns.items);
+    char *text = duet_text_finish(&table, err), *path = duet_path_join(sweep->folder, DUET_SWEEP_NAME, err);
+    if (status == DUET_OK)
+        status = text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
+    free(text);
+    free(path);
+    return status;
+}
+
+duet_status duet_sweep_table_find(const duet_sweep *sweep, bool *found, duet_error *err) {
+    char *path = duet_path_join(sweep->folder, DUET_SWEEP_NAME, err), *text = NULL;
+    if (!path) return DUET_E_MEMORY;
+    size_t size;
+    *found = duet_path_exists(path);
+    duet_status status = *found ? duet_read_file(path, SIZE_MAX / 2, &text, &size, err) : DUET_OK;
+    if (text && strncmp(text, FIRST_COLUMN, strlen(FIRST_COLUMN)) != 0)
+        status = duet_fail(
+            err, DUET_E_INPUT,
+            "%s is not a table that Duet wrote. Move it away, or give --output another folder.", path);
+    free(text);
+    free(path);
+    return status;
+}
