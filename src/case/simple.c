@@ -44,6 +44,9 @@ static duet_status evaluate(duet_reader *reader, duet_node *node, unsigned allow
 duet_status duet_read_formula(duet_reader *reader, duet_node *node, const char *range, unsigned allowed,
                               duet_value *value) {
     DUET_TRY(duet_expect(reader, node, DUET_NODE_TEXT, allowed ? "a number or an expression" : "a number"));
+    if (duet_node_says(node, "true") || duet_node_says(node, "false"))
+        return duet_refuse(reader, node, "expected a number%s%s, not %s", range ? " in " : "",
+                           range ? range : "", node->text);
     *value = (duet_value){0};
     DUET_TRY(duet_blame(reader, node, evaluate(reader, node, allowed, value)));
     if (value->kind != DUET_VALUE_NUMBER) return DUET_OK;

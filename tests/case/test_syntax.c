@@ -79,6 +79,8 @@ static const refusal slips[] = {
     REFUSAL("a Unicode space", BASE u8"\u00A0"),
     REFUSAL("^case.cfg:2: flow.viscosity: 1e999 is too large", VISCOSITY("1e999")),
     REFUSAL("1e-999 is too small", VISCOSITY("1e-999")),
+    REFUSAL("output.compression: expected a number in [0, 9], not true",
+            BASE "output = { compression = true; };"),
     REFUSAL("numbers without units", VISCOSITY("1e-6 m2")),
     REFUSAL("where a value should be", VISCOSITY("")),
     REFUSAL("where a semicolon should be", VISCOSITY("1 2")),
