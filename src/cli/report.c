@@ -23,7 +23,9 @@ static duet_status save(const duet_result *result, const char *path, duet_error 
     DUET_TRY(duet_check_output_path(result, path, err));
     if (!duet_has_extension(path, ".html") && !duet_has_extension(path, ".htm"))
         return duet_fail(err, DUET_E_INPUT, "--output %s: the name must end in .html.", path);
-    DUET_TRY(duet_report_save(result, path, err));
+    duet_notes notes = {0};
+    DUET_TRY(duet_report_save(result, path, &notes, err));
+    duet_print_notes(&notes);
     puts(path);
     return DUET_OK;
 }

@@ -58,10 +58,22 @@ static void add_case(duet_report_page *page) {
     duet_html_element(&page->html, "pre", page->result->layout.case_text);
 }
 
+static duet_status read_what_is_whole(duet_report_page *page, duet_error *err) {
+    duet_status status = duet_summary_read(page->result, &page->summary, err);
+    if (status == DUET_E_MEMORY) return status;
+    page->summary_is_damaged = status != DUET_OK;
+    if (status != DUET_OK)
+        duet_note(page->damage, DUET_WARNING, "%s. The report does without it.", err->message);
+    status = duet_series_table_read(page->result, &page->series, err);
+    if (status == DUET_OK || status == DUET_E_MEMORY) return status;
+    duet_note(page->damage, DUET_WARNING, "%s. The report does without the series.", err->message);
+    duet_series_table_free(&page->series);
+    return DUET_OK;
+}
+
 static duet_status compose(duet_report_page *page, duet_error *err) {
     const duet_result *result = page->result;
-    DUET_TRY(duet_summary_read(result, &page->summary, err));
-    DUET_TRY(duet_series_table_read(result, &page->series, err));
+    DUET_TRY(read_what_is_whole(page, err));
     page->si = result->layout.si || strcmp(duet_summary_text(page->summary, "units", ""), "SI") == 0;
     duet_text_add(&page->html, "%s", head);
     duet_html_element(&page->html, "title", result->name);
@@ -79,8 +91,9 @@ static duet_status compose(duet_report_page *page, duet_error *err) {
     return DUET_OK;
 }
 
-duet_status duet_report_save(const duet_result *result, const char *path, duet_error *err) {
-    duet_report_page page = {.result = result};
+duet_status duet_report_save(const duet_result *result, const char *path, duet_notes *notes,
+                             duet_error *err) {
+    duet_report_page page = {.result = result, .damage = notes};
     duet_status status = compose(&page, err);
     if (status == DUET_OK && page.html.failed)
         status = duet_fail(err, DUET_E_MEMORY, "no memory for the report");

@@ -2,13 +2,16 @@
 #ifndef DUET_POST_REPORT_PARTS_H
 #define DUET_POST_REPORT_PARTS_H
 
+#include "base/notes.h"
 #include "post/history.h"
 #include "post/html.h"
 #include "post/run_summary.h"
 
 typedef struct {
     const duet_result *result;
-    cJSON *summary; /* NULL if the run has not ended */
+    cJSON *summary; /* NULL if the run has not ended, or if it is damaged */
+    bool summary_is_damaged;
+    duet_notes *damage;
     duet_series_table series;
     bool si;
     duet_text html;

@@ -26,11 +26,16 @@ void duet_add_outcome(duet_report_page *page) {
     size_t kind = DUET_COUNT(outcomes) - 1;
     while (kind > 0 && strcmp(outcomes[kind].status, status) != 0) kind--;
     duet_text_add(html, "<p id=\"outcome\" class=\"%s\"><b>%s</b>\n", outcomes[kind].style,
-                  outcomes[kind].words);
+                  page->summary_is_damaged ? "How the run ended is unknown." : outcomes[kind].words);
     const char *reason = duet_summary_text(page->summary, "reason", NULL);
     if (reason) duet_text_add(html, "<br>Reason: ");
     if (reason) duet_text_add_markup_safe(html, reason);
     duet_text_add(html, "</p>\n");
+    for (size_t i = 0; i < page->damage->count; i++) {
+        duet_text_add(html, "<p class=\"bad\">Warning: ");
+        duet_text_add_markup_safe(html, page->damage->items[i].text);
+        duet_text_add(html, "</p>\n");
+    }
     if (!page->summary) return;
 
     const cJSON *warnings = cJSON_GetObjectItemCaseSensitive(page->summary, "warnings"), *warning;

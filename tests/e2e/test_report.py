@@ -190,6 +190,19 @@ def test_a_killed_run_is_reported_as_far_as_it_got(duet):
     assert "still going, or was killed" in page.text and page.tables["numbers"]["steps"] == ["20"]
 
 
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("summary.json", "is unknown"), ("series.csv", "did not reach")]
+)
+def test_damaged_part_is_named_and_the_rest_reported(duet, name, outcome):
+    folder = shutil.copytree(ROOT / "tests" / "data" / "format_1" / "coupled", duet.directory / "out")
+    (folder / name).write_text((folder / name).read_text().replace(",", ";", 30))
+    warning = duet.command("report", folder).stderr
+    page = Page((folder / "report.html").read_text())
+    assert warning.startswith("warning: ") and name in warning and "damaged" in warning
+    assert warning.removeprefix("warning: ").strip() in page.text and outcome in page.text
+    assert page.tables["numbers"]["steps"] == ["250"] and "scalar" in page.pictures
+
+
 @pytest.mark.parametrize("name", ["coupled", "frozen"])
 def test_format_1_results(duet, name):
     folder = ROOT / "tests" / "data" / "format_1" / name
