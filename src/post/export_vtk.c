@@ -145,36 +145,55 @@ duet_status duet_export_vti(duet_selection *selection, const char *path, duet_er
     return write_image(selection, selection->first_frame, path, err);
 }
 
+/* Gives the path, for free(), in *created if no file had that name. */
 static duet_status add_member(duet_selection *selection, size_t frame, const char *folder,
-                              duet_text *collection, duet_error *err) {
+                              duet_text *collection, char **created, duet_error *err) {
     const duet_result *result = selection->result;
     char *path = duet_format(err, "%s%s.vti", folder, duet_frame_path(result->steps[frame], NULL).text);
     if (!path) return DUET_E_MEMORY;
+    if (!duet_path_exists(path)) *created = path;
     /* A new file can be none of the result's, and the check takes a while. */
-    duet_status status = duet_path_exists(path) ? duet_check_output_path(result, path, err) : DUET_OK;
+    duet_status status = *created ? DUET_OK : duet_check_output_path(result, path, err);
     if (status == DUET_OK) status = write_image(selection, frame, path, err);
     const char *slash = strrchr(folder, '/');
     duet_text_add(collection, "  <DataSet timestep=\"%s\" file=\"",
                   duet_exact_number(result->times[frame]).text);
     duet_text_add_markup_safe(collection, path + (slash ? slash + 1 - folder : 0));
     duet_text_add(collection, "\"/>\n");
-    free(path);
+    if (!*created) free(path);
     return status;
 }
 
-duet_status duet_export_pvd(duet_selection *selection, const char *path, duet_error *err) {
-    DUET_TRY(duet_check_output_path(selection->result, path, err));
-    char *folder = duet_format(err, "%.*s_vti", (int)(strlen(path) - strlen(".pvd")), path);
-    duet_status status = folder ? duet_make_folder(folder, err) : DUET_E_MEMORY;
+static duet_status write_collection(duet_selection *selection, const char *path, const char *folder,
+                                    char **created, duet_error *err) {
+    duet_status status = duet_make_folder(folder, err);
     duet_text collection = {0};
     duet_text_add(&collection, PROLOGUE " <Collection>\n", "Collection", BYTE_ORDER_NAME);
     for (size_t i = 0; i < selection->frame_count && status == DUET_OK; i++)
-        status = add_member(selection, selection->first_frame + i, folder, &collection, err);
+        status = add_member(selection, selection->first_frame + i, folder, &collection, &created[i], err);
     duet_text_add(&collection, " </Collection>\n</VTKFile>\n");
     if (status == DUET_OK && collection.failed)
         status = duet_fail(err, DUET_E_MEMORY, "no memory for the list of frames");
     if (status == DUET_OK) status = duet_write_atomically(path, collection.data, collection.length, err);
     free(collection.data);
+    return status;
+}
+
+/* A failure removes the files that it added. Those that it replaced stay, as an earlier .pvd may list them.
+ */
+duet_status duet_export_pvd(duet_selection *selection, const char *path, duet_error *err) {
+    DUET_TRY(duet_check_output_path(selection->result, path, err));
+    char *folder = duet_format(err, "%.*s_vti", (int)(strlen(path) - strlen(".pvd")), path);
+    char **created = duet_allocate(selection->frame_count, sizeof *created, "the list of frames", err);
+    const bool is_new_folder = folder && !duet_path_exists(folder);
+    const duet_status status =
+        folder && created ? write_collection(selection, path, folder, created, err) : DUET_E_MEMORY;
+    for (size_t i = 0; created && i < selection->frame_count; i++) {
+        if (status != DUET_OK && created[i]) remove(created[i]);
+        free(created[i]);
+    }
+    if (status != DUET_OK && is_new_folder) remove(folder);
+    free(created);
     free(folder);
     return status;
 }

@@ -194,6 +194,15 @@ def test_interrupted_export_leaves_nothing(duet, out):
     assert files_under(out) == files_under(OLD / "coupled")
 
 
+def test_failed_collection_adds_no_file(duet, out):
+    duet.command("export", out, "--output", "earlier.pvd", "--step", "first")
+    (out / "fields" / "step-000000000250.h5").write_bytes(b"cut")
+    before = sorted(duet.directory.rglob("*")), files_under(duet.directory)
+    for name in "new.pvd", "earlier.pvd":
+        assert "step-000000000250.h5" in duet.command("export", out, "--output", name, status=1).stderr
+        assert (sorted(duet.directory.rglob("*")), files_under(duet.directory)) == before
+
+
 def test_names_stay_text(duet):
     case = {
         "lattice.size": [4, 4],
