@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +43,36 @@ static size_t read_labelled(const char *path, const char *label) {
     return value;
 }
 
+/* The least limit from a group up to the root. Shortens `group` on the way. */
+static size_t least_limit(const char *mount, const char *controller, char *group, const char *name) {
+    size_t least = SIZE_MAX;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, "%s%s%s/%s", mount, controller, group, name) < (int)sizeof path)
+            least = duet_size_min(least, read_labelled(path, ""));
+    }
+    return least;
+}
+
+/* A line is "0::GROUP" in version 2, and "NUMBER:memory:GROUP" in version 1. */
+size_t duet_control_group_limit(const char *membership, const char *mount) {
+    FILE *file = fopen(membership, "r");
+    if (!file) return SIZE_MAX;
+    size_t least = SIZE_MAX;
+    for (char line[PATH_MAX], *found; fgets(line, sizeof line, file);) {
+        line[strcspn(line, "\n")] = '\0';
+        if (strncmp(line, "0::", 3) == 0)
+            least = duet_size_min(least, least_limit(mount, "", line + 3, "memory.max"));
+        else if ((found = strstr(line, ":memory:")))
+            least = duet_size_min(
+                least, least_limit(mount, "/memory", found + strlen(":memory:"), "memory.limit_in_bytes"));
+    }
+    fclose(file);
+    return least;
+}
+
 size_t duet_memory_available(void) {
     const size_t machine = duet_size_product(read_labelled("/proc/meminfo", "MemAvailable:"), 1024);
-    return duet_size_min(machine, read_labelled("/sys/fs/cgroup/memory.max", ""));
+    return duet_size_min(machine, duet_control_group_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
 }

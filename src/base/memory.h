@@ -24,6 +24,9 @@ void *duet_allocate(size_t count, size_t size, const char *purpose, duet_error *
  * moved, or NULL with the old one intact. */
 void *duet_grow(void *items, size_t count, size_t *capacity, size_t size, duet_error *err);
 
+/* The memory limit of a container or a scheduler's job, or SIZE_MAX. `membership` is a /proc/PID/cgroup. */
+size_t duet_control_group_limit(const char *membership, const char *mount);
+
 /* Bytes that this process can still take without swapping, within its control group's limit. */
 size_t duet_memory_available(void);
 

@@ -5,6 +5,7 @@
 #include "tests/support/support.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 START_TEST(overflowing_sizes_fail_to_allocate) {
     duet_error err;
@@ -54,6 +55,27 @@ START_TEST(reading_refuses_folders_and_oversized_files) {
 }
 END_TEST
 
+START_TEST(a_job_takes_the_least_limit_of_the_groups_above_it) {
+    static const char *const folders[] = {"job", "job/step", "memory", "memory/job"};
+    for (size_t i = 0; i < DUET_COUNT(folders); i++) ck_assert_int_eq(mkdir(folders[i], 0700), 0);
+    write_text("memory.max", "9000\n");
+    write_text("job/memory.max", "4000\n");
+    write_text("job/step/memory.max", "max\n");
+    write_text("memory/job/memory.limit_in_bytes", "3000\n");
+    static const struct {
+        const char *membership;
+        size_t limit;
+    } groups[] = {{"0::/\n", 9000},
+                  {"0::/job/step\n", 4000},
+                  {"5:cpu:/job\n4:memory:/job/step\n0::/\n", 3000},
+                  {"4:memory:/\n", SIZE_MAX}};
+    for (size_t i = 0; i < DUET_COUNT(groups); i++) {
+        write_text("cgroup", groups[i].membership);
+        ck_assert_uint_eq(duet_control_group_limit("cgroup", "."), groups[i].limit);
+    }
+}
+END_TEST
+
 START_TEST(a_note_is_kept_once) {
     static duet_notes notes;
     duet_note(&notes, DUET_WARNING, "fast: %d", 1);
@@ -68,6 +90,7 @@ bool add_tests(TCase *tests) {
     tcase_add_test(tests, a_swap_is_one_edit);
     tcase_add_test(tests, paths_are_relative_to_the_naming_file);
     tcase_add_test(tests, reading_refuses_folders_and_oversized_files);
+    tcase_add_test(tests, a_job_takes_the_least_limit_of_the_groups_above_it);
     tcase_add_test(tests, a_note_is_kept_once);
     return true;
 }
