@@ -7,9 +7,10 @@
 
 #include <stdlib.h>
 
-static duet_status lay_out_cells(const duet_case *spec, const size_t image_size[2], duet_geometry *geometry,
-                                 duet_error *err) {
+static duet_status lay_out_cells(const duet_case *spec, const size_t image_size[2], duet_size_check size,
+                                 duet_geometry *geometry, duet_error *err) {
     DUET_TRY(duet_layout_plan(spec, image_size, geometry, err));
+    if (size.check) DUET_TRY(size.check(spec, size.context, geometry->nx, geometry->ny, err));
     geometry->solid = duet_allocate(geometry->nx, geometry->ny, "the solid mask", err);
     return geometry->solid ? DUET_OK : DUET_E_MEMORY;
 }
@@ -45,13 +46,13 @@ static duet_status read_image(const duet_case *spec, duet_image *image, duet_not
     return status;
 }
 
-static duet_status draw_image(const duet_case *spec, duet_geometry *geometry, duet_notes *notes,
-                              duet_error *err) {
+static duet_status draw_image(const duet_case *spec, duet_size_check size, duet_geometry *geometry,
+                              duet_notes *notes, duet_error *err) {
     duet_image image;
     uint8_t *solid_pixels = NULL;
     duet_status status = read_image(spec, &image, notes, err);
     if (status != DUET_OK) goto done;
-    status = lay_out_cells(spec, image.size, geometry, err);
+    status = lay_out_cells(spec, image.size, size, geometry, err);
     if (status != DUET_OK) goto done;
     solid_pixels = duet_allocate(image.size[0], image.size[1], "the image's solid pixels", err);
     if (!solid_pixels) {
@@ -85,9 +86,11 @@ static void measure_fluid(duet_geometry *geometry) {
     geometry->porosity = (double)in_sample / (double)((to[0] - from[0]) * (to[1] - from[1]));
 }
 
-static duet_status build(const duet_case *spec, duet_geometry *geometry, duet_notes *notes, duet_error *err) {
+static duet_status build(const duet_case *spec, duet_size_check size, duet_geometry *geometry,
+                         duet_notes *notes, duet_error *err) {
     const bool has_image = spec->geometry.image, has_shapes = spec->geometry.shape_count > 0;
-    DUET_TRY(has_image ? draw_image(spec, geometry, notes, err) : lay_out_cells(spec, NULL, geometry, err));
+    DUET_TRY(has_image ? draw_image(spec, size, geometry, notes, err)
+                       : lay_out_cells(spec, NULL, size, geometry, err));
     if (has_shapes) DUET_TRY(duet_shapes_add(spec, geometry, notes, err));
     measure_fluid(geometry);
     if (geometry->fluid_cells > 0) return DUET_OK;
@@ -98,10 +101,10 @@ static duet_status build(const duet_case *spec, duet_geometry *geometry, duet_no
         has_shapes ? " Check that the shapes are in the units of lattice.dx, and their `outside`." : "");
 }
 
-duet_status duet_geometry_build(const duet_case *spec, duet_geometry *out, duet_notes *notes,
-                                duet_error *err) {
+duet_status duet_geometry_build(const duet_case *spec, duet_size_check size, duet_geometry *out,
+                                duet_notes *notes, duet_error *err) {
     *out = (duet_geometry){0};
-    const duet_status status = build(spec, out, notes, err);
+    const duet_status status = build(spec, size, out, notes, err);
     if (status != DUET_OK) duet_geometry_free(out);
     return status;
 }

@@ -25,13 +25,19 @@ typedef struct {
     duet_placement placement;
 } duet_geometry;
 
+/* Lets a caller refuse the lattice's size before any cell is made. `check` may be NULL. */
+typedef struct {
+    duet_status (*check)(const duet_case *spec, const void *context, size_t nx, size_t ny, duet_error *err);
+    const void *context;
+} duet_size_check;
+
 static inline size_t duet_cells_along(const duet_geometry *geometry, int axis) {
     return axis ? geometry->ny : geometry->nx;
 }
 
 /* The case must outlive the geometry. Refuses a lattice with no fluid. */
-duet_status duet_geometry_build(const duet_case *spec, duet_geometry *out, duet_notes *notes,
-                                duet_error *err);
+duet_status duet_geometry_build(const duet_case *spec, duet_size_check size, duet_geometry *out,
+                                duet_notes *notes, duet_error *err);
 void duet_geometry_free(duet_geometry *geometry);
 
 /* The index of the cell at (x, y), wrapped round periodic sides; SIZE_MAX past the other sides. */

@@ -92,6 +92,12 @@ static duet_status check_size(const duet_case *spec, const duet_engine *engine, 
                      spec->lattice.precision == DUET_DOUBLE ? ", or single precision" : "");
 }
 
+/* An absurd size is refused at once. Fewer cells are quick to make, and `duet check` can then draw them. */
+static duet_status check_absurd_size(const duet_case *spec, const void *engine, size_t nx, size_t ny,
+                                     duet_error *err) {
+    return nx * ny > 1 << 27 ? check_size(spec, engine, nx, ny, err) : DUET_OK;
+}
+
 static duet_status check_earlier_size(const duet_problem *problem, duet_error *err) {
     const duet_earlier_state *earlier = problem->earlier;
     const duet_geometry *geometry = &problem->geometry;
@@ -107,10 +113,10 @@ duet_status duet_problem_build(const duet_case *spec, const duet_engine *engine,
                                const duet_earlier_state *earlier, const duet_scales *resumed,
                                duet_problem *out, duet_notes *notes, duet_error *err) {
     *out = (duet_problem){.spec = spec, .earlier = earlier};
-    /* Once before the cells are made, so that an absurd size is refused at once. */
     if (!spec->geometry.image)
         DUET_TRY(check_size(spec, engine, spec->lattice.size[0], spec->lattice.size[1], err));
-    DUET_TRY(duet_geometry_build(spec, &out->geometry, notes, err));
+    DUET_TRY(
+        duet_geometry_build(spec, (duet_size_check){check_absurd_size, engine}, &out->geometry, notes, err));
     DUET_TRY(check_size(spec, engine, out->geometry.nx, out->geometry.ny, err));
     DUET_TRY(check_earlier_size(out, err));
     DUET_TRY(duet_check_probes(out, err));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "case/case.h"
 #include "case/table.h"
+#include "geometry/geometry.h"
 #include "geometry/image.h"
 #include "store/series_table.h"
 
@@ -53,6 +54,15 @@ static duet_case *parse(const char *text, const char *const *overrides, size_t c
     return is_read(duet_case_parse("case.cfg", text, overrides, count, &spec, &notes, &err)) ? spec : NULL;
 }
 
+static void lay_out(const duet_case *spec) {
+    static duet_notes notes;
+    duet_geometry geometry;
+    notes.count = 0;
+    if (!is_read(duet_geometry_build(spec, (duet_size_check){0}, &geometry, &notes, &err))) return;
+    require(geometry.fluid_cells > 0 && geometry.porosity >= 0 && geometry.porosity <= 1);
+    duet_geometry_free(&geometry);
+}
+
 /* Lines that start with "--set " come last. The record of a case must give the same case. */
 static void feed_case(const char *bytes, size_t size) {
     static const char separator[] = "\n--set ";
@@ -70,6 +80,7 @@ static void feed_case(const char *bytes, size_t size) {
         duet_case *again = parse(spec->text, NULL, 0);
         require(again && strcmp(again->identity, spec->identity) == 0);
         duet_case_free(again);
+        lay_out(spec);
     }
     duet_case_free(spec);
     free(text);

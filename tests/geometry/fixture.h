@@ -31,7 +31,7 @@ static inline duet_status try_build(const char *lines) {
     assert_ok(duet_case_parse("case.cfg", text, NULL, 0, &spec, &notes, &err), err);
     free(text);
     notes.count = 0;
-    return duet_geometry_build(spec, &geometry, &notes, &err);
+    return duet_geometry_build(spec, (duet_size_check){0}, &geometry, &notes, &err);
 }
 
 static inline void build(const char *lines) { assert_ok(try_build(lines), err); }
