@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("DUET", ROOT / "build" / "duet")).resolve()
 EMULATED = BINARY.with_name("duet_emulated")
 TIMEOUT = 600
+TESTS_ALL = "DUET_TEST_ALL" in os.environ
 
 needs_emulator = pytest.mark.skipif(not EMULATED.exists(), reason="this build has no duet_emulated")
 
