@@ -161,6 +161,8 @@ static duet_status freeze_flow(duet_run *run, duet_error *err) {
     tell_notes(run);
     run->histories[DUET_WATCH_VELOCITY].count = 0;
     run->has_earlier_fields = false;
+    /* Freezing may read fields from HDF5, most builds of which take one thread at a time. */
+    DUET_TRY(duet_writer_finish(&run->writer, err));
     return duet_solver_freeze(&run->solver, err);
 }
 

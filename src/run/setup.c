@@ -48,7 +48,12 @@ static duet_status find_checkpoint(duet_run *run, duet_checkpoint *checkpoint, b
     bool holds_it;
     DUET_TRY(duet_folder_open(folder, &run->folder, err));
     DUET_TRY(duet_folder_suits(folder, run->spec, &holds_it, err));
-    return holds_it ? duet_checkpoint_open(folder, checkpoint, found, run->notes, err) : DUET_OK;
+    if (!holds_it) return DUET_OK;
+    DUET_TRY(duet_checkpoint_open(folder, checkpoint, found, run->notes, err));
+    if (!*found)
+        duet_note(run->notes, DUET_NOTE,
+                  "%s holds this case but no checkpoint, so it starts again from step 0.", folder);
+    return DUET_OK;
 }
 
 static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
@@ -71,6 +76,22 @@ static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet
     return DUET_OK;
 }
 
+/* The folder was not there at the start, but a large case takes long enough for another run to come and go.
+ */
+static duet_status take_new_folder(duet_run *run, duet_error *err) {
+    const char *folder = run->options->folder;
+    DUET_TRY(duet_folder_open(folder, &run->folder, err));
+    if (run->options->overwrite) return DUET_OK;
+    char *identity = NULL;
+    DUET_TRY(duet_folder_identity(folder, &identity, err));
+    if (!identity) return DUET_OK;
+    free(identity);
+    return duet_fail(err, DUET_E_IO,
+                     "another run wrote to %s while this one was starting. Give the command again, or choose "
+                     "another folder with --output",
+                     folder);
+}
+
 static duet_status start_afresh(duet_run *run, duet_error *err) {
     const duet_case *spec = run->spec;
     const duet_engine *engine = &run->options->engine;
@@ -80,7 +101,7 @@ static duet_status start_afresh(duet_run *run, duet_error *err) {
     DUET_TRY(duet_solver_prepare(&run->solver, &run->problem, engine, duet_first_stage(spec), err));
     DUET_TRY(duet_solver_attach(&run->solver, err));
     DUET_TRY(duet_solver_start(&run->solver, err));
-    if (!run->folder) DUET_TRY(duet_folder_open(run->options->folder, &run->folder, err));
+    if (!run->folder) DUET_TRY(take_new_folder(run, err));
     return run->options->overwrite ? duet_folder_clear(run->folder, err) : DUET_OK;
 }
 

@@ -102,7 +102,7 @@ static duet_status open_verified(const char *path, duet_checkpoint *out, bool *d
     if (status == DUET_OK) {
         remember_whole(path);
     } else {
-        *damaged = status != DUET_E_MEMORY && header.version <= DUET_FORMAT_VERSION;
+        *damaged = status != DUET_E_MEMORY && !file->is_barred && header.version <= DUET_FORMAT_VERSION;
         duet_checkpoint_close(out);
     }
     return status;
@@ -216,7 +216,7 @@ static void fill_checkpoint(duet_h5 *file, const void *context) {
                           i);
 }
 
-/* A file that could not be judged, for want of memory or a newer Duet, is kept too. */
+/* A file that could not be judged, for want of memory, access or a newer Duet, is kept too. */
 static bool is_worth_keeping(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) return false;

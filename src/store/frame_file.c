@@ -173,5 +173,8 @@ duet_status duet_frame_file_scan(const duet_frame_store *store, duet_frame_file 
         if (duet_h5_ok(&file)) file.status = duet_catalog_add_frame(catalog, frame, &file.error);
     }
     free(steps);
-    return duet_h5_close(&file, err);
+    const duet_status status = duet_h5_close(&file, err);
+    if (status == DUET_OK || status == DUET_E_MEMORY || file.is_barred) return status;
+    return duet_fail(err, status, "%s. To resume without its frames, move that file away",
+                     file.error.message);
 }

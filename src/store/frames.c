@@ -104,12 +104,8 @@ static duet_status scan_files(duet_frames *frames, uint64_t keep_before, duet_er
     DUET_TRY(duet_catalog_list_files(catalog, frames->store.folder, err));
     while (catalog->file_count > 0 && catalog->files[catalog->file_count - 1].first_step >= keep_before)
         catalog->file_count--;
-    for (size_t i = 0; i < catalog->file_count; i++) {
-        const duet_status status = duet_frame_file_scan(&frames->store, &catalog->files[i], catalog, err);
-        if (status == DUET_OK) continue;
-        const duet_error cause = *err;
-        return duet_fail(err, status, "%s. To resume without its frames, move that file away", cause.message);
-    }
+    for (size_t i = 0; i < catalog->file_count; i++)
+        DUET_TRY(duet_frame_file_scan(&frames->store, &catalog->files[i], catalog, err));
     return DUET_OK;
 }
 

@@ -27,10 +27,18 @@ static const char *damage_of(const duet_h5 *file, const H5E_error2_t *cause) {
     if (minor == H5E_TRUNCATED) return "its end is missing";
     if (minor == H5E_READERROR && (major == H5E_STORAGE || major == H5E_PLINE))
         return "stored values fail their checksum";
-    const bool is_the_system = major == H5E_RESOURCE || minor == H5E_CANTALLOC || minor == H5E_CANTOPENFILE ||
-                               (major == H5E_IO && minor == H5E_READERROR);
+    const bool is_the_system = minor == H5E_CANTOPENFILE || (major == H5E_IO && minor == H5E_READERROR);
     if (is_the_system || minor == H5E_NOTFOUND || strcmp(file->verb, "read") != 0) return NULL;
     return "its structure is unreadable";
+}
+
+/* HDF5 marks a file that is open for writing, and no error code of its own tells of that mark. */
+static void refuse_marked_file(duet_h5 *file) {
+    file->is_barred = true;
+    duet_h5_reject(
+        file, DUET_E_IO,
+        "another program has it open for writing. Close it there, and view results read-only. If that "
+        "program has ended, run `h5clear -s` on the file");
 }
 
 /* Walking up HDF5's stack, the first entry is the root cause. */
@@ -39,6 +47,11 @@ static herr_t record_cause(unsigned depth, const H5E_error2_t *entry, void *file
     const char *damage = damage_of(file, entry);
     if (entry->min_num == H5E_NOTHDF5)
         duet_h5_reject(file, DUET_E_INPUT, "it is not an HDF5 file");
+    else if (entry->maj_num == H5E_RESOURCE || entry->min_num == H5E_CANTALLOC ||
+             entry->min_num == H5E_NOSPACE)
+        duet_h5_reject(file, DUET_E_MEMORY, "no memory for HDF5");
+    else if (entry->desc && strstr(entry->desc, "already open for write"))
+        refuse_marked_file(file);
     else if (damage)
         duet_h5_reject(file, DUET_E_IO, "it is damaged: %s", damage);
     else if (entry->desc)
@@ -71,12 +84,14 @@ void duet_h5_open(duet_h5 *file, const char *folder, const char *name) {
     duet_h5_check(file, H5Pset_file_locking(properties, false, true));
     struct stat info;
     if (duet_h5_ok(file)) {
-        if (stat(file->path, &info) != 0 || access(file->path, R_OK) != 0)
+        if (stat(file->path, &info) != 0 || access(file->path, R_OK) != 0) {
+            file->is_barred = errno == EACCES;
             duet_h5_reject(file, DUET_E_IO, "%s", strerror(errno));
-        else if (!S_ISREG(info.st_mode))
+        } else if (!S_ISREG(info.st_mode)) {
             duet_h5_reject(file, DUET_E_INPUT, "it is not a file");
-        else
+        } else {
             file->id = duet_h5_check(file, H5Fopen(file->path, H5F_ACC_RDONLY, properties));
+        }
     }
     duet_h5_release(file, properties);
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *verb; /* "read" or "write", for messages */
     duet_status status;
     duet_error error;
+    bool is_barred; /* it could not be opened, but may well be whole */
 } duet_h5;
 
 typedef void (*duet_h5_filler)(duet_h5 *file, const void *context);
