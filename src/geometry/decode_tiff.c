@@ -8,6 +8,8 @@
 #include <string.h>
 #include <tiffio.h>
 
+enum { MOST_CHANNELS = 5 }; /* four inks and alpha */
+
 typedef struct {
     TIFF *tiff;
     char complaint[256]; /* libtiff's latest error */
@@ -109,8 +111,10 @@ static duet_status read_colour_model(tiff_reader *reader, duet_error *err) {
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
         reader->photometric = PHOTOMETRIC_RGB;
     reader->channels = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    reader->colour_channels = reader->photometric == PHOTOMETRIC_RGB ? 3 : 1;
-    if (reader->photometric > PHOTOMETRIC_PALETTE || reader->channels < reader->colour_channels ||
+    const bool inks = reader->photometric == PHOTOMETRIC_SEPARATED &&
+                      short_tag(tiff, TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK;
+    reader->colour_channels = inks ? 4 : reader->photometric == PHOTOMETRIC_RGB ? 3 : 1;
+    if ((reader->photometric > PHOTOMETRIC_PALETTE && !inks) || reader->channels < reader->colour_channels ||
         (reader->photometric == PHOTOMETRIC_PALETTE && !read_palette(reader)))
         return duet_fail(err, DUET_E_INPUT,
                          "this TIFF's colour model (photometric tag %u, %u channels) is not read. Save it as "
@@ -171,7 +175,7 @@ static double sample_in(const tiff_reader *reader, const uint8_t *row, size_t in
 
 /* Fills in the colour of a pixel of the current block, and returns its opacity. */
 static double read_pixel(const tiff_reader *reader, const duet_image *image, size_t x, size_t y,
-                         double samples[4]) {
+                         double samples[MOST_CHANNELS]) {
     const uint8_t *row = reader->block + y * reader->row_bytes;
     for (size_t c = 0; c < reader->colour_channels + reader->has_alpha; c++)
         samples[c] = reader->planes > 1 ? sample_in(reader, row + c * reader->plane_bytes, x)
@@ -184,6 +188,8 @@ static double read_pixel(const tiff_reader *reader, const duet_image *image, siz
         for (size_t c = 0; c < reader->colour_channels; c++) samples[c] /= opacity;
     }
     if (reader->photometric == PHOTOMETRIC_MINISWHITE) samples[0] = image->white - samples[0];
+    for (int c = 0; c < 3 && reader->photometric == PHOTOMETRIC_SEPARATED; c++)
+        samples[c] = (image->white - samples[c]) * (1 - samples[3] / image->white);
     return opacity;
 }
 
@@ -211,7 +217,7 @@ static duet_status read_block(const tiff_reader *reader, size_t left, size_t top
     if (!load_block(reader, (uint32_t)left, (uint32_t)top, rows)) return damaged(reader, err);
     for (size_t y = 0; y < rows; y++) {
         for (size_t x = 0; x < columns; x++) {
-            double samples[4] = {0};
+            double samples[MOST_CHANNELS] = {0};
             const double opacity = read_pixel(reader, image, x, y, samples);
             const size_t pixel = duet_upright_pixel(image, reader->orientation, left + x, top + y);
             duet_image_put(image, pixel, samples, opacity);
@@ -235,7 +241,7 @@ static duet_status read_slice(tiff_reader *reader, duet_image *image, duet_error
                           .white = indexed ? 255 : full_scale(reader),
                           .fractional = reader->format == SAMPLEFORMAT_IEEEFP};
     const size_t block_bytes = duet_size_product(reader->planes, reader->plane_bytes);
-    DUET_TRY(duet_image_allocate(image, indexed || reader->colour_channels == 3, block_bytes, err));
+    DUET_TRY(duet_image_allocate(image, indexed || reader->colour_channels > 1, block_bytes, err));
     reader->block = duet_allocate(block_bytes, 1, "a strip or tile of the image", err);
     if (!reader->block) return DUET_E_MEMORY;
     for (size_t top = 0; top < reader->stored_size[1]; top += reader->block_size[1])

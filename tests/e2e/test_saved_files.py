@@ -33,6 +33,14 @@ def test_jpeg(duet, mode, options):
     assert "cut short" in duet.refuse(case_of(path.name), "--overwrite")
 
 
+def test_tiff_of_inks(duet):
+    inks = np.random.default_rng(1).integers(0, 2, (9, 11, 4), np.uint8) * np.uint8(255)
+    picture = Image.frombytes("CMYK", (11, 9), inks.tobytes())
+    picture.save(duet.directory / "print.tif")
+    listed = duet.run(case_of("print.tif") | {"geometry.solid": ["#000000", "#ff0000"]})
+    assert np.array_equal(listed.fluid[::-1], np.asarray(picture.convert("RGB"))[..., 1:].any(axis=-1))
+
+
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_photograph_is_turned_as_viewers_turn_it(duet, orientation):
     exif = Image.Exif()
