@@ -13,6 +13,7 @@ struct duet_table {
         double time, value;
     } * rows;
     size_t count, capacity;
+    bool time_is_second;
 };
 
 #define ROW_IS "a time and a value"
@@ -25,7 +26,7 @@ static bool names_time_second(const char *header) {
     const char *second = header + strcspn(header, ",;\t\n");
     second += strspn(second, ",;\t\" ");
     return strncasecmp(second, "time", 4) == 0 &&
-           duet_is_one_of(second[4 + strspn(second + 4, " \"")], "([/,;\n");
+           duet_is_one_of(second[4 + strspn(second + 4, " \"")], "([/,;\t\n");
 }
 
 static duet_status add_row(void *context, const duet_sheet_row *row, duet_error *err) {
@@ -36,13 +37,13 @@ static duet_status add_row(void *context, const duet_sheet_row *row, duet_error 
                          row->count == 1 ? "; give it both, or remove the row"
                                          : "s; keep just those two columns, with no index, and write "
                                            "decimals with a point if commas part them");
-    if (!table->count && names_time_second(row->header))
-        return duet_fail(err, DUET_E_INPUT, "the header puts the time second; make it the first column");
-    const struct row added = {row->numbers[0], row->numbers[1]};
+    if (!table->count) table->time_is_second = names_time_second(row->header);
+    const struct row added = {row->numbers[table->time_is_second], row->numbers[!table->time_is_second]};
     if (table->count && added.time < table->rows[table->count - 1].time)
-        return duet_fail(
-            err, DUET_E_INPUT, "time falls from %s to %s; sort the rows by time, which is the first column",
-            duet_exact_number(table->rows[table->count - 1].time).text, duet_exact_number(added.time).text);
+        return duet_fail(err, DUET_E_INPUT,
+                         "time falls from %s to %s; sort the rows by time, which is the %s column",
+                         duet_exact_number(table->rows[table->count - 1].time).text,
+                         duet_exact_number(added.time).text, table->time_is_second ? "second" : "first");
     struct row *rows = duet_grow(table->rows, table->count, &table->capacity, sizeof *rows, err);
     if (!rows) return DUET_E_MEMORY;
     table->rows = rows;

@@ -150,6 +150,7 @@ static const char *const tables[] = {
     ",,\n,Druck in \xB5"
     "bar,\n,0,1,\n,2,5,\n,2,-1,\n,3,0,\n",
     "0,1\r\r\n2,5\r\r\n2,-1\r\r\n3,0\r\r\n",
+    "p (Pa),Time (s)\n1,0\n5,2\n-1,2\n0,3\n",
     "% COMSOL\n0.0D0 | 1.0d+00\n2 | 5\n2 | -1\n3 | 0\n",
 };
 
@@ -192,7 +193,7 @@ static const char *const bad_tables[][2] = {
     {"t,p\n,1\n2,1\n", "inlet.csv:2"},
     {"0,1\n#DIV/0!,1\n2,1\n", "'#DIV/0!' is no finite number"},
     {"0;1\n#N/A;#N/A\n", "inlet.csv:2"},
-    {"p (Pa),Time (s)\n0,0\n1,5\n", "puts the time second"},
+    {"p (Pa),Time (s)\n0,5\n1,0\n", "which is the second column"},
     {"nan,nan\n1,2\n", "inlet.csv:1"},
     {"0,1 bar\n", "without units"},
     {"O,1\n1,2\n", "inlet.csv:1: 'O,1' is not"},
