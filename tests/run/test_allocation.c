@@ -1,0 +1,99 @@
+/* Fails Duet's own allocations, one in each trial, while it reads a case and runs it. The linker puts the
+ * functions below in the place of the C library's. DUET_TEST_ALL=1 takes every one. */
+#include "run/run.h"
+#include "store/checkpoint.h"
+#include "tests/support/support.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static atomic_long until_failure; /* counts down, and the allocation that takes it from 1 to 0 fails */
+
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *memory, size_t size) __asm__("__real_realloc");
+void *frail_malloc(size_t size) __asm__("__wrap_malloc");
+void *frail_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *frail_realloc(void *memory, size_t size) __asm__("__wrap_realloc");
+
+void *frail_malloc(size_t size) { return until_failure-- == 1 ? NULL : real_malloc(size); }
+void *frail_calloc(size_t count, size_t size) { return until_failure-- == 1 ? NULL : real_calloc(count, size); }
+void *frail_realloc(void *memory, size_t size) { return until_failure-- == 1 ? NULL : real_realloc(memory, size); }
+
+#define GRAINS                                                                                               \
+    "geometry = { image = \"grains.txt\"; refine = 3; shapes = ({ name = \"post\"; circle = [9, 4, 1.2]; }); };" \
+    "flow = { viscosity = 0.2; }; output = { every = 2; }; checkpoint = { every = 3000; };"                  \
+    "probes = ({ name = \"p\"; at = [1, 1]; }, { name = \"s\"; x = 2; });"
+
+static const char *const cases[] = {
+    GRAINS "scalar = { diffusivity = 0.1; initial = \"x\"; start = \"steady-flow\"; };"
+           "medium = { porosity = { image = \"grains.txt\"; values = ((0, 1), (1, 0.5)); }; };"
+           "boundaries = { left = { velocity = [0.01, 0]; scalar_inflow = { table = \"in.csv\"; }; };"
+           "right = { pressure = 0; }; };",
+    GRAINS "shan_chen = { coupling = 3; initial = \"x < 5\"; };"};
+
+static duet_error err;
+
+static void ignore_note(void *context, duet_severity severity, const char *text) {
+    (void)context, (void)severity, (void)text;
+}
+static void ignore_stage(void *context, const duet_solver *solver) { (void)context, (void)solver; }
+static void ignore_progress(void *context, const duet_progress *progress) { (void)context, (void)progress; }
+
+/* Gives the last row's mean_ux. */
+static duet_status run(const char *text, const char *steps, bool overwrite, double *mean_ux) {
+    static duet_notes notes;
+    const duet_run_options options = {.engine = {&duet_cpu_backend, {.threads = 1}},
+                                      .folder = "out",
+                                      .overwrite = overwrite,
+                                      .listener = {ignore_note, ignore_stage, ignore_progress, NULL}};
+    duet_case *spec;
+    duet_outcome outcome;
+    notes.count = 0;
+    DUET_TRY(duet_case_parse("case.cfg", text, &steps, 1, &spec, &notes, &err));
+    const duet_status status = duet_run_case(spec, &options, &notes, &outcome, &err);
+    *mean_ux = duet_sample_value(&outcome.final, "mean_ux");
+    duet_sample_free(&outcome.final);
+    duet_case_free(spec);
+    return status;
+}
+
+static uint64_t checkpoint_step(void) {
+    static duet_notes notes;
+    duet_checkpoint checkpoint;
+    bool found;
+    assert_ok(duet_checkpoint_open("out", &checkpoint, &found, &notes, &err), err);
+    ck_assert(found && notes.count == 0);
+    const uint64_t step = checkpoint.step;
+    duet_checkpoint_close(&checkpoint);
+    return step;
+}
+
+/* A run does without some memory, such as that for writing behind, and must then give the same. */
+START_TEST(a_failed_allocation_is_reported_and_spares_the_checkpoint) {
+    const char *text = cases[_i / 2];
+    const bool resumes = _i % 2;
+    write_text("grains.txt", "1111\n1011\n1111\n");
+    write_text("in.csv", "0,1\n9,0\n");
+    double expected = NAN, found = NAN;
+    assert_ok(run(text, "run.steps=3", true, &expected), err);
+    const long stride = getenv("DUET_TEST_ALL") ? 1 : 211;
+    long trials = 0, failures = 0;
+    for (bool struck = true; struck; trials++) {
+        if (resumes && (trials == 0 || checkpoint_step() != 1))
+            assert_ok(run(text, "run.steps=1", true, &found), err);
+        until_failure = 1 + trials * stride;
+        const duet_status status = run(text, "run.steps=3", !resumes, &found);
+        struck = atomic_exchange(&until_failure, 0) <= 0;
+        failures += status != DUET_OK;
+        ck_assert_msg(status == DUET_OK ? found == expected : status == DUET_E_MEMORY && strstr(err.message, "no memory"),
+                      "allocation %ld: status %d: %s", 1 + trials * stride, status, err.message);
+    }
+    ck_assert_int_gt(failures, trials / 2);
+}
+END_TEST
+
+bool add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_failed_allocation_is_reported_and_spares_the_checkpoint, 0, 2 * DUET_COUNT(cases));
+    return true;
+}
