@@ -3,6 +3,7 @@
 #include "ranks/ranks.h"
 #include "ranks/split.h"
 #include "store/atomic.h"
+#include "store/h5.h"
 #include "store/rows.h"
 
 #include <errno.h>
@@ -144,6 +145,7 @@ static int play_part(int argc, char **argv) {
 
 /* Only rank 0 gives an exit status, since a launcher kills the others at the first that is not 0. */
 int main(int argc, char **argv) {
+    duet_h5_skip_cleanup_at_exit();
     tidy_on_signals();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
     duet_error err;

@@ -79,9 +79,19 @@ hid_t duet_h5_prepare(duet_h5 *file, const char *verb, const char *folder, const
     return duet_h5_check(file, H5Pcreate(H5P_FILE_ACCESS));
 }
 
+duet_status duet_h5_require_room(duet_error *err) {
+    void *room = duet_allocate(1, 1 << 20, "HDF5", err); /* twice a file's cache */
+    const duet_status status = room ? DUET_OK : DUET_E_MEMORY;
+    free(room);
+    return status;
+}
+
+void duet_h5_skip_cleanup_at_exit(void) { H5dont_atexit(); }
+
 void duet_h5_open(duet_h5 *file, const char *folder, const char *name) {
     const hid_t properties = duet_h5_prepare(file, "read", folder, name);
     duet_h5_check(file, H5Pset_file_locking(properties, false, true));
+    if (duet_h5_ok(file)) file->status = duet_h5_require_room(&file->error);
     struct stat info;
     if (duet_h5_ok(file)) {
         if (stat(file->path, &info) != 0 || access(file->path, R_OK) != 0) {
@@ -101,6 +111,7 @@ void duet_h5_create(duet_h5 *file, hid_t access) {
      */
     duet_h5_check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     const hid_t creation = duet_h5_properties(file, H5P_FILE_CREATE);
+    if (duet_h5_ok(file)) file->status = duet_h5_require_room(&file->error);
     if (duet_h5_ok(file))
         file->id = duet_h5_check(file, H5Fcreate(file->path, H5F_ACC_TRUNC, creation, access));
     duet_h5_release(file, creation);

@@ -22,6 +22,12 @@ typedef void (*duet_h5_filler)(duet_h5 *file, const void *context);
 
 static inline bool duet_h5_ok(const duet_h5 *file) { return file->status == DUET_OK; }
 
+/* HDF5 1.10 crashes if there is no memory for a file's cache, or for a thread's stack of errors. */
+duet_status duet_h5_require_room(duet_error *err);
+
+/* That cleanup crashes on what a lack of memory left half closed. To be called before any use of HDF5. */
+void duet_h5_skip_cleanup_at_exit(void);
+
 /* Opens folder/name to read. It takes no lock and heeds none, since Duet's files never change in place. */
 void duet_h5_open(duet_h5 *file, const char *folder, const char *name);
 

@@ -29,7 +29,7 @@ static H5FD_t *driver_open(const char *name, unsigned flags, hid_t access, haddr
     (void)flags;
     (void)largest;
     const destination *to = H5Pget_driver_info(access);
-    driver_file *self = to ? calloc(1, sizeof *self) : NULL;
+    driver_file *self = to ? duet_h5_allocate(to->file, 1, sizeof *self, "HDF5") : NULL;
     if (self) self->to = *to;
     return (H5FD_t *)self;
 }
@@ -118,6 +118,7 @@ static const H5FD_class_t driver_class = {
 
 duet_status duet_h5_write_through(int descriptor, const char *path, duet_h5_filler fill, const void *context,
                                   duet_error *err) {
+    DUET_TRY(duet_h5_require_room(err));
     duet_h5 file;
     const hid_t access = duet_h5_prepare(&file, "write", NULL, path);
     const hid_t driver = duet_h5_check(&file, H5FDregister(&driver_class));

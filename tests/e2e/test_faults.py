@@ -2,11 +2,13 @@
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import h5py
@@ -228,15 +230,19 @@ def test_newer_format_is_refused_by_its_number(duet, case):
         assert "format_version is 7" in message and "newer Duet" in message
 
 
-def test_failed_allocation_ends_the_run_with_its_cause(duet):
-    case = TINY | {"lattice.size": [700, 500], "run.steps": 1}
-    before = files_under(duet.run(case).folder)
-
-    def limit_memory():
-        resource.setrlimit(resource.RLIMIT_DATA, (24 * MIB, 24 * MIB))
-
-    message = duet.command(
-        *duet.run_arguments(case | {"run.steps": 2}), status=1, preexec_fn=limit_memory
-    ).stderr
-    assert "error: no memory for" in message
-    assert files_under(duet.directory / "out") == before
+def test_too_little_memory_ends_the_run_with_its_cause(duet):
+    case = pulse_through_grains(duet, 200, 150) | {"run.steps": 6, "output.every": 2, "checkpoint.every": 2}
+    unbroken, earlier = duet.run(case, output="unbroken"), duet.run(case | {"run.steps": 3}, output="earlier")
+    causes = set()
+    for limit in range(10 * MIB, 32 * MIB, 64 * KIB if TESTS_ALL else 7 * MIB):
+        folder = shutil.copytree(earlier.folder, duet.directory / "out")
+        cap = partial(resource.setrlimit, resource.RLIMIT_DATA, (limit, limit))
+        process = duet.command(*duet.run_arguments(case), status=None, preexec_fn=cap)
+        if process.returncode != 0:
+            causes.add(process.stderr.splitlines()[-1])
+            assert process.returncode == 1 and re.search("error: .*(no|out of) memory", process.stderr)
+        resumed = duet.run(case)
+        assert resumed.stderr.startswith("note: resuming from step")
+        assert_same_bits(resumed, unbroken)
+        shutil.rmtree(folder)
+    assert any("the lattice" in cause for cause in causes)

@@ -17,11 +17,16 @@ void *frail_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
 void *frail_realloc(void *memory, size_t size) __asm__("__wrap_realloc");
 
 void *frail_malloc(size_t size) { return until_failure-- == 1 ? NULL : real_malloc(size); }
-void *frail_calloc(size_t count, size_t size) { return until_failure-- == 1 ? NULL : real_calloc(count, size); }
-void *frail_realloc(void *memory, size_t size) { return until_failure-- == 1 ? NULL : real_realloc(memory, size); }
+void *frail_calloc(size_t count, size_t size) {
+    return until_failure-- == 1 ? NULL : real_calloc(count, size);
+}
+void *frail_realloc(void *memory, size_t size) {
+    return until_failure-- == 1 ? NULL : real_realloc(memory, size);
+}
 
 #define GRAINS                                                                                               \
-    "geometry = { image = \"grains.txt\"; refine = 3; shapes = ({ name = \"post\"; circle = [9, 4, 1.2]; }); };" \
+    "geometry = { image = \"grains.txt\"; refine = 3; shapes = ({ name = \"post\"; circle = [9, 4, 1.2]; "   \
+    "}); };"                                                                                                 \
     "flow = { viscosity = 0.2; }; output = { every = 2; }; checkpoint = { every = 3000; };"                  \
     "probes = ({ name = \"p\"; at = [1, 1]; }, { name = \"s\"; x = 2; });"
 
@@ -52,7 +57,7 @@ static duet_status run(const char *text, const char *steps, bool overwrite, doub
     notes.count = 0;
     DUET_TRY(duet_case_parse("case.cfg", text, &steps, 1, &spec, &notes, &err));
     const duet_status status = duet_run_case(spec, &options, &notes, &outcome, &err);
-    *mean_ux = duet_sample_value(&outcome.final, "mean_ux");
+    if (status == DUET_OK) *mean_ux = duet_sample_value(&outcome.final, "mean_ux");
     duet_sample_free(&outcome.final);
     duet_case_free(spec);
     return status;
@@ -86,7 +91,8 @@ START_TEST(a_failed_allocation_is_reported_and_spares_the_checkpoint) {
         const duet_status status = run(text, "run.steps=3", !resumes, &found);
         struck = atomic_exchange(&until_failure, 0) <= 0;
         failures += status != DUET_OK;
-        ck_assert_msg(status == DUET_OK ? found == expected : status == DUET_E_MEMORY && strstr(err.message, "no memory"),
+        ck_assert_msg(status == DUET_OK ? found == expected
+                                        : status == DUET_E_MEMORY && strstr(err.message, "no memory"),
                       "allocation %ld: status %d: %s", 1 + trials * stride, status, err.message);
     }
     ck_assert_int_gt(failures, trials / 2);
@@ -94,6 +100,7 @@ START_TEST(a_failed_allocation_is_reported_and_spares_the_checkpoint) {
 END_TEST
 
 bool add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_failed_allocation_is_reported_and_spares_the_checkpoint, 0, 2 * DUET_COUNT(cases));
+    tcase_add_loop_test(tests, a_failed_allocation_is_reported_and_spares_the_checkpoint, 0,
+                        2 * DUET_COUNT(cases));
     return true;
 }
