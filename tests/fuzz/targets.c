@@ -6,6 +6,7 @@
 #include "geometry/geometry.h"
 #include "geometry/image.h"
 #include "store/series_table.h"
+#include "sweep/combinations.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -139,8 +140,22 @@ static void feed_series(const char *bytes, size_t size) {
     duet_series_table_free(&table);
 }
 
-const fuzz_target fuzz_targets[] = {{"case", feed_case},
-                                    {"expression", feed_expression},
-                                    {"image", feed_image},
-                                    {"sheet", feed_sheet},
-                                    {"series", feed_series}};
+/* A line for each --vary. */
+static void feed_sweep(const char *bytes, size_t size) {
+    char *text = strndup(bytes, size), *rest = text;
+    const char *lists[8];
+    size_t count = 0;
+    while (rest && count < DUET_COUNT(lists)) lists[count++] = strsep(&rest, "\n");
+    duet_combinations all;
+    if (is_read(duet_combinations_read(lists, count, &all, &err))) {
+        require(all.member_count > 0 && *duet_label_member(&all, all.member_count - 1).text);
+        for (size_t i = 0; i < count; i++)
+            require(strstr(lists[i], strchr(duet_member_setting(&all, size % all.member_count, i), '=') + 1));
+    }
+    duet_combinations_free(&all);
+    free(text);
+}
+
+const fuzz_target fuzz_targets[] = {{"case", feed_case},     {"expression", feed_expression},
+                                    {"image", feed_image},   {"sheet", feed_sheet},
+                                    {"series", feed_series}, {"sweep", feed_sweep}};

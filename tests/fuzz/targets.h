@@ -10,7 +10,7 @@ typedef struct {
     void (*feed)(const char *bytes, size_t size); /* a NUL follows the bytes */
 } fuzz_target;
 
-enum { FUZZ_TARGET_COUNT = 5 };
+enum { FUZZ_TARGET_COUNT = 6 };
 extern const fuzz_target fuzz_targets[FUZZ_TARGET_COUNT];
 
 #endif
