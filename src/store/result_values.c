@@ -108,5 +108,5 @@ duet_status duet_result_read(const duet_result *result, size_t frame, const char
     if (result->source->rows.move) return read_from_memory(result, number, first_row, rows, values, err);
     const duet_status status = read_stored(result, frame, number, first_row, rows, values, err);
     if (status != DUET_OK) name_the_frame(result, frame, field, err);
-    return status;
+    return status == DUET_E_INPUT ? DUET_E_IO : status; /* a frame's file that is no frame is damage */
 }
