@@ -25,7 +25,8 @@ add_cpu_kernels(portable)
 
 if(CMAKE_CUDA_COMPILER AND DUET_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/launch.c cuda/slab.c cuda/single.cu cuda/double.cu)
+  target_sources(duet_kernels PRIVATE cuda/backend.c cuda/batch.c cuda/launch.c cuda/slab.c
+    cuda/single.cu cuda/double.cu cuda/batch_single.cu cuda/batch_double.cu)
   set_target_properties(duet_kernels PROPERTIES CUDA_STANDARD 17)
   # No contraction, and single precision flushes denormals: the CPU's rules.
   target_compile_options(duet_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-ftz=true>")

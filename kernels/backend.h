@@ -31,6 +31,7 @@ typedef struct {
     int device;
     int threads, depth;          /* 0: chosen */
     const char *instruction_set; /* NULL: the best that this processor has */
+    int lattices;                /* of a batched back end: about how many it will have at once */
 } duet_backend_options;
 
 /* An array is a population of the current copy, or a field. */
@@ -44,7 +45,7 @@ typedef enum { DUET_TO_HOST, DUET_FROM_HOST } duet_transfer;
 typedef struct duet_backend duet_backend;
 typedef struct duet_courier duet_courier;
 
-typedef struct {
+typedef struct duet_backend_type {
     const char *name;
     int (*device_count)(void); /* NULL if there is no choice */
     /* Fails, with the reason, if this machine cannot run the back end. */
@@ -89,6 +90,10 @@ typedef struct {
     /* One pass, of 0 steps or more, which renews the halos. It uses the courier once, even if it fails. */
     duet_status (*advance_slab)(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
                                 const duet_courier *courier, duet_error *err);
+
+    /* The same for small lattices that threads step side by side, so that up to DUET_BATCH of them share each
+     * launch. It neither probes, measures nor takes slabs. NULL if there is no need. */
+    const struct duet_backend_type *batched;
 } duet_backend_type;
 
 /* The first member of each back end's own state. */

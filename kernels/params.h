@@ -204,4 +204,7 @@ typedef struct {
     } rates;
 } duet_params;
 
+/* A GPU's constant memory holds the blocks of so many lattices, which can then share a launch. */
+enum { DUET_BATCH = 48 };
+
 #endif

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/clusters.md. Timings need a quiet machine.
+"""Prints the tables of docs/clusters.md and docs/sweeps.md. Timings need a quiet machine.
 
 Flags that it does not know, such as --backend cuda, go to Duet.
 """
@@ -12,10 +12,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).parents[1]
 STEPPED_BYTES = 18 * 4  # flow and scalar, in single precision
 ROW_SUM_BYTES, SAMPLE_STEPS = 128, 500
 MODELLED = (  # GPUs, nx, ny
@@ -126,6 +128,31 @@ def wrap(folder: str, command: list[str]) -> int:
     return status
 
 
+def sweep_against_runs(machine: Machine, options: argparse.Namespace) -> None:
+    """Timed from outside, with all output. The results must then be the same."""
+    case = ROOT / "config/obstacle_81.cfg"
+    values = [f"{10 + 20 * index / options.members:.6g}" for index in range(options.members)]
+    with tempfile.TemporaryDirectory() as folder:
+        swept, single = Path(folder, "sweep"), Path(folder, "runs")
+        start = time.monotonic()
+        lists = f"constants.Re={','.join(values)}"
+        machine.call(options.ranks or 1, "sweep", case, "--vary", lists, "--output", swept)
+        middle = time.monotonic()
+        for index, value in enumerate(values):
+            machine.call(1, "run", case, "--set", f"constants.Re={value}", "--output", single / str(index))
+        together, in_turn = middle - start, time.monotonic() - middle
+        for member in map(str, range(options.members)):
+            subprocess.run(
+                [machine.program, "diff", swept / member, single / member],
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
+            if (swept / member / "series.csv").read_bytes() != (single / member / "series.csv").read_bytes():
+                sys.exit(f"the series of member {member} differs from its single run's")
+    print_row("Members of 81 x 81", "As a sweep, s", "One after another, s", "Ratio")
+    print_row(options.members, f"{together:.1f}", f"{in_turn:.1f}", f"{in_turn / together:.1f}")
+
+
 def modelled_pass(
     gpus: int, nx: int, ny: int, link: float, options: argparse.Namespace
 ) -> tuple[float, float]:
@@ -150,20 +177,27 @@ def model(_: Machine, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {"threads": ranks_against_threads, "weak": weak_scaling, "memory": peak_memory, "model": model}
+    tables = {
+        "threads": ranks_against_threads,
+        "weak": weak_scaling,
+        "memory": peak_memory,
+        "model": model,
+        "sweep": sweep_against_runs,
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, allow_abbrev=False, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     parser.add_argument("table", choices=tables)
     parser.add_argument(
         "--program",
-        default=os.environ.get("DUET", str(Path(__file__).parents[1] / "build/duet")),
+        default=os.environ.get("DUET", str(ROOT / "build/duet")),
         help="Duet",
     )
     parser.add_argument("--launcher", default="mpirun", help="with its flags, but for -n")
-    parser.add_argument("--ranks", type=int, help="the most to start; otherwise 2, the cores, or 8")
+    parser.add_argument("--ranks", type=int, help="the most to start; otherwise 2, the cores, 8, or 1")
     parser.add_argument("--size", type=int, help="cells along a side; otherwise 4096, or 2048 for each rank")
     parser.add_argument("--repeats", type=int, default=5, help="of each timing")
+    parser.add_argument("--members", type=int, default=256, help="of the sweep")
     costs = parser.add_argument_group("costs for the model")
     costs.add_argument("--mlups", type=float, default=86600, help="of one GPU")
     costs.add_argument("--depth", type=int, default=7, help="steps a pass")

@@ -183,7 +183,11 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
 
     duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
                                .tile_threads = gpu->kernels->tile_threads};
-    DUET_TRY(fit_marches(gpu->model, limits.marches, err));
+    if (gpu->is_batched) /* tiles do everything, on this lattice's share of the GPU */
+        limits.multiprocessors =
+            (int)duet_divide_up((size_t)limits.multiprocessors, duet_size_max((size_t)options->lattices, 1));
+    else
+        DUET_TRY(fit_marches(gpu->model, limits.marches, err));
     duet_cuda_plan plan;
     duet_status status = duet_cuda_plan_build(backend->lattice, limits, options->depth, &plan, err);
     if (status == DUET_OK) status = upload_list(&plan.march, &p->march_list, err);
@@ -204,12 +208,13 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     return status;
 }
 
-static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
-                          duet_backend **out, duet_error *err) {
+duet_status duet_cuda_create(const duet_lattice *lattice, const duet_backend_options *options, bool batched,
+                             duet_backend **out, duet_error *err) {
     CUDA_TRY(cudaSetDevice, options->device);
     cuda_backend *gpu = duet_allocate(1, sizeof *gpu, "the CUDA back end", err);
     if (!gpu) return DUET_E_MEMORY;
     gpu->base = (duet_backend){.type = duet_cuda_backend(), .lattice = lattice};
+    gpu->is_batched = batched;
     gpu->kernels = kernels_for(lattice);
     gpu->model = &gpu->kernels->models[lattice->model];
     duet_status status = upload_lattice(gpu, err);
@@ -220,6 +225,11 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
     else
         destroy(&gpu->base);
     return status;
+}
+
+static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
+                          duet_backend **out, duet_error *err) {
+    return duet_cuda_create(lattice, options, false, out, err);
 }
 
 static duet_status move_rows(void *device, size_t pitch, void *host, size_t bytes, size_t rows,
@@ -297,6 +307,7 @@ const duet_backend_type *duet_cuda_backend(void) {
         .raise_pores = duet_cuda_raise_pores,
         .choose_depth = choose_depth,
         .advance_slab = duet_cuda_advance_slab,
+        .batched = &duet_cuda_batched,
     };
     return &type;
 }

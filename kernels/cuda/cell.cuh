@@ -5,7 +5,12 @@
 #include "kernels/cuda/kernels.h"
 #include "kernels/physics/pair.h"
 
+#ifdef DUET_BATCHED
+static __constant__ duet_batch_seat seats[DUET_BATCH];
+#define block (seats[blockIdx.y].params)
+#else
 static __constant__ duet_params block;
+#endif
 
 /* Where the GPU allows, a pass's kernel starts while the one before still runs, and reads its work list and
  * walls. It must wait before it touches populations or tallies. */

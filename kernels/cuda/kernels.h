@@ -46,6 +46,20 @@ typedef struct {
 const duet_cuda_kernels *duet_cuda_kernels_32(void);
 const duet_cuda_kernels *duet_cuda_kernels_64(void);
 
+/* A lattice in a batch. It sits out the tiles and the steps that only others have. */
+typedef struct {
+    duet_params params;
+    uint32_t tile_count, steps;
+} duet_batch_seat;
+
+typedef struct {
+    const void *seats;                   /* the symbol of DUET_BATCH of them in constant memory */
+    const void *tiles[DUET_MODEL_COUNT]; /* the tile kernel, with a row of the grid for each seat */
+} duet_cuda_batch_kernels;
+
+const duet_cuda_batch_kernels *duet_cuda_batch_kernels_32(void);
+const duet_cuda_batch_kernels *duet_cuda_batch_kernels_64(void);
+
 #ifdef __cplusplus
 }
 #endif

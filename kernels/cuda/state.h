@@ -20,7 +20,7 @@ typedef struct {
     char *memory;
     char *staging; /* holds rows of one population without the others in between */
     size_t staging_rows;
-    bool overlaps_launches;
+    bool overlaps_launches, is_batched;
     const void *march;
     size_t march_count, tile_count, tile_shared_bytes;
     cudaGraphExec_t graph; /* NULL until a run of passes is long enough for it */
@@ -42,6 +42,10 @@ static inline duet_status upload(const void *device, const void *host, size_t by
                  : DUET_OK;
 }
 
+extern const duet_backend_type duet_cuda_batched;
+
+duet_status duet_cuda_create(const duet_lattice *lattice, const duet_backend_options *options, bool batched,
+                             duet_backend **out, duet_error *err);
 duet_status duet_cuda_start(duet_backend *backend, duet_error *err);
 duet_status duet_cuda_advance(duet_backend *backend, uint64_t frame, uint32_t steps, bool record,
                               duet_error *err);

@@ -8,9 +8,23 @@
 /* A tile of doubles still fits the 64 KiB of the oldest supported GPUs. */
 constexpr int TILE_THREADS = DUET_REAL_BITS == 32 ? 512 : 448;
 
+#ifdef DUET_BATCHED
+DUET_KERNEL_INLINE bool sits_out(uint64_t frame) {
+    return blockIdx.x >= seats[blockIdx.y].tile_count || frame >= seats[blockIdx.y].steps;
+}
+
+DUET_KERNEL_INLINE int steps_of_pass(uint64_t frame) {
+    return (int)min((uint32_t)block.depth, seats[blockIdx.y].steps - (uint32_t)frame);
+}
+#else
+DUET_KERNEL_INLINE bool sits_out(uint64_t) { return false; }
+DUET_KERNEL_INLINE int steps_of_pass(uint64_t) { return block.depth; }
+#endif
+
 template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREADS) tile(uint64_t frame) {
     extern __shared__ duet_real planes[];
 
+    if (sits_out(frame)) return;
     const duet_rect rect = block.tile_list[blockIdx.x];
     const int me = threadIdx.x, width = block.tile_width, height = block.tile_height;
     const int column = me % width, row = me / width;
@@ -21,7 +35,7 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
     const unsigned walls = block.walls[site.row + x];
 
     const int outside = max(max(max(-dx, dx + 1 - rect.width), max(-dy, dy + 1 - rect.height)), 0);
-    const int all_levels = REACH<MODEL> * block.depth,
+    const int all_levels = REACH<MODEL> * steps_of_pass(frame),
               levels = role == DUET_ROLE_SOLID ? 0 : all_levels - outside;
     const duet_duty duty = outside == 0 ? DUET_OWNER : DUET_HALO;
 

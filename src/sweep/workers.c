@@ -125,11 +125,13 @@ duet_status duet_workers_start(const duet_sweep *sweep, size_t members, size_t c
                                double deadline, duet_workers **out, duet_error *err) {
     duet_engine engine = sweep->engine;
     const size_t cores = (size_t)(engine.options.threads ? engine.options.threads : omp_get_max_threads());
-    size_t count = duet_size_min(members, duet_engine_is_cpu(&engine) ? cores : 1);
+    size_t count = duet_size_min(members, engine.type->batched ? DUET_BATCH : cores);
     if (cells >= LARGE_CELLS || !hdf5_takes_threads()) count = 1;
     DUET_TRY(limit_by_resources(&engine, bytes, &count, err));
     const int threads_each = (int)duet_size_max(cores / count, 1);
     if (engine.options.threads) engine.options.threads = threads_each;
+    if (count > 1 && engine.type->batched) engine.type = engine.type->batched;
+    engine.options.lattices = (int)count;
 
     duet_workers *team = duet_allocate(1, sizeof *team + count * sizeof(worker), "the workers", err);
     if (!team) return DUET_E_MEMORY;

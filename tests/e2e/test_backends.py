@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import Duet, assert_same_bits
+from harness import Duet, Result, assert_same_bits
 from launcher import needs_mpi, run_on
 from samples import STEADY_INLET, TINY, pulse_through_grains
 
@@ -68,6 +68,17 @@ def test_gpu_and_cpu_take_over_from_each_other(gpu, duet, start, precision):
 def test_two_ranks_on_gpus_agree_with_one(gpu, duet, start, nx, ny):
     case = pulse_through_grains(duet, nx, ny) | STEADY_INLET | start
     assert_same_bits(run_on(duet, 2, case, backend="cuda"), duet.run(case, backend="cuda", output="one"))
+
+
+def test_members_of_a_sweep_on_a_gpu_agree_with_the_cpu(gpu, duet, start):
+    """More of them than share a launch."""
+    case = pulse_through_grains(duet, 81, 81) | STEADY_INLET | start
+    values = [f"{0.05 + 0.001 * index:.3f}" for index in range(60)]
+    flags = "--vary", f"flow.viscosity={','.join(values)}", "--backend", "cuda", "--output", "sweep"
+    process = duet.command("sweep", duet.write_case(case), *flags)
+    for index, value in enumerate(values):
+        single = duet.run(case, "--set", f"flow.viscosity={value}", "--overwrite")
+        assert_same_bits(Result(duet.directory / "sweep" / str(index), process), single)
 
 
 def test_auto_says_which_back_end_it_chose(duet, cuda_probe):

@@ -10,11 +10,13 @@ import numpy as np
 import pytest
 from harness import (
     BINARY,
+    EMULATED,
     TIMEOUT,
     Result,
     assert_close,
     assert_same_run,
     files_under,
+    needs_emulator,
     only_error,
     wait_for,
 )
@@ -61,6 +63,28 @@ def test_members_are_their_single_runs(duet):
         settings = f"geometry.image={images[index // 2]}", f"scalar.start={starts[index % 2]}"
         assert_is_single_run(duet, process, index, case, *settings)
         assert float(total) == member(duet, index, process).final["scalar_total"] > 0
+
+
+@needs_emulator
+def test_members_that_share_a_gpu_are_their_single_runs(duet):
+    """They differ in their rates, their ends and their samples."""
+    case = pulse_through_grains(duet, 40, 33) | {"constants.n": 1, "flow.viscosity": "0.05 * n"}
+    case |= {"run.steps": "30 + 21 * n", "output.series_every": "9 + n"}
+    process = duet.command(*arguments(duet, case, "constants.n=1,2,3", backend="cuda"), binary=EMULATED)
+    assert "cuda, 3 at a time" in process.stdout
+    for index in range(3):
+        assert_is_single_run(duet, process, index, case, f"constants.n={index + 1}")
+
+
+@needs_emulator
+@pytest.mark.parametrize("plan", ["cudaLaunchKernelExC:20", "cudaMemcpyToSymbolAsync:20"])
+def test_gpu_that_fails_ends_its_members_with_one_message(duet, plan):
+    command = arguments(duet, TINY | ENDLESS, "flow.viscosity=0.1,0.2,0.3", backend="cuda")
+    process = duet.command(
+        *command, binary=EMULATED, status=1, env=os.environ | {"DUET_EMULATED_FAILURE": plan}
+    )
+    assert re.fullmatch(r"member \d \(.*\): the GPU failed in .*", only_error(process))
+    assert column(duet, "status") == ["failed"] * 3
 
 
 def test_commas_in_brackets_do_not_split_and_the_case_names_the_folder(duet):

@@ -4,14 +4,19 @@ enable_language(CXX)
 # A library for each precision keeps apart the templates that have the same name in both.
 function(add_emulated_kernels precision bits)
   set(name duet_emulated_${precision})
-  add_library(${name} SHARED module.cpp)
-  set_target_properties(${name} PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
-  target_include_directories(${name} PRIVATE include)
+  add_library(${name} SHARED module.cpp $<TARGET_OBJECTS:${name}_batch>)
+  add_library(${name}_batch OBJECT module.cpp)
   target_compile_definitions(${name} PRIVATE
     EMULATED_SOURCE="kernels/cuda/${precision}.cu" EMULATED_MODULE=emulated_module_${bits})
-  target_compile_options(${name} PRIVATE
-    -O1 -march=native -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-plt
-    -fno-extern-tls-init -ftls-model=initial-exec)
+  target_compile_definitions(${name}_batch PRIVATE EMULATED_SOURCE="kernels/cuda/batch_${precision}.cu")
+  foreach(part ${name} ${name}_batch)
+    set_target_properties(${part} PROPERTIES
+      CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${part} PRIVATE include)
+    target_compile_options(${part} PRIVATE
+      -O1 -march=native -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-plt
+      -fno-extern-tls-init -ftls-model=initial-exec)
+  endforeach()
 endfunction()
 add_emulated_kernels(single 32)
 add_emulated_kernels(double 64)

@@ -21,6 +21,7 @@ bool emulator_has_failed(void);
 size_t emulator_resources_held(void);
 
 bool emulator_has_run(const void *kernel);
+bool emulator_has_shared(const void *kernel); /* among several lattices in one launch */
 void emulator_forget_kernels(void);
 
 #endif

@@ -31,7 +31,7 @@ struct emulated_stream {
 typedef struct {
     const void *kernel;
     size_t shared_limit;
-    bool has_run;
+    bool has_run, was_shared;
 } kernel_record;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -42,15 +42,17 @@ static kernel_record *record_of(const void *kernel) {
     pthread_mutex_lock(&lock);
     kernel_record *record = records;
     while (record->kernel && record->kernel != kernel) record++;
-    if (!record->kernel) *record = (kernel_record){kernel, DEFAULT_SHARED_BYTES, false};
+    if (!record->kernel) *record = (kernel_record){kernel, DEFAULT_SHARED_BYTES, false, false};
     pthread_mutex_unlock(&lock);
     return record;
 }
 
 bool emulator_has_run(const void *kernel) { return record_of(kernel)->has_run; }
+bool emulator_has_shared(const void *kernel) { return record_of(kernel)->was_shared; }
 
 void emulator_forget_kernels(void) {
-    for (kernel_record *record = records; record->kernel; record++) record->has_run = false;
+    for (kernel_record *record = records; record->kernel; record++)
+        record->has_run = record->was_shared = false;
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
@@ -117,6 +119,7 @@ static void run(const launch *job) {
     dl_iterate_phdr(find_library, &home);
     EMULATED_REQUIRE(home.shared, "the kernel is in neither library");
     record_of(job->kernel)->has_run = true;
+    record_of(job->kernel)->was_shared |= job->grid_size.y > 1;
     void (*kernel)(uint64_t);
     memcpy(&kernel, &job->kernel, sizeof kernel);
     const dim3 grid = job->grid_size;

@@ -1,4 +1,4 @@
-/* Compiles one unchanged .cu file for the host. */
+/* Compiles one unchanged .cu file for the host. One file of each library also names it as EMULATED_MODULE. */
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -27,7 +27,7 @@ extern "C" {
 #pragma GCC visibility pop
 
 #define threadIdx emulated_place.thread
-#define blockIdx emulated_place.block
+static constexpr auto &blockIdx = emulated_place.block; /* a batch makes a macro of `block` */
 #define blockDim emulated_place.block_size
 #define gridDim emulated_place.grid_size
 #define __syncthreads emulated_barrier
@@ -49,6 +49,8 @@ template <typename T> static inline T shuffle(T value, int offset) {
 
 #include EMULATED_SOURCE
 
+#ifdef EMULATED_MODULE
 alignas(16) thread_local duet_real planes[EMULATED_SHARED_BYTES / sizeof(duet_real)];
 
 const emulated_module EMULATED_MODULE = {sizeof(duet_real), [] { return (unsigned char *)planes; }};
+#endif

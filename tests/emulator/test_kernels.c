@@ -1,7 +1,7 @@
 /* The CUDA kernels, emulated, against the CPU. DUET_TEST_ALL=1 adds more depths, shapes and devices. */
 #include "kernels/cuda/kernels.h"
 #include "tests/emulator/emulator.h"
-#include "tests/solver/trial.h"
+#include "tests/solver/batch.h"
 
 enum { H100 = 132, SMALL_GPU = 2 };
 
@@ -89,11 +89,27 @@ START_TEST(thin_lattices_agree) {
 }
 END_TEST
 
+/* The thin sizes differ in their tiles and their steps. At depth 1 there are no tiles to share. */
+START_TEST(batches_agree) {
+    static const trial_size square[] = {{37, 35}, {33, 50}}, thin[] = {{45, 26}, {24, 24}};
+    static const int depths[] = {0, 3, 8, 1, 0};
+    const int round = _i / 2;
+    assert_same_bits_in_batches(round == 4 ? thin : square, _i % 2, depths[round]);
+    bool shared = false;
+    for (int model = 0; model < DUET_MODEL_COUNT; model++)
+        shared |= emulator_has_shared(duet_cuda_batch_kernels_32()->tiles[model]) ||
+                  emulator_has_shared(duet_cuda_batch_kernels_64()->tiles[model]);
+    ck_assert(shared == (depths[round] != 1));
+    ck_assert_uint_eq(emulator_resources_held(), 0);
+}
+END_TEST
+
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, single_steps_of_every_model_agree, 0, 2);
     tcase_add_loop_test(tests, tiles_agree, 0, 2 * TRIAL_COUNT);
     tcase_add_loop_test(tests, marches_agree, 0, 2);
     tcase_add_loop_test(tests, spanning_tiles_agree, 0, 2 * TRIAL_COUNT);
+    tcase_add_loop_test(tests, batches_agree, 0, tests_all() ? 10 : 2);
     for (int i = 0; i < (int)DUET_COUNT(THIN_SIZES); i++)
         if (tests_all() || THIN_SIZES[i].nx * THIN_SIZES[i].ny <= 64)
             tcase_add_loop_test(tests, thin_lattices_agree, i, i + 1);

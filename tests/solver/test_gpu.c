@@ -1,5 +1,5 @@
+#include "tests/solver/batch.h"
 #include "tests/solver/gpu.h"
-#include "tests/solver/trial.h"
 
 static duet_engine gpu_at_depth(int depth) { return (duet_engine){duet_cuda_backend(), {.depth = depth}}; }
 
@@ -32,7 +32,14 @@ START_TEST(spanning_tiles_agree_with_the_cpu) {
 }
 END_TEST
 
+START_TEST(batches_agree_with_the_cpu) {
+    static const trial_size square[] = {{83, 47}, {181, 160}}, thin[] = {{300, 26}, {24, 24}};
+    assert_same_bits_in_batches(_i < 4 ? square : thin, _i % 2, _i / 2 % 2 ? 8 : 0);
+}
+END_TEST
+
 bool add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, batches_agree_with_the_cpu, 0, 8);
     tcase_add_loop_test(tests, tiles_agree_with_the_cpu, 0, 2 * TRIAL_COUNT);
     tcase_add_loop_test(tests, marching_agrees_with_the_cpu, 0, 2 * TRIAL_COUNT);
     tcase_add_loop_test(tests, thin_lattices_agree_with_the_cpu, 0, DUET_COUNT(THIN_SIZES));

@@ -116,7 +116,7 @@ static inline void take_steps(duet_solver *solver, duet_text *bits) {
 }
 
 static inline duet_text run_trial(const char *body, const char *precision, duet_engine engine) {
-    static duet_notes notes;
+    duet_notes notes = {0};
     duet_error err;
     duet_case *spec;
     duet_problem problem;

@@ -1,0 +1,7 @@
+/* The tile kernel again, for a batch of lattices. It has a constant memory of its own, so it costs the
+ * kernels of a single lattice nothing. */
+#define DUET_BATCHED
+#include "kernels/cuda/tile.cuh"
+
+#define LIST_TILE(model, f, g, kind) (const void *)tile<model>,
+static const duet_cuda_batch_kernels batch_kernels = {&seats, {DUET_MODELS(LIST_TILE)}};
