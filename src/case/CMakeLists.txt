@@ -1,4 +1,4 @@
-pkg_check_modules(CASE_LIBRARIES REQUIRED IMPORTED_TARGET libconfig>=1.5 muparser libxxhash>=0.8)
+pkg_check_modules(CASE_LIBRARIES REQUIRED IMPORTED_TARGET libconfig>=1.5 muparser>=2.3.3 libxxhash>=0.8)
 
 add_library(duet_case STATIC
   case.c cell_number.c expression.c field_names.c files.c formula.c group.c items.c keys.c override.c parse.c picture.c

@@ -2,12 +2,13 @@
 
 #include <math.h>
 #include <muParserDLL.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 struct duet_expression {
     muParserHandle_t parts[DUET_PARTS];
-    double x, y, t; /* the parsers read these */
+    double x, y, t, yes, no; /* the parsers read these */
     duet_dependence dependence;
 };
 
@@ -27,6 +28,9 @@ static void define_names(muParserHandle_t parser, duet_expression *expression) {
     mupDefineVar(parser, "x", &expression->x);
     mupDefineVar(parser, "y", &expression->y);
     mupDefineVar(parser, "t", &expression->t);
+    mupDefineVar(parser, "Y", &expression->yes);
+    mupDefineVar(parser, "N", &expression->no);
+    expression->yes = 1;
     mupDefineConst(parser, "inf", INFINITY);
     mupDefineFun1(parser, "floor", floor, true);
     mupDefineFun1(parser, "ceil", ceil, true);
@@ -43,12 +47,25 @@ static duet_status refuse_without_position(const char *message, duet_error *err)
                      (int)(position ? (size_t)(position - message) : strlen(message)), message);
 }
 
+/* muParser folds two constants as integers, which makes 0.5 && 1 false. A variable between them prevents it.
+ */
+static char *without_folded_logic(const char *text, duet_error *err) {
+    duet_text out = {0};
+    for (size_t length; text[length = strcspn(text, "&|")]; text += length + 2)
+        duet_text_add(&out, "%.*s%s", (int)length, text, text[length] == '&' ? "&&Y&&" : "||N||");
+    duet_text_add(&out, "%s", text);
+    return duet_text_finish(&out, err);
+}
+
 static duet_status compile_part(duet_expression *expression, duet_part part, const char *text,
                                 duet_error *err) {
     muParserHandle_t parser = expression->parts[part] = mupCreate(muBASETYPE_FLOAT);
     if (!parser) return duet_fail(err, DUET_E_MEMORY, "no memory for an expression");
     define_names(parser, expression);
-    mupSetExpr(parser, text);
+    char *guarded = without_folded_logic(text, err);
+    if (!guarded) return DUET_E_MEMORY;
+    mupSetExpr(parser, guarded);
+    free(guarded);
     if (mupError(parser)) return refuse_without_position(mupGetErrorMsg(parser), err);
     mupEval(parser); /* the first evaluation parses */
     return mupError(parser) ? refuse_without_position(mupGetErrorMsg(parser), err) : DUET_OK;

@@ -25,6 +25,7 @@ static const struct {
     {"floor(-1.5) + ceil(0.2) + mod(-1, 3) + mod(7, 2) + pow(2, 3)", DUET_CONSTANT, 10},
     {"erf(0.5)", DUET_CONSTANT, 0.5204998778130465},
     {"log(exp(2)) + ln(1) + log10(100) + 1/inf", DUET_CONSTANT, 4},
+    {"(0.5 && 1) + 2 * (0 || U) + 4 * (1 && 0 || 0) + 8 * (1 || 1 && 0)", DUET_CONSTANT, 11},
     {"x - -y", DUET_OF_PLACE, 5},
     {"1 < x && x < 3 ? (y > 2) == 1 : 7", DUET_OF_PLACE, 1},
     {"max(x < 1, y >= 3, x != 2)", DUET_OF_PLACE, 1},
