@@ -42,14 +42,13 @@ static int run(const duet_case *spec, const duet_options *options, duet_notes *n
                                     .overwrite = options->overwrite,
                                     .max_minutes = options->max_minutes,
                                     .listener = duet_display_start(&display, options->quiet, spec->si),
-                                    .draw = duet_draw_frame};
+                                    .draw = duet_draw_frame,
+                                    .draw_final = duet_draw_final};
     duet_outcome outcome = {0};
     duet_status status = duet_engine_choose_split(options->backend, options->backend_options,
                                                   &run_options.engine, notes, &err);
     if (status == DUET_OK) status = duet_run_case(spec, &run_options, notes, &outcome, &err);
     duet_display_clear(&display);
-    if (status == DUET_OK && outcome.has_frames)
-        status = duet_draw_final(run_options.folder, spec->name, &err);
     if (status == DUET_OK && !options->quiet) print_outcome(spec, run_options.folder, &outcome);
     duet_sample_free(&outcome.final);
     return status == DUET_OK ? exit_status_of(&outcome) : duet_report(status, &err);

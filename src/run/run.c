@@ -217,10 +217,14 @@ duet_status duet_run_case(const duet_case *spec, const duet_run_options *options
     duet_snapshot_free(&run.frame.job.snapshot);
     if (run.series) duet_series_close(run.series);
     if (run.frames) duet_frames_close(run.frames);
-    if (run.folder) duet_folder_close(run.folder);
     for (int what = 0; what < DUET_WATCHED; what++) free(run.histories[what].tests);
     duet_solver_close(&run.solver);
     duet_problem_free(&run.problem);
     duet_earlier_free(&run.earlier);
-    return wrote != DUET_OK ? wrote : ran;
+
+    duet_status status = wrote != DUET_OK ? wrote : ran;
+    if (status == DUET_OK && outcome->has_frames && options->draw_final)
+        status = options->draw_final(options->folder, spec->name, err);
+    duet_folder_close(run.folder);
+    return status;
 }

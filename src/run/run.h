@@ -36,6 +36,8 @@ typedef struct {
     /* Draws for output.images, which go undrawn if this is NULL. It may be called on the writer's thread. */
     duet_status (*draw)(const duet_result *result, size_t frame, const char *field, const char *title,
                         const char *path, duet_error *err);
+    /* May be NULL. It is called at the end, while no other run can have the folder. */
+    duet_status (*draw_final)(const char *folder, const char *title, duet_error *err);
 } duet_run_options;
 
 /* Values that do not apply are NaN. */

@@ -141,8 +141,8 @@ duet_status duet_member_run(const duet_sweep *sweep, size_t index, duet_run_opti
     duet_status status = open_member(sweep, index, &one, err);
     options.folder = one.folder;
     options.draw = duet_draw_frame;
+    options.draw_final = duet_draw_final;
     if (status == DUET_OK) status = duet_run_case(one.spec, &options, &one.notes, &outcome, err);
-    if (status == DUET_OK && outcome.has_frames) status = duet_draw_final(one.folder, one.spec->name, err);
     if (status == DUET_OK) status = read_summary(&one, summary, err);
     duet_sample_free(&outcome.final);
     close_member(&one);

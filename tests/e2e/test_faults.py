@@ -164,7 +164,7 @@ def test_runs_started_together_leave_one_whole_result(duet, unbroken):
 
 def test_run_that_is_slow_to_start_spares_one_that_came_and_went(duet):
     costly = " + ".join(f"1e-6 * sin({wave} * x + y)" for wave in range(200))
-    slow = duet.start(TINY | {"lattice.size": [200, 200], "flow.initial_pressure": costly, "run.steps": 0})
+    slow = duet.start(TINY | {"lattice.size": [250, 200], "flow.initial_pressure": costly, "run.steps": 0})
     user_ticks = 13
     while int(Path(f"/proc/{slow.pid}/stat").read_text().split()[user_ticks]) < 8:
         assert slow.poll() is None
@@ -230,7 +230,8 @@ def test_newer_format_is_refused_by_its_number(duet, case):
         assert "format_version is 7" in message and "newer Duet" in message
 
 
-def test_too_little_memory_ends_the_run_with_its_cause(duet):
+def test_too_little_memory_ends_the_run_with_its_cause(duet, monkeypatch):
+    monkeypatch.delenv("GLIBC_TUNABLES", raising=False)  # those of tools/test pad the heap
     case = pulse_through_grains(duet, 200, 150) | {"run.steps": 6, "output.every": 2, "checkpoint.every": 2}
     unbroken, earlier = duet.run(case, output="unbroken"), duet.run(case | {"run.steps": 3}, output="earlier")
     causes = set()
