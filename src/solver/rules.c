@@ -109,6 +109,13 @@ static int mirrored(const draft *d, int axis) {
     return duet_direction(axis ? d->e[0] : -d->e[0], axis ? -d->e[1] : d->e[1]);
 }
 
+/* The links on both sides of a periodic seam must see one speed, or fluid would leak there. */
+static duet_status add_sliding(const draft *d, const duet_condition *condition, int along) {
+    draft joined = *d;
+    if (d->at[along] == (double)duet_cells_along(d->geometry, along) * d->geometry->dx) joined.at[along] = 0;
+    return add_both_velocities(&joined, condition);
+}
+
 /* A diagonal link meets the side where its cell touches the next one along it. */
 static duet_status through_side(const draft *d, int side) {
     const int axis = duet_side_axis(side);
@@ -135,7 +142,7 @@ static duet_status through_side(const draft *d, int side) {
         /* What a moving wall takes from one cell it gives to the next, so both must use the same scalar. */
         link->own_share /= 2;
         link->neighbour_share = 0.5 / capacity_at(d, next);
-        DUET_TRY(add_both_velocities(d, condition));
+        DUET_TRY(add_sliding(d, condition, !axis));
     }
     return add_scalar(d, condition, duet_is_axis(link->direction));
 }

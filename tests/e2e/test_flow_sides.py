@@ -9,6 +9,14 @@ from turning import Strip
 CONVERGED = DOUBLE | {"run.steady": 1e-7}
 
 
+def test_wall_whose_speed_jumps_at_a_periodic_seam_leaks_nothing(duet, side):
+    strip = Strip(side, 6, 10)
+    case = strip.case({"velocity": strip.vector(0, f"0.002 * {strip.n}")}, "wall") | DOUBLE
+    result = duet.run(case | {"flow.viscosity": 0.1, "run.steps": 200})
+    assert result.final["max_speed"] > 0.005
+    assert_close(result.series["mass"], 60, rel=1e-13)
+
+
 def test_parabolic_inlet_stays_parabolic(duet, side):
     strip, mean, viscosity = Strip(side, 30, 12), 0.005, 0.1
     inlet = {"velocity": strip.vector(f"6 * {mean} * {strip.n} * (12 - {strip.n}) / 144")}
