@@ -12,7 +12,7 @@ enum { DUET_MAX_NX = 1 << 24, DUET_MAX_NY = 1 << 30 };
 typedef struct {
     duet_model model;
     size_t nx, ny, value_size;
-    bool periodic[2], regularized;
+    bool periodic[2], regularized, records_amount;
     bool watches_change; /* keeps the earlier fields */
     double rates[DUET_RATE_COUNT], scalar_offset;
     uint8_t *walls; /* nx * ny, like the roles */

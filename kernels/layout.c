@@ -14,8 +14,12 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_UX:
     case DUET_UY: return true;
     case DUET_SCALAR: return g;
-    case DUET_FLUID_DENSITY:
-    case DUET_FLUID_DENSITY + 1: return duet_is_paired(lattice->model);
+    case DUET_MAKE_UP: return duet_make_up_parts(lattice->model) > 0;
+    case DUET_MAKE_UP + 1: return duet_make_up_parts(lattice->model) > 1;
+    case DUET_WETTING:
+    case DUET_WETTING + 1:
+    case DUET_WETTING + 2:
+    case DUET_WETTING + 3: return lattice->model == DUET_MODEL_PHASE_FIELD;
     case DUET_EARLIER_UX:
     case DUET_EARLIER_UY: return f && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
@@ -56,6 +60,7 @@ static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, du
         .channel_count = (uint32_t)lattice->channel_count,
         .scalar_offset = lattice->scalar_offset,
         .regularized = lattice->regularized,
+        .records_amount = lattice->records_amount,
         .disperses = lattice->rates[DUET_LONGITUDINAL] != 0 || lattice->rates[DUET_TRANSVERSE] != 0,
     };
     for (int i = 0; i < DUET_RATE_COUNT; i++) {

@@ -19,7 +19,8 @@ typedef enum { DUET_PLAIN, DUET_EXTENDED, DUET_PAIRED } duet_model_kind;
     ROW(DUET_MODEL_FLOW_EXTENDED, 1, 0, DUET_EXTENDED)                                                       \
     ROW(DUET_MODEL_SCALAR_EXTENDED, 1, 1, DUET_EXTENDED)                                                     \
     ROW(DUET_MODEL_FROZEN_EXTENDED, 0, 1, DUET_EXTENDED)                                                     \
-    ROW(DUET_MODEL_SHAN_CHEN, 1, 1, DUET_PAIRED)
+    ROW(DUET_MODEL_SHAN_CHEN, 1, 1, DUET_PAIRED)                                                             \
+    ROW(DUET_MODEL_PHASE_FIELD, 1, 1, DUET_PAIRED)
 
 #define DUET_MODEL_NAME(name, f, g, kind) name,
 typedef enum { DUET_MODELS(DUET_MODEL_NAME) DUET_MODEL_COUNT } duet_model;
@@ -42,7 +43,12 @@ DUET_INLINE bool duet_is_paired(duet_model model) { return DUET_PAIRED_MODELS >>
 /* How many cells out a step reads. A pass has this many levels for each step. */
 DUET_INLINE int duet_reach(duet_model model) { return 1 + duet_is_paired(model); }
 
-enum { DUET_FLUIDS = 2 };
+enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 4 };
+
+/* The values that a cell of two fluids shows its neighbours half-way through a step. */
+DUET_INLINE int duet_make_up_parts(duet_model model) {
+    return model == DUET_MODEL_SHAN_CHEN ? DUET_FLUIDS : duet_is_paired(model);
+}
 
 /* Of f0..f8, g0..g8, a model stores and steps one unbroken range. */
 DUET_INLINE int duet_first_stepped(duet_model model) { return duet_steps_f(model) ? 0 : DUET_Q; }
@@ -54,16 +60,17 @@ typedef enum {
     DUET_DENSITY, /* less 1; of two fluids, three times the pressure */
     DUET_UX,
     DUET_UY,
-    DUET_SCALAR,                                        /* less the offset; of two fluids, the phase */
-    DUET_FLUID_DENSITY,                                 /* one for each of two fluids */
-    DUET_EARLIER_UX = DUET_FLUID_DENSITY + DUET_FLUIDS, /* at the last test for steadiness */
+    DUET_SCALAR,                                  /* less the offset; of two fluids, the phase */
+    DUET_MAKE_UP,                                 /* of two fluids: up to two parts */
+    DUET_EARLIER_UX = DUET_MAKE_UP + DUET_FLUIDS, /* at the last test for steadiness */
     DUET_EARLIER_UY,
     DUET_EARLIER_SCALAR,
     DUET_HALF_FLUX, /* four: half the frozen flow's volume flux out along each duet_forward direction */
     DUET_HALF_DRAG = DUET_HALF_FLUX + DUET_PAIRS,
     DUET_POROSITY,
     DUET_SOURCE,
-    DUET_FIELD_COUNT
+    DUET_WETTING, /* see duet_wet */
+    DUET_FIELD_COUNT = DUET_WETTING + DUET_WETTING_PARTS
 } duet_field;
 
 /* Constants of the collisions, with weights folded in. A "keep" is (1 - relaxation rate) / 2. */
@@ -99,6 +106,18 @@ typedef enum {
     DUET_LEAST_SPAN,
     DUET_ODD_MAGIC, /* the odd span is this over the even one, plus the next times it */
     DUET_ODD_SHARE,
+    DUET_LIGHT_DENSITY,
+    DUET_HALF_DENSITY_RISE, /* from that to 1 */
+    DUET_FLUIDITY,          /* 1 / (6 x the lighter fluid's dynamic viscosity) */
+    DUET_FLUIDITY_RISE,
+    DUET_MOST_FLUIDITY, /* likewise of the least kinematic viscosity */
+    DUET_WELL,          /* these two give the chemical potential over 24 */
+    DUET_STIFFNESS,
+    DUET_PHASE_KEEP, /* 1 - g's even rate */
+    DUET_PHASE_REST, /* that rate / 36 */
+    DUET_SHARPENING, /* g's odd rate x mobility / (3 width) */
+    DUET_PHASE_LAG,  /* 2 / (odd rate x mobility), which turns that into half the slope of c, over 3 */
+    DUET_WALL_RISE,  /* of the logit of c, a cell into a wall */
     DUET_RATE_COUNT,
     DUET_FLOW_RATES = DUET_HALF_FORCE_X /* those that follow from the two relaxation times */
 } duet_rate;
@@ -192,6 +211,7 @@ typedef struct {
     int32_t tile_halo[2]; /* 0 along an axis that each tile spans, and wraps round */
     double scalar_offset;
     bool regularized, disperses;
+    bool records_amount; /* the phase field records the sum of g, which is conserved, instead of c */
     bool measure_change; /* the monitor compares with the earlier fields, and renews them */
 
     /* Where the current run of passes starts. A kernel's frame counter counts from here. */

@@ -7,18 +7,29 @@
 #include <float.h>
 #include <stdint.h>
 
+/* Of two fluids: the fields' sums, weighted by the recorded phase or by how far a cell lies within either
+ * fluid. */
+enum {
+    DUET_SUM_MAKE_UP,
+    DUET_SUM_PHASE_UX = DUET_SUM_MAKE_UP + 2,
+    DUET_SUM_PHASE_UY,
+    DUET_SUM_BULK, /* where the recorded phase is 0, then where it is 1 */
+    DUET_SUM_BULK_DENSITY = DUET_SUM_BULK + 2,
+    DUET_FLUID_SUMS = DUET_SUM_BULK_DENSITY + 2
+};
+
 /* Sums and extremes over the fluid cells of one row. */
 typedef struct {
     double density, ux, uy, scalar, capacity;
     double density_squared, speed_squared, scalar_squared, velocity_change,
-        scalar_change;              /* the changes are squared too */
-    double first_mass, second_mass; /* of two fluids */
+        scalar_change; /* the changes are squared too */
+    double fluids[DUET_FLUID_SUMS];
     double max_speed_squared, scalar_min, scalar_max;
     int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
     return sums;
 }
 
@@ -28,8 +39,7 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     sums->uy += more->uy;
     sums->scalar += more->scalar;
     sums->capacity += more->capacity;
-    sums->first_mass += more->first_mass;
-    sums->second_mass += more->second_mass;
+    for (int i = 0; i < DUET_FLUID_SUMS; i++) sums->fluids[i] += more->fluids[i];
     sums->density_squared += more->density_squared;
     sums->speed_squared += more->speed_squared;
     sums->scalar_squared += more->scalar_squared;

@@ -126,7 +126,7 @@ DUET_KERNEL_RARE void start_row(const duet_params *p, duet_model model, int copy
             (ptrdiff_t)y * p->plane, (ptrdiff_t)duet_wrap(y - 1, p->ny) * p->plane, {x - 1, x, x + 1}};
         if (duet_is_paired(model))
             duet_start_pair(p, model, rate, &site, (ptrdiff_t)duet_wrap(y + 1, p->ny) * p->plane,
-                            duet_load_walls(p->walls + site.row + x), population);
+                            (duet_walls){duet_load_walls(p->walls + site.row + x), true}, population);
         else
             duet_start_single(p, model, rate, &site, population);
         for (ptrdiff_t q = 0; q < duet_stepped_count(model); q++)

@@ -14,9 +14,9 @@ enum {
     DUET_RING_ROWS = 3
 };
 
-/* A ring's row holds the stepped populations, and then the densities of two fluids. */
+/* A ring's row holds the stepped populations, and then the make-up of two fluids. */
 DUET_INLINE int duet_ring_planes(duet_model model) {
-    return duet_stepped_count(model) + (duet_is_paired(model) ? DUET_FLUIDS : 0);
+    return duet_stepped_count(model) + duet_make_up_parts(model);
 }
 
 /* What the cells of one vector need. */

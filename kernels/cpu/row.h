@@ -91,10 +91,10 @@ DUET_INLINE void duet_collide_paired_vector(const duet_row *row, duet_model mode
     duet_cell_state state;
     DUET_UNROLL
     for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = duet_load(duet_view_at(&view, q, 0, 0));
-    duet_look_around(&view, DUET_POPULATIONS, &around);
-    duet_collide_pair(row->rate, &around,
-                      duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls), population,
-                      &state);
+    duet_look_around(model, &view, DUET_POPULATIONS, &around);
+    const duet_walls walls = {duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls),
+                              has_walls};
+    duet_collide_pair(row->params, model, row->rate, site, walls, &around, population, &state);
     if (rare && row->record) duet_record(row->params, model, site, &state);
     duet_store_vector(row, model, x, population);
 }
@@ -114,11 +114,11 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_model model, int x, 
     if (rare) duet_patch_special_lanes(row, model, x, population);
     if (duet_is_paired(model)) {
         DUET_UNROLL
-        for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
-            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + fluid) * DUET_RING_PLANE + x,
-                       duet_fluid_density(population, fluid));
+        for (int part = 0; part < duet_make_up_parts(model); part++)
+            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + part) * DUET_RING_PLANE + x,
+                       duet_make_up(model, population, part));
         if (rare && row->record && x >= 0 && x < row->owned)
-            duet_record_densities(row->params, &site, population);
+            duet_record_make_up(row->params, model, &site, population);
     } else {
         duet_collide(row->params, model, row->rate, &medium, population, &state);
         if (rare && row->record) duet_record(row->params, model, &site, &state);

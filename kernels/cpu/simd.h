@@ -24,6 +24,11 @@ DUET_INLINE duet_vec duet_splat(duet_real value) { return value - (duet_vec){0};
 DUET_INLINE duet_vec duet_load(const duet_real *from) { return *(const duet_unaligned_vec *)from; }
 DUET_INLINE void duet_store(duet_real *to, duet_vec value) { *(duet_unaligned_vec *)to = value; }
 
+/* 0 in the other lanes. */
+DUET_INLINE duet_vec duet_if_above(duet_vec a, duet_real limit, duet_vec value) {
+    return (duet_vec)((a > limit) & (__typeof__(a > limit))value);
+}
+
 #ifdef DUET_INTRINSIC_WIDTH
 #include <immintrin.h>
 
@@ -38,6 +43,7 @@ DUET_INLINE void duet_store(duet_real *to, duet_vec value) { *(duet_unaligned_ve
 DUET_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_INTRINSIC(fmadd)(a, b, c); }
 DUET_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_INTRINSIC(sqrt)(a); }
 DUET_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return DUET_INTRINSIC(max)(a, b); }
+DUET_INLINE duet_vec duet_min(duet_vec a, duet_vec b) { return DUET_INTRINSIC(min)(a, b); }
 
 /* A store that bypasses the cache. Other threads see it after the fence. */
 DUET_INLINE void duet_stream(duet_real *to, duet_vec value) { DUET_INTRINSIC(stream)(to, value); }
@@ -62,6 +68,11 @@ DUET_INLINE duet_vec duet_sqrt(duet_vec a) {
 
 DUET_INLINE duet_vec duet_max(duet_vec a, duet_vec b) {
     for (int lane = 0; lane < DUET_LANES; lane++) a[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    return a;
+}
+
+DUET_INLINE duet_vec duet_min(duet_vec a, duet_vec b) {
+    for (int lane = 0; lane < DUET_LANES; lane++) a[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
     return a;
 }
 

@@ -98,6 +98,15 @@ template <duet_model MODEL> constexpr int REACH = 1 + PAIRED<MODEL>;
 
 DUET_KERNEL_INLINE ptrdiff_t row_above(int y) { return (ptrdiff_t)wrap_once(y + 1, block.ny) * block.plane; }
 
+template <duet_model MODEL>
+DUET_KERNEL_INLINE duet_cell_state collide_pair(const duet_site &site, unsigned walls,
+                                                duet_surroundings &around, duet_real *population) {
+    duet_cell_state state;
+    duet_collide_pair(&block, MODEL, DUET_RATES(&block), &site, {walls, walls != 0}, &around, population,
+                      &state);
+    return state;
+}
+
 /* One step of any fluid cell; in a paired model, only its first half. */
 template <duet_model MODEL>
 DUET_KERNEL_INLINE duet_cell_state update(const duet_view &view, const duet_site &site, unsigned walls,

@@ -87,35 +87,35 @@ template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
         }
     }
 
-    /* In a paired model, a row that has arrived waits for the densities of the row above it. */
+    /* In a paired model, a row that has arrived waits for the make-up of the row above it. */
     struct arrivals {
         cells row;
-        duet_real densities[2][DUET_FLUIDS]; /* of that row, and of the one below */
+        duet_real make_up[2][DUET_FLUIDS]; /* of that row, and of the one below */
     };
 
     /* Takes a row that has just arrived, and returns in its place the row below, after its collision. */
-    static __device__ __forceinline__ void collide_below(cells &row, arrivals &held, unsigned walls_below) {
+    __device__ __forceinline__ void collide_below(int y_below, cells &row, arrivals &held,
+                                                  unsigned walls_below) const {
         static_assert(COLUMNS == 1);
         duet_surroundings around;
         DUET_UNROLL
-        for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
-            const duet_real rows[3] = {held.densities[1][fluid], held.densities[0][fluid],
-                                       duet_fluid_density(row.at[0], fluid)};
+        for (int part = 0; part < duet_make_up_parts(MODEL); part++) {
+            const duet_real rows[3] = {held.make_up[1][part], held.make_up[0][part],
+                                       duet_make_up(MODEL, row.at[0], part)};
             DUET_UNROLL
             for (int i = 0; i < DUET_Q; i++) {
-                const duet_real density = rows[1 + duet_ey(i)];
-                around.at[fluid][i] = duet_ex(i) > 0   ? __shfl_down_sync(~0U, density, 1)
-                                      : duet_ex(i) < 0 ? __shfl_up_sync(~0U, density, 1)
-                                                       : density;
+                const duet_real value = rows[1 + duet_ey(i)];
+                around.at[part][i] = duet_ex(i) > 0   ? __shfl_down_sync(~0U, value, 1)
+                                     : duet_ex(i) < 0 ? __shfl_up_sync(~0U, value, 1)
+                                                      : value;
             }
-            held.densities[1][fluid] = rows[1];
-            held.densities[0][fluid] = rows[2];
+            held.make_up[1][part] = rows[1];
+            held.make_up[0][part] = rows[2];
         }
         const cells newest = row;
         row = held.row;
         held.row = newest;
-        duet_cell_state state;
-        duet_collide_pair(DUET_RATES(&block), &around, walls_below, row.at[0], &state);
+        collide_pair<MODEL>(site_of(x[0], wrap_once(y_below, block.ny)), walls_below, around, row.at[0]);
     }
 
     /* Population q of the cell that lies against direction i from column c, in the same row. */
@@ -186,7 +186,7 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
         for (int step = 0; step < DEPTH; step++) {
             const int level = REACH<MODEL> * (step + 1) - 1;
             if constexpr (PAIRED<MODEL>)
-                lane.collide_below(row, held[step], walls[level]);
+                lane.collide_below(y - level, row, held[step], walls[level]);
             else
                 lane.collide(y - level, row);
             if (step + 1 == DEPTH) break;

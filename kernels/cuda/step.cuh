@@ -21,14 +21,14 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) start(uint64_t fram
     const duet_site site = site_of(x, y);
     duet_real population[DUET_POPULATIONS];
     if constexpr (PAIRED<MODEL>)
-        duet_start_pair(&block, MODEL, DUET_RATES(&block), &site, row_above(y), block.walls[site.row + x],
-                        population);
+        duet_start_pair(&block, MODEL, DUET_RATES(&block), &site, row_above(y),
+                        {block.walls[site.row + x], true}, population);
     else
         duet_start_single(&block, MODEL, DUET_RATES(&block), &site, population);
     store<MODEL>(copy_to_read(frame, 1), x, y, population);
 }
 
-/* In a paired model, a launch as DUET_HALO comes first, and only leaves the densities in the fields. */
+/* In a paired model, a launch as DUET_HALO comes first, and only leaves the make-up in the fields. */
 template <duet_model MODEL, duet_duty DUTY>
 static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame) {
     int x, y;
@@ -41,12 +41,12 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame
     duet_cell_state state =
         update<MODEL>(lattice_view<MODEL>(copy, site, y), site, walls, role, frame, DUTY, population);
     if constexpr (DUTY == DUET_HALO) {
-        duet_record_densities(&block, &site, population);
+        duet_record_make_up(&block, MODEL, &site, population);
         return;
     } else if constexpr (PAIRED<MODEL>) {
         duet_surroundings around;
-        duet_look_in_fields(&block, &site, row_above(y), &around);
-        duet_collide_pair(DUET_RATES(&block), &around, walls, population, &state);
+        duet_look_in_fields(&block, MODEL, &site, row_above(y), &around);
+        state = collide_pair<MODEL>(site, walls, around, population);
     }
     store<MODEL>(!copy, x, y, population);
     if (DUTY == DUET_RECORDER) duet_record(&block, MODEL, &site, &state);

@@ -52,8 +52,8 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
         if (level > 1) __syncthreads();
         if (level <= levels && collides) {
             DUET_UNROLL
-            for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
-                planes[fluid * TILE_THREADS + me] = duet_fluid_density(population, fluid);
+            for (int part = 0; part < duet_make_up_parts(MODEL); part++)
+                planes[part * TILE_THREADS + me] = duet_make_up(MODEL, population, part);
         } else if (level <= levels) {
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(MODEL); q++)
@@ -62,9 +62,8 @@ template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREAD
         __syncthreads();
         if (level < levels && collides) {
             duet_surroundings around;
-            duet_cell_state state;
-            duet_look_around(&shared, 0, &around);
-            duet_collide_pair(DUET_RATES(&block), &around, walls, population, &state);
+            duet_look_around(MODEL, &shared, 0, &around);
+            collide_pair<MODEL>(site, walls, around, population);
         } else if (level < levels) {
             update<MODEL>(shared, site, walls, role, frame + level / REACH<MODEL>, duty, population);
         }

@@ -46,6 +46,26 @@ DUET_KERNEL_INLINE duet_real duet_term_now(const duet_link_context *at, duet_ter
     return (duet_real)(term.factor * at->signals[term.channel]);
 }
 
+/* In the phase field, what a link stands for: the heavier fluid's share in its cell and on the link, and the
+ * density on the link. */
+typedef struct {
+    duet_real own, mean, density;
+} duet_link_fluid;
+
+DUET_KERNEL_INLINE duet_real duet_share_at(const duet_link_context *at, int dx, int dy) {
+    const duet_real c = duet_sum_at(&at->view, DUET_Q, dx, dy) / (1 + duet_sum_at(&at->view, 0, dx, dy));
+    return c > 0 ? (c < 1 ? c : 1) : 0;
+}
+
+DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, const duet_link *link) {
+    const duet_real own = duet_share_at(at, 0, 0),
+                    both = own + duet_share_at(at, link->neighbour[0], link->neighbour[1]);
+    const duet_real *rate = DUET_RATES(at->params);
+    const duet_link_fluid fluid = {own, both / 2,
+                                   rate[DUET_LIGHT_DENSITY] + rate[DUET_HALF_DENSITY_RISE] * both};
+    return fluid;
+}
+
 /* Copying makes this link like its neighbour's in two ways: in what it carries in and back out, which is a
  * stress, and in the difference, which is a flux. The viscosity sets how the two weigh, so a hastened flow
  * gives the stress less weight, and finds the steady state of the unhastened one. */
@@ -66,7 +86,9 @@ DUET_KERNEL_INLINE duet_real duet_pressure_arrival(const duet_link_context *at, 
 DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
                                                duet_real streamed) {
     const int i = link->direction, back = duet_opposite(i), dx = link->neighbour[0], dy = link->neighbour[1];
-    const duet_real imposed = duet_term_now(at, link->flow[0]) + duet_term_now(at, link->flow[1]);
+    duet_real imposed = duet_term_now(at, link->flow[0]) + duet_term_now(at, link->flow[1]);
+    if (at->model == DUET_MODEL_PHASE_FIELD && link->flow_rule == DUET_LINK_WALL)
+        imposed *= duet_fluid_on(at, link).density;
 
     switch (link->flow_rule) {
     case DUET_LINK_WALL: {
@@ -88,7 +110,9 @@ DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, cons
 DUET_KERNEL_INLINE duet_real duet_link_inflow(const duet_link_context *at, const duet_link *link,
                                               const duet_real *f) {
     const int i = link->direction;
-    return duet_steps_f(at->model) ? f[i] - duet_f_at(at, duet_opposite(i), 0, 0) : 2 * f[i];
+    if (!duet_steps_f(at->model)) return 2 * f[i];
+    const duet_real gain = f[i] - duet_f_at(at, duet_opposite(i), 0, 0);
+    return at->model == DUET_MODEL_PHASE_FIELD ? gain / duet_fluid_on(at, link).density : gain;
 }
 
 /* Anti-bounce-back of g's departure from the state that a uniform scalar at the wall's value would have. */
@@ -107,6 +131,10 @@ DUET_KERNEL_INLINE duet_real duet_fixed_scalar_arrival(const duet_link_context *
 }
 
 DUET_KERNEL_INLINE duet_real duet_carried_out(const duet_link_context *at, const duet_link *link) {
+    if (at->model == DUET_MODEL_PHASE_FIELD) {
+        const duet_link_fluid fluid = duet_fluid_on(at, link);
+        return link->neighbour_share == 0 ? fluid.own : fluid.mean;
+    }
     const int g = DUET_Q - duet_first_stepped(at->model);
     const duet_real own = (duet_real)link->own_share * duet_sum_at(&at->view, g, 0, 0);
     if (link->neighbour_share == 0) return own;

@@ -20,6 +20,24 @@ DUET_KERNEL_INLINE double duet_renew(const duet_params *p, duet_field earlier, p
     return change * change;
 }
 
+/* A cell counts as bulk by the 16th power of its distance from the middle of the interface. */
+DUET_KERNEL_INLINE void duet_monitor_fluids(const duet_params *p, ptrdiff_t cell, duet_row_sums *sums) {
+    /* The phase field's make-up is its phase without any compression. */
+    const double phase = duet_field_value(p, p->fields[DUET_MAKE_UP + 1] ? DUET_SCALAR : DUET_MAKE_UP, cell);
+    const double side = 2 * phase - 1;
+    double bulk = side * side < 1 ? side * side : 1;
+    for (int i = 0; i < 3; i++) bulk *= bulk;
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++) {
+        const double weight = (side > 0) == (fluid == 1) ? bulk : 0;
+        sums->fluids[DUET_SUM_MAKE_UP + fluid] =
+            duet_field_value(p, (duet_field)(DUET_MAKE_UP + fluid), cell);
+        sums->fluids[DUET_SUM_BULK + fluid] = weight;
+        sums->fluids[DUET_SUM_BULK_DENSITY + fluid] = weight * sums->density;
+    }
+    sums->fluids[DUET_SUM_PHASE_UX] = phase * sums->ux;
+    sums->fluids[DUET_SUM_PHASE_UY] = phase * sums->uy;
+}
+
 DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, ptrdiff_t cell) {
     const double density = duet_field_value(p, DUET_DENSITY, cell),
                  c = duet_field_value(p, DUET_SCALAR, cell);
@@ -39,13 +57,13 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           c * c,
                           0,
                           0,
-                          duet_field_value(p, DUET_FLUID_DENSITY, cell),
-                          duet_field_value(p, (duet_field)(DUET_FLUID_DENSITY + 1), cell),
+                          {0},
                           speed_squared,
                           c,
                           c,
                           x,
                           finite ? INT32_MAX : x};
+    if (p->fields[DUET_MAKE_UP]) duet_monitor_fluids(p, cell, &sums);
     if (p->measure_change) {
         sums.velocity_change =
             duet_renew(p, DUET_EARLIER_UX, cell, ux) + duet_renew(p, DUET_EARLIER_UY, cell, uy);

@@ -25,6 +25,15 @@ DUET_KERNEL_INLINE void duet_pair_up(const duet_vec *population, duet_pairs *pai
 }
 
 DUET_KERNEL_INLINE duet_vec duet_sum_of_four(const duet_vec *v) { return (v[0] + v[1]) + (v[2] + v[3]); }
+DUET_KERNEL_INLINE duet_vec duet_moving_total(const duet_vec *population) {
+    duet_pairs pairs;
+    duet_pair_up(population, &pairs);
+    return duet_sum_of_four(pairs.sum);
+}
+DUET_KERNEL_INLINE duet_vec duet_total(const duet_vec *population) {
+    return population[0] + duet_moving_total(population);
+}
+
 DUET_KERNEL_INLINE duet_vec duet_diagonals_x(const duet_pairs *p) {
     return p->difference[2] - p->difference[3];
 }

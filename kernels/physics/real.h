@@ -25,6 +25,10 @@ DUET_KERNEL_INLINE void duet_store(duet_real *to, duet_vec value) { *to = value;
 DUET_KERNEL_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_MATH(fma)(a, b, c); }
 DUET_KERNEL_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_MATH(sqrt)(a); }
 DUET_KERNEL_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return a > b ? a : b; }
+DUET_KERNEL_INLINE duet_vec duet_min(duet_vec a, duet_vec b) { return a < b ? a : b; }
+DUET_KERNEL_INLINE duet_vec duet_if_above(duet_vec a, duet_real limit, duet_vec value) {
+    return a > limit ? value : 0;
+}
 typedef unsigned duet_wall_lanes;
 DUET_KERNEL_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, duet_vec clear) {
     return walls >> bit & 1 ? set : clear;

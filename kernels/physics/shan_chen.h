@@ -7,7 +7,7 @@
 
 #include "kernels/physics/flow.h"
 
-/* Each fluid's density in the cell that lies along each direction, and at 0 in the cell itself. */
+/* The make-up of the cell that lies along each direction, and at 0 in the cell itself. */
 typedef struct {
     duet_vec at[DUET_FLUIDS][DUET_Q];
 } duet_surroundings;
@@ -16,12 +16,6 @@ typedef struct {
     duet_vec density[DUET_FLUIDS], half_force[DUET_FLUIDS][2];
     duet_vec per_mass, ux, uy;
 } duet_mixture;
-
-DUET_KERNEL_INLINE duet_vec duet_fluid_density(const duet_vec *population, int fluid) {
-    duet_pairs pairs;
-    duet_pair_up(population + (ptrdiff_t)fluid * DUET_Q, &pairs);
-    return population[(ptrdiff_t)fluid * DUET_Q] + duet_sum_of_four(pairs.sum);
-}
 
 /* A wall stands for a density of the other fluid, which is negative if it attracts this one. */
 DUET_KERNEL_INLINE void duet_mix(const duet_vec *rate, const duet_surroundings *around, duet_wall_lanes walls,

@@ -38,6 +38,8 @@ static duet_status read_tree(struct duet_case_storage *storage, duet_notes *note
     spec->si = duet_case_has(spec, "lattice.dx");
     spec->has_scalar = duet_case_has(spec, "scalar");
     spec->has_shan_chen = duet_case_has(spec, "shan_chen");
+    spec->has_second_fluid = duet_case_has(spec, "second_fluid");
+    spec->geometry.stepped = spec->has_two_fluids = spec->has_second_fluid || spec->has_shan_chen;
     spec->has_medium = medium && strcmp(medium->meaning, "{}") != 0; /* all defaults is open fluid */
     DUET_TRY(duet_check_case(&reader));
     spec->text = duet_record_text(reader.pool, reader.root);

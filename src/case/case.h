@@ -28,7 +28,7 @@ typedef struct {
     duet_flow_condition flow;
     duet_value velocity[2], pressure;
     duet_scalar_condition scalar_kind;
-    duet_value scalar;
+    duet_value scalar; /* or, as an inflow, the phase */
 } duet_condition;
 
 typedef struct {
@@ -87,7 +87,8 @@ typedef struct {
 typedef struct {
     const char *path, *name; /* the file as it was named, and its stem */
     bool si;                 /* lattice.dx was given */
-    bool has_scalar, has_medium, has_shan_chen;
+    bool has_scalar, has_medium, has_second_fluid, has_shan_chen;
+    bool has_two_fluids; /* by either of those */
     struct {
         uint64_t size[2];
         double dx, dt;
@@ -103,6 +104,7 @@ typedef struct {
         duet_mirror mirror;
         duet_shape *shapes;
         size_t shape_count;
+        bool stepped; /* shapes are staircases: curved walls would not keep the masses of two fluids */
     } geometry;
     struct {
         double viscosity, density, acceleration[2], magic;
@@ -118,6 +120,10 @@ typedef struct {
         duet_value permeability, porosity;
         double dispersivity[2], depth;
     } medium;
+    struct {
+        double viscosity, density, surface_tension, contact_angle, width, mobility;
+        duet_value initial;
+    } second_fluid;
     struct {
         double coupling, adhesion, viscosity, dissolved;
         duet_value initial;

@@ -22,8 +22,9 @@ static duet_status list_words(duet_reader *reader, const duet_key *key, choice *
 
 /* The group that a field needs, if the case does not have it; otherwise NULL. */
 static const char *case_lacks(const duet_reader *reader, const char *field) {
-    const bool of_two = strcmp(field, "phase") == 0 || strncmp(field, "density", strlen("density")) == 0;
-    const char *group = of_two ? "shan_chen" : strcmp(field, "scalar") == 0 ? "scalar" : NULL;
+    const char *group = strcmp(field, "scalar") == 0 ? "scalar" : NULL;
+    if (strncmp(field, "density", strlen("density")) == 0) group = "shan_chen";
+    if (strcmp(field, "phase") == 0 && !duet_node_given(reader->root, "shan_chen")) group = "second_fluid";
     return group && !duet_node_given(reader->root, group) ? group : NULL;
 }
 

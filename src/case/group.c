@@ -115,7 +115,7 @@ duet_status duet_read_group(duet_reader *reader, const char *scope, duet_node *g
     for (size_t i = 0; i < duet_key_count; i++) DUET_TRY(settle_choice(reader, scope, group, &duet_keys[i]));
     for (const duet_key *key = duet_keys; key < duet_keys + duet_key_count; key++) {
         const char *name = duet_key_in(key, scope);
-        if (name && key->type) DUET_TRY(read_key(reader, key, name, group, (char *)base + key->offset));
+        if (name) DUET_TRY(read_key(reader, key, name, group, (char *)base + key->offset));
     }
     return duet_join_meanings(reader, group);
 }

@@ -122,6 +122,25 @@ const duet_key duet_keys[] = {
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
      "Etch depth h of a micromodel: adds the drag 12 nu u / h^2", CASE(medium.depth)},
 
+    {"second_fluid", &duet_type_group, "{}", ANY, "",
+     "A fluid that does not mix with the first, by a conservative phase field", WHOLE,
+     .needs = "second_fluid"},
+    {"second_fluid.surface_tension", &duet_type_number, NULL, NOT_NEGATIVE, "N/m", "Between the two fluids",
+     CASE(second_fluid.surface_tension), .required = true, .needs = "second_fluid"},
+    {"second_fluid.viscosity", &duet_type_number, NULL, POSITIVE, "m^2/s",
+     "Kinematic viscosity; that of the first fluid if left out", CASE(second_fluid.viscosity)},
+    {"second_fluid.density", &duet_type_number, NULL, POSITIVE, "kg/m^3",
+     "Density; that of the first fluid if left out", CASE(second_fluid.density)},
+    {"second_fluid.contact_angle", &duet_type_number, "90", "[0, 180]", "degrees",
+     "On all solids and walls, measured through the second fluid: below 90 it wets them",
+     CASE(second_fluid.contact_angle)},
+    {"second_fluid.initial", &duet_type_field, "0", ANY, "",
+     "Its share at the start, 0 or 1; the edges are smoothed", CASE(second_fluid.initial)},
+    {"second_fluid.width", &duet_type_number, "6", "[4, 32]", "cells",
+     "Of the interface, whose profile is (1 + tanh(2 distance / width)) / 2", CASE(second_fluid.width)},
+    {"second_fluid.mobility", &duet_type_number, "0.05", "[0.002, 0.5]", "cells^2/step",
+     "How fast the interface restores that profile", CASE(second_fluid.mobility)},
+
     {"shan_chen", &duet_type_group, "{}", ANY, "",
      "A second fluid, by the two-component pseudopotential model, in lattice units", WHOLE,
      .needs = "shan_chen"},
@@ -217,6 +236,9 @@ const duet_key duet_keys[] = {
      SIDE(segment.condition.scalar), SCALAR_CONDITION},
     {"side.scalar_supply", &duet_type_signal, NULL, ANY, "C m/s", "Flux into the domain",
      SIDE(segment.condition.scalar), SCALAR_CONDITION},
+    {"side.phase", &duet_type_signal, NULL, ANY, "",
+     "The second fluid's share in fluid that enters; 0 if left out", SIDE(segment.condition.scalar),
+     .choice = "scalar condition", .needs = "second_fluid"},
 
     {"shape", &duet_type_item, NULL, ANY, "",
      "An item of `geometry.shapes`: one outline, and any of the rest", WHOLE},
@@ -262,10 +284,6 @@ const duet_key duet_keys[] = {
      "A number, an expression in `x`, `y` and `t`, or a group with `table`", WHOLE},
     {"signal.table", &duet_type_file, NULL, ANY, "", "A CSV file of time and value, linear between rows",
      VALUE(value.path), .required = true},
-
-    {.name = "second_fluid"},
-
-    {.name = "side.phase"},
 };
 
 const size_t duet_key_count = DUET_COUNT(duet_keys);

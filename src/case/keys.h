@@ -26,8 +26,8 @@ typedef struct {
 
 struct duet_key {
     const char *name;
-    const duet_type *type; /* NULL for a key that this version refuses */
-    const char *fallback;  /* the default, written as for --set */
+    const duet_type *type;
+    const char *fallback; /* the default, written as for --set */
     const char *range; /* an interval, or the words in the order of their enum; NULL is any finite number */
     const char *unit, *help;
     size_t offset;       /* in the duet_case, or in the draft of the item that holds the key */

@@ -49,5 +49,6 @@ duet_status duet_check_members(const duet_reader *reader, const char *scope, con
 
 /* The checks that involve keys of several groups. */
 duet_status duet_check_case(const duet_reader *reader);
+duet_status duet_check_two_fluids(const duet_reader *reader);
 
 #endif

@@ -78,7 +78,7 @@ static void add_section(page *out, const duet_key *heading) {
     const size_t length = strlen(heading->name);
     const size_t hidden = heading->type == &duet_type_item ? length + 1 : 0; /* no one types "side." */
     for (const duet_key *key = duet_keys; key < duet_keys + duet_key_count; key++)
-        if (key->type && strncmp(key->name, heading->name, length) == 0 && key->name[length] == '.')
+        if (strncmp(key->name, heading->name, length) == 0 && key->name[length] == '.')
             add_row(out, key->name + hidden, key);
 }
 
@@ -90,8 +90,8 @@ char *duet_key_reference(bool markdown, duet_error *err) {
         add_plain(&out.text, INTRODUCTION, 0);
     add_heading(&out, "top level", "The keys that stand beside the groups below");
     for (const duet_key *key = duet_keys; key < duet_keys + duet_key_count; key++)
-        if (key->type && !key->type->is_heading && duet_key_in(key, "")) add_row(&out, key->name, key);
+        if (!key->type->is_heading && duet_key_in(key, "")) add_row(&out, key->name, key);
     for (const duet_key *key = duet_keys; key < duet_keys + duet_key_count; key++)
-        if (key->type && key->type->is_heading) add_section(&out, key);
+        if (key->type->is_heading) add_section(&out, key);
     return duet_text_finish(&out.text, err);
 }

@@ -43,42 +43,6 @@ static duet_status check_run(const duet_reader *reader) {
     return DUET_OK;
 }
 
-static duet_status check_at_rest(const duet_reader *reader, const duet_condition *condition,
-                                 const char *where) {
-    if (condition->flow == DUET_WALL || condition->flow == DUET_SLIP) return DUET_OK;
-    return duet_fail(reader->pool->err, DUET_E_INPUT,
-                     "%s: shan_chen takes only walls at rest, slip and periodic sides; drive its flow with "
-                     "flow.acceleration",
-                     where);
-}
-
-static duet_status check_shan_chen(const duet_reader *reader) {
-    static const struct {
-        const char *key, *rule;
-    } barred[] = {
-        {"scalar",
-         "the second population is either a scalar or a second fluid; keep one of scalar and shan_chen"},
-        {"lattice.dx", "shan_chen works in lattice units; remove lattice.dx"},
-        {"medium", "shan_chen needs the pores resolved; remove medium"},
-        {"flow.density", "both of shan_chen's fluids have a density of 1; remove flow.density"},
-        {"flow.initial_pressure",
-         "shan_chen's pressure follows from its densities; remove flow.initial_pressure"}};
-    const duet_case *spec = reader->spec;
-    const bool present[] = {spec->has_scalar, spec->si, spec->has_medium, spec->flow.density != 1,
-                            spec->flow.initial_pressure.kind != DUET_VALUE_NUMBER ||
-                                spec->flow.initial_pressure.number != 0};
-    for (size_t i = 0; i < DUET_COUNT(barred); i++)
-        if (present[i]) return duet_refuse(reader, given(reader, barred[i].key), "%s", barred[i].rule);
-    if (spec->flow.collision == DUET_REGULARIZED)
-        return duet_refuse(reader, given(reader, "flow.collision"), "shan_chen takes \"trt\" or \"bgk\"");
-    for (const duet_side *side = spec->sides; side != spec->sides + DUET_SIDES; side++)
-        for (size_t i = 0; i < side->segment_count; i++)
-            DUET_TRY(check_at_rest(reader, &side->segments[i].condition, side->segments[i].where));
-    for (size_t i = 0; i < spec->geometry.shape_count; i++)
-        DUET_TRY(check_at_rest(reader, &spec->geometry.shapes[i].condition, spec->geometry.shapes[i].where));
-    return DUET_OK;
-}
-
 typedef struct {
     const char *name, *where;
     size_t index;
@@ -139,7 +103,7 @@ duet_status duet_check_case(const duet_reader *reader) {
     const duet_case *spec = reader->spec;
     DUET_TRY(check_lattice(reader));
     DUET_TRY(check_run(reader));
-    if (spec->has_shan_chen) DUET_TRY(check_shan_chen(reader));
+    if (spec->has_two_fluids) DUET_TRY(duet_check_two_fluids(reader));
     DUET_TRY(check_names(spec, reader->pool));
     warn_if_idle(reader, "flow.magic", spec->flow.collision != DUET_TRT, "flow.collision is not trt");
     warn_if_idle(reader, "geometry.threshold", spec->geometry.solid.kind == DUET_SOLID_LISTED,

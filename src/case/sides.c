@@ -14,7 +14,8 @@ void duet_classify_condition(const duet_node *group, duet_condition *condition) 
     if (duet_node_find(group, "velocity")) condition->flow = DUET_VELOCITY;
     if (duet_node_find(group, "pressure")) condition->flow = DUET_PRESSURE;
     if (duet_node_find(group, "scalar")) condition->scalar_kind = DUET_SCALAR_FIXED;
-    if (duet_node_find(group, "scalar_inflow")) condition->scalar_kind = DUET_SCALAR_INFLOW;
+    if (duet_node_find(group, "scalar_inflow") || duet_node_find(group, "phase"))
+        condition->scalar_kind = DUET_SCALAR_INFLOW;
     if (duet_node_find(group, "scalar_supply")) condition->scalar_kind = DUET_SCALAR_SUPPLY;
 }
 
@@ -39,12 +40,13 @@ static duet_status read_segment(duet_reader *reader, duet_node *group, duet_segm
     duet_classify_condition(group, condition);
     if (segment->from >= segment->to)
         return duet_refuse(reader, group, "from = %g is not below to = %g", segment->from, segment->to);
+    const bool of_phase = duet_node_find(group, "phase");
     if (condition->scalar_kind == DUET_SCALAR_INFLOW &&
         (condition->flow == DUET_WALL || condition->flow == DUET_SLIP))
         duet_note(reader->notes, DUET_WARNING,
-                  "%s: no fluid enters here, so scalar_inflow brings nothing in; add a velocity or a "
-                  "pressure, or use scalar for a fixed value",
-                  condition->scalar.where);
+                  "%s: no fluid enters here, so %s brings nothing in; add a velocity or a pressure%s",
+                  condition->scalar.where, of_phase ? "phase" : "scalar_inflow",
+                  of_phase ? "" : ", or use scalar for a fixed value");
     return duet_keep_label(reader, group, &segment->where);
 }
 

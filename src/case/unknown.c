@@ -25,8 +25,7 @@ static const duet_key *nearest_key(const char *scope, const char *name) {
     const duet_key *nearest = NULL;
     for (int elsewhere = 0; elsewhere < 2; elsewhere++) {
         for (const duet_key *key = duet_keys; key < duet_keys + duet_key_count; key++) {
-            if (!key->type || key->type == &duet_type_item || !(elsewhere || duet_key_in(key, scope)))
-                continue;
+            if (key->type == &duet_type_item || !(elsewhere || duet_key_in(key, scope))) continue;
             const char *dot = strrchr(key->name, '.');
             if (duet_guess_offer(&guess, dot ? dot + 1 : key->name)) nearest = key;
         }
@@ -61,7 +60,6 @@ duet_status duet_check_members(const duet_reader *reader, const char *scope, con
     for (const duet_node *member = group->first; member; member = member->next) {
         const duet_key *key = find_key(scope, member->name);
         if (!key) return refuse_unknown(reader, scope, member);
-        if (!key->type) return duet_refuse(reader, member, "not in this version of Duet; remove it");
         for (const duet_node *earlier = group->first; earlier != member; earlier = earlier->next)
             if (strcasecmp(earlier->name, member->name) == 0)
                 return duet_refuse(reader, member, "given twice, first at %s; keep one",

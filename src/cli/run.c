@@ -8,6 +8,17 @@
 #include <signal.h>
 #include <stdio.h>
 
+static void print_fluids(const duet_case *spec, const duet_sample *final) {
+    const double pressure = duet_sample_value(final, "capillary_pressure"),
+                 first = duet_sample_value(final, "relative_permeability0");
+    printf(DUET_LABEL "%.4g", "saturation", duet_sample_value(final, "saturation"));
+    if (!isnan(pressure)) printf("; capillary pressure %.4g%s", pressure, spec->si ? " Pa" : "");
+    if (!isnan(first))
+        printf("; relative permeabilities %.4g and %.4g", first,
+               duet_sample_value(final, "relative_permeability1"));
+    printf("\n");
+}
+
 static void print_outcome(const duet_case *spec, const char *folder, const duet_outcome *outcome) {
     printf(DUET_LABEL "%llu steps", outcome->ending == DUET_STEADY ? "steady after" : "ran to",
            (unsigned long long)outcome->steps);
@@ -15,10 +26,11 @@ static void print_outcome(const duet_case *spec, const char *folder, const duet_
     printf("; took %s at %.0f MLUPS\n", duet_duration(outcome->seconds).text, outcome->mlups);
     if (!isnan(outcome->permeability)) {
         const bool settled = outcome->ending == DUET_STEADY || duet_last_stage(spec) == DUET_STAGE_FROZEN ||
-                             outcome->permeability == 0;
+                             outcome->permeability == 0 || spec->has_two_fluids;
         duet_print_permeability(outcome->permeability, spec->si,
                                 settled ? "" : ", if the flow is steady and creeping");
     }
+    if (spec->has_two_fluids && outcome->final.count > 0) print_fluids(spec, &outcome->final);
     printf(DUET_LABEL "%s\n", "results", folder);
 }
 

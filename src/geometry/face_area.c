@@ -54,14 +54,18 @@ static bool continues_slope(const int *headings, ptrdiff_t i, ptrdiff_t way) {
     return abs(headings[i + way * run]) != 2;
 }
 
-double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey) {
+/* Along the face and across it; nearer faces weigh more. */
+typedef struct {
+    double along, across, in_bumps;
+} tangent;
+
+static tangent tangent_at(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey) {
     int outline[2 * TRACED + 1], *headings = outline + TRACED;
     for (size_t i = 0; i < DUET_COUNT(outline); i++) outline[i] = UNTRACED;
     headings[0] = 0;
     for (ptrdiff_t way = -1; way <= 1; way += 2)
         trace(geometry, (int64_t)x, (int64_t)y, ex, ey, way, headings);
 
-    /* The tangent, along and across the face; nearer faces weigh more. */
     double along = REACH + 1, across = 0, in_bumps = 0;
     for (ptrdiff_t way = -1; way <= 1; way += 2) {
         double rise = 0, fall = 0;
@@ -74,6 +78,19 @@ double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y
         across += rise - fall;
         in_bumps += 2 * fmin(rise, fall);
     }
+    return (tangent){along, across, in_bumps};
+}
+
+double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey) {
+    const tangent t = tangent_at(geometry, x, y, ex, ey);
     /* 1 / (|nx| + |ny|), less the flanks of bumps such as the lone pixel that caps a digitised disc. */
-    return sqrt(along * along + across * across) / (along + fabs(across) + in_bumps);
+    return sqrt(t.along * t.along + t.across * t.across) / (t.along + fabs(t.across) + t.in_bumps);
+}
+
+void duet_geometry_face_normal(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey,
+                               double normal[2]) {
+    const tangent t = tangent_at(geometry, x, y, ex, ey);
+    const double length = sqrt(t.along * t.along + t.across * t.across);
+    normal[0] = (t.along * ex - t.across * ey) / length;
+    normal[1] = (t.along * ey + t.across * ex) / length;
 }

@@ -63,6 +63,10 @@ bool duet_geometry_crossing(const duet_geometry *geometry, size_t x, size_t y, i
  * along the axis (ex, ey) stands for: 1 on a straight wall, about 0.71 on a diagonal staircase. */
 double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey);
 
+/* The unit normal of that surface, into the solid. */
+void duet_geometry_face_normal(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey,
+                               double normal[2]);
+
 /* Fills nx * ny values at the cell centres, 0 in solid cells. NaN in a fluid cell is refused, and so is
  * infinity unless it is allowed. */
 duet_status duet_field_sample(const duet_value *field, const duet_geometry *geometry, bool allow_infinity,

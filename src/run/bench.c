@@ -20,6 +20,9 @@ const duet_bench_model duet_bench_models[] = {
     {"medium", "flow and dispersing scalar in a porous medium",
      "scalar = { diffusivity = 0.02; }; medium = { permeability = 1000; porosity = 0.9; dispersivity = [1, "
      "0.2]; };"},
+    {"second-fluid", "two fluids by the phase field",
+     "second_fluid = { density = 0.5; viscosity = 0.2; surface_tension = 0.005; contact_angle = 60; initial "
+     "= \"sin(x / 23) > cos(y / 19)\"; };"},
     {"shan-chen", "two Shan-Chen fluids",
      "shan_chen = { coupling = 3; initial = \"0.5 + 0.1 * noise(x, y)\"; };"},
     {NULL, NULL, NULL}};

@@ -43,6 +43,24 @@ static void describe_convection(const duet_problem *problem, duet_text *text) {
                       lift * height * height * height / (nu * diffusivity), nu / diffusivity);
 }
 
+static void describe_second_fluid(const duet_problem *problem, duet_text *text) {
+    const duet_case *spec = problem->spec;
+    const duet_survey *survey = &problem->survey;
+    const double tension = spec->second_fluid.surface_tension,
+                 speed = survey->imposed_speed > 0 ? survey->imposed_speed : survey->likely_speed;
+    const double first = duet_dynamic_viscosity(spec, 0), second = duet_dynamic_viscosity(spec, 1);
+    duet_text_add(
+        text, DUET_LABEL "the second is %.3g times as dense and %.3g times as viscous; contact angle %g\n",
+        "two fluids", duet_fluid_density(spec, 1) / duet_fluid_density(spec, 0), second / first,
+        spec->second_fluid.contact_angle);
+    if (tension == 0) return;
+    duet_text_add(text, DUET_LABEL "capillary number %.3g at %.3g%s, Bond number %.3g over %.3g%s\n",
+                  "interface", fmax(first, second) * speed / tension, speed,
+                  spec->si ? " m/s" : " cells a step",
+                  duet_buoyant_weight(spec) * survey->pore_width * survey->pore_width / tension,
+                  survey->pore_width, spec->si ? " m" : " cells");
+}
+
 static void describe_shortcuts(const duet_problem *problem, duet_text *text) {
     const duet_scales *scales = &problem->scales;
     const bool corrects = scales->corrects && duet_stretch_of(problem, duet_first_stage(problem->spec));
@@ -74,7 +92,8 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
         duet_text_add(text,
                       DUET_LABEL "Shan-Chen, coupling %g, adhesion %g; the second is %.3g times as viscous\n",
                       "two fluids", spec->shan_chen.coupling, spec->shan_chen.adhesion,
-                      duet_second_viscosity(spec) / spec->flow.viscosity);
+                      duet_fluid_viscosity(spec, 1) / spec->flow.viscosity);
+    if (spec->has_second_fluid) describe_second_fluid(problem, text);
     if (duet_is_buoyant(spec)) describe_convection(problem, text);
 }
 

@@ -28,13 +28,15 @@ enum {
     LIST_LINKS,
     LIST_SHORTCUT,
     LIST_CORRECTIONS,
+    LIST_ONE_FLUID,
     LIST_HISTORIES,
     LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
 };
-static const char *const LIST_NAMES[LIST_COUNT] = {
-    "scales", "settled", "links", "shortcut", "corrections", "velocity_history", "scalar_history"};
+static const char *const LIST_NAMES[LIST_COUNT] = {"scales",           "settled",       "links",
+                                                   "shortcut",         "corrections",   "one_fluid",
+                                                   "velocity_history", "scalar_history"};
 
-enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
+enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, ONE_FLUID_COUNT = 2, TEST_COUNT = 3 };
 
 /* Links go by key, so the list does not depend on how a back end or a release numbers them. */
 enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
@@ -119,6 +121,8 @@ static duet_status save_lists(duet_run *run, saved_run *saved, duet_error *err) 
     const double settled[SETTLED_COUNT] = {(double)run->settled.steps, run->settled.distance};
     DUET_TRY(copy_list(saved, LIST_SCALES, scales, SCALE_COUNT, err));
     DUET_TRY(copy_list(saved, LIST_SETTLED, settled, SETTLED_COUNT, err));
+    const double one_fluid[ONE_FLUID_COUNT] = {s->one_fluid.permeability, s->one_fluid.of_box};
+    DUET_TRY(copy_list(saved, LIST_ONE_FLUID, one_fluid, ONE_FLUID_COUNT, err));
     const double shortcut[SHORTCUT_COUNT] = {s->haste, s->stretch, s->corrects};
     const duet_corrector *corrector = &run->solver.corrector;
     DUET_TRY(copy_list(saved, LIST_SHORTCUT, shortcut, SHORTCUT_COUNT, err));
@@ -206,6 +210,10 @@ duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *sc
                             .inertia = v[5],
                             .first_pressure = v[6],
                             .haste = 1};
+    if (duet_checkpoint_list(checkpoint, LIST_NAMES[LIST_ONE_FLUID])) {
+        DUET_TRY(find_list(checkpoint, LIST_ONE_FLUID, ONE_FLUID_COUNT, 1, &list, err));
+        scales->one_fluid = (duet_one_fluid){list->values[0], list->values[1]};
+    }
     if (!duet_checkpoint_list(checkpoint, LIST_NAMES[LIST_SHORTCUT])) return DUET_OK;
     DUET_TRY(find_list(checkpoint, LIST_SHORTCUT, SHORTCUT_COUNT, 1, &list, err));
     scales->haste = list->values[0];

@@ -132,7 +132,7 @@ static void begin_stage(duet_run *run) {
     tell_notes(run);
 }
 
-static duet_status run_stage(duet_run *run, bool restored, duet_error *err) {
+duet_status duet_run_stage(duet_run *run, bool restored, duet_error *err) {
     const bool has_output = run->solver.stage != DUET_STAGE_SETTLING;
     begin_stage(run);
     for (;; restored = false) {
@@ -175,6 +175,8 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
     DUET_TRY(saves ? duet_save_run(run, true, err) : duet_output_secure(run, err));
     if (!diverged && !settling)
         DUET_TRY(duet_solver_permeability(&run->solver, &outcome->permeability, run->notes, err));
+    if (run->problem.scales.one_fluid.of_box > 0)
+        outcome->permeability = run->problem.scales.one_fluid.permeability;
     outcome->steps = run->solver.step;
     outcome->time = duet_solver_time(&run->solver);
     outcome->porosity = run->problem.survey.porosity;
@@ -187,16 +189,17 @@ static duet_status conclude(duet_run *run, bool moved, duet_error *err) {
 static duet_status run_all_stages(duet_run *run, duet_error *err) {
     bool restored;
     DUET_TRY(duet_set_up_run(run, &restored, err));
+    if (run->outcome->ending == DUET_INTERRUPTED) return DUET_OK;
     if (run->solver.stage != DUET_STAGE_FROZEN)
         duet_warn_ahead(&run->problem, &run->speed_warnings, run->notes);
     duet_catch_interrupts();
-    DUET_TRY(run_stage(run, restored, err));
+    DUET_TRY(duet_run_stage(run, restored, err));
     if (run->solver.stage == DUET_STAGE_SETTLING) {
         run->outcome->settling_seconds = duet_seconds() - run->stage.started_at;
         if (!run->totals.diverged && run->verdict.state <= DUET_STEADY_ROUNDED) {
             restored = false;
             DUET_TRY(freeze_flow(run, err));
-            DUET_TRY(run_stage(run, restored, err));
+            DUET_TRY(duet_run_stage(run, restored, err));
         }
     }
     return conclude(run, !restored || run->solver.step > run->stage.first_step, err);

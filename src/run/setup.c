@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "run/earlier.h"
+#include "run/one_fluid.h"
 #include "run/resume.h"
 #include "run/summary.h"
 
@@ -92,15 +93,22 @@ static duet_status take_new_folder(duet_run *run, duet_error *err) {
                      folder);
 }
 
+duet_status duet_begin_solver(duet_run *run, duet_error *err) {
+    DUET_TRY(duet_solver_prepare(&run->solver, &run->problem, &run->options->engine,
+                                 duet_first_stage(run->spec), err));
+    DUET_TRY(duet_solver_attach(&run->solver, err));
+    return duet_solver_start(&run->solver, err);
+}
+
 static duet_status start_afresh(duet_run *run, duet_error *err) {
     const duet_case *spec = run->spec;
     const duet_engine *engine = &run->options->engine;
     if (spec->run.from) DUET_TRY(duet_earlier_read(spec, &run->earlier, run->notes, err));
     DUET_TRY(duet_problem_build(spec, engine, spec->run.from ? &run->earlier : NULL, NULL, &run->problem,
                                 run->notes, err));
-    DUET_TRY(duet_solver_prepare(&run->solver, &run->problem, engine, duet_first_stage(spec), err));
-    DUET_TRY(duet_solver_attach(&run->solver, err));
-    DUET_TRY(duet_solver_start(&run->solver, err));
+    DUET_TRY(duet_measure_one_fluid(run, err));
+    if (run->outcome->ending == DUET_INTERRUPTED) return DUET_OK;
+    DUET_TRY(duet_begin_solver(run, err));
     if (!run->folder) DUET_TRY(take_new_folder(run, err));
     return run->options->overwrite ? duet_folder_clear(run->folder, err) : DUET_OK;
 }
@@ -112,5 +120,6 @@ duet_status duet_set_up_run(duet_run *run, bool *restored, duet_error *err) {
         DUET_TRY(find_checkpoint(run, &checkpoint, restored, err));
     const duet_status status = *restored ? resume(run, &checkpoint, err) : start_afresh(run, err);
     if (*restored) duet_checkpoint_close(&checkpoint);
-    return status == DUET_OK ? duet_summary_withdraw(run, err) : status;
+    return status == DUET_OK && run->outcome->ending != DUET_INTERRUPTED ? duet_summary_withdraw(run, err)
+                                                                         : status;
 }

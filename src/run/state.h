@@ -55,4 +55,7 @@ typedef struct {
     } stage;
 } duet_run;
 
+/* Runs the solver's stage to its end, which the outcome then holds. */
+duet_status duet_run_stage(duet_run *run, bool restored, duet_error *err);
+
 #endif

@@ -51,7 +51,7 @@ static double patience(const duet_run *run) {
     if (is_watched(run, DUET_WATCH_VELOCITY))
         steps += (isfinite(survey->drag_length) ? width * width : length * length) / viscosity +
                  100 * viscosity * reach * reach;
-    if (spec->has_shan_chen)
+    if (spec->has_two_fluids)
         steps += 100 * length * length; /* drops trade fluid by diffusion */
     else if (is_watched(run, DUET_WATCH_SCALAR))
         steps +=

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "solver/fields.h"
+#include "solver/mixture.h"
 #include "solver/sides.h"
 #include "solver/survey.h"
 
@@ -105,14 +106,14 @@ static duet_range pressures_on_axis(const duet_survey *survey, int axis) {
     return both;
 }
 
-static bool lies_between_pressures(const duet_survey *survey, int axis) {
+bool duet_lies_between_pressures(const duet_survey *survey, int axis) {
     const duet_range *low = &survey->pressures[axis ? DUET_BOTTOM : DUET_LEFT], *high = low + 1;
     return !duet_range_is_empty(*low) && !duet_range_is_empty(*high);
 }
 
 bool duet_is_driven(const duet_problem *problem, int axis) {
     const duet_survey *survey = &problem->survey;
-    const bool between = lies_between_pressures(survey, axis);
+    const bool between = duet_lies_between_pressures(survey, axis);
     return survey->inflow[axis] > 0 || (between && duet_range_width(pressures_on_axis(survey, axis)) > 0) ||
            ((between || problem->geometry.periodic[axis]) && problem->spec->flow.acceleration[axis] != 0);
 }
@@ -122,14 +123,17 @@ static void expect_speed(duet_survey *survey, double peak, double likely) {
     survey->likely_speed = fmax(survey->likely_speed, likely);
 }
 
-static void estimate_through_flow(duet_problem *problem, int axis, passage way, double pressure_difference) {
+/* As if that fluid filled the pores. */
+static void estimate_through_flow(duet_problem *problem, int fluid, int axis, passage way,
+                                  double pressure_difference) {
     const duet_case *spec = problem->spec;
+    const double density = duet_fluid_density(spec, fluid);
     duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, length = (double)duet_cells_along(&problem->geometry, axis) * dx;
-    const double friction = spec->flow.viscosity * way.resistance / (dx * dx);
-    const bool through = problem->geometry.periodic[axis] || lies_between_pressures(survey, axis);
-    const double push = pressure_difference / spec->flow.density +
-                        (through ? fabs(spec->flow.acceleration[axis]) * length : 0);
+    const double friction = duet_fluid_viscosity(spec, fluid) * way.resistance / (dx * dx);
+    const bool through = problem->geometry.periodic[axis] || duet_lies_between_pressures(survey, axis);
+    const double push =
+        pressure_difference / density + (through ? fabs(spec->flow.acceleration[axis]) * length : 0);
 
     const double fed = survey->inflow[axis] * way.speed_per_rate / dx;
     double pushed = 0;
@@ -145,23 +149,43 @@ static void estimate_through_flow(duet_problem *problem, int axis, passage way, 
     const double hydrostatic = problem->geometry.periodic[axis] && !spec->geometry.image
                                    ? 0
                                    : fabs(spec->flow.acceleration[axis]) * length;
-    survey->pressure_spread =
-        fmax(survey->pressure_spread,
-             spec->flow.density * (survey->inflow[axis] * friction * way.winding + hydrostatic));
+    survey->pressure_spread = fmax(survey->pressure_spread,
+                                   density * (survey->inflow[axis] * friction * way.winding + hydrostatic));
 }
 
-/* Half the speed of free fall, or what viscosity or the medium allows if that is less. */
-static void estimate_convection(duet_problem *problem) {
-    const duet_case *spec = problem->spec;
+/* Half the speed of free fall, or what viscosity or the medium allows if that is less. Returns the height. */
+static double estimate_rise(duet_problem *problem, const double direction[2], double lift, double viscosity) {
     duet_survey *survey = &problem->survey;
-    const double *b = spec->scalar.buoyancy, dx = problem->geometry.dx;
-    const double lift = hypot(b[0], b[1]) * duet_range_width(survey->scalars);
-    const double height = (double)duet_cells_along(&problem->geometry, fabs(b[1]) >= fabs(b[0])) * dx;
+    const double height =
+        (double)duet_cells_along(&problem->geometry, fabs(direction[1]) >= fabs(direction[0])) *
+        problem->geometry.dx;
     const double conductivity =
         fmin(survey->pore_width * survey->pore_width / 64, survey->permeabilities.high / 2);
-    const double speed = fmin(sqrt(lift * height) / 2, lift * conductivity / spec->flow.viscosity);
+    const double speed = fmin(sqrt(lift * height) / 2, lift * conductivity / viscosity);
     expect_speed(survey, speed, speed);
-    survey->pressure_spread += spec->flow.density * lift * height / 4;
+    return height;
+}
+
+static void estimate_convection(duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    const double *b = spec->scalar.buoyancy,
+                 lift = hypot(b[0], b[1]) * duet_range_width(problem->survey.scalars);
+    const double height = estimate_rise(problem, b, lift, spec->flow.viscosity);
+    problem->survey.pressure_spread += spec->flow.density * lift * height / 4;
+}
+
+/* A meniscus across a typical pore is held back by viscosity or by inertia. */
+static void estimate_interfaces(duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    duet_survey *survey = &problem->survey;
+    const double tension = spec->second_fluid.surface_tension,
+                 heavy = duet_fluid_density(spec, duet_carried_fluid(spec));
+    const double friction = fmax(duet_dynamic_viscosity(spec, 0), duet_dynamic_viscosity(spec, 1));
+    const double jump =
+        2 * tension / fmax(survey->pore_width, spec->second_fluid.width * problem->geometry.dx);
+    expect_speed(survey, fmin(tension / (6 * friction), sqrt(jump / heavy)), 0);
+    survey->pressure_spread += jump;
+    estimate_rise(problem, spec->flow.acceleration, duet_buoyant_weight(spec) / heavy, friction / heavy);
 }
 
 static void estimate_from(duet_problem *problem, const passage ways[2]) {
@@ -182,13 +206,16 @@ static void estimate_from(duet_problem *problem, const passage ways[2]) {
                                                           : 2);
     for (int axis = 0; axis < 2; axis++) {
         /* Pressure sides that do not face each other still drive a flow, along some way round the corner. */
-        const bool own = lies_between_pressures(survey, axis),
-                   corner = axis == main && !lies_between_pressures(survey, !axis);
-        estimate_through_flow(problem, axis, ways[axis], own || corner ? duet_range_width(all_pressures) : 0);
+        const bool own = duet_lies_between_pressures(survey, axis),
+                   corner = axis == main && !duet_lies_between_pressures(survey, !axis);
+        for (int which = 0; which <= problem->spec->has_two_fluids; which++)
+            estimate_through_flow(problem, which, axis, ways[axis],
+                                  own || corner ? duet_range_width(all_pressures) : 0);
     }
     duet_range_join(&all_pressures, survey->first_pressures);
     survey->pressure_spread += duet_range_width(all_pressures);
     if (duet_is_buoyant(problem->spec)) estimate_convection(problem);
+    if (problem->spec->has_second_fluid) estimate_interfaces(problem);
 }
 
 duet_status duet_estimate_flow(duet_problem *problem, duet_error *err) {

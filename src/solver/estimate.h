@@ -7,6 +7,8 @@
 /* Completes problem->survey from the extremes that are already in it. */
 duet_status duet_estimate_flow(duet_problem *problem, duet_error *err);
 
+bool duet_lies_between_pressures(const duet_survey *survey, int axis);
+
 /* Whether sides or acceleration push fluid along an axis that it can enter and leave. */
 bool duet_is_driven(const duet_problem *problem, int axis);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "solver/mixture.h"
+#include "solver/shan_chen.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +26,7 @@ duet_status duet_initial_cells(const duet_problem *problem, duet_output field, d
     const duet_case *spec = problem->spec;
     const duet_value *const given[DUET_OUTPUTS] = {
         &spec->flow.initial_velocity[0], &spec->flow.initial_velocity[1], &spec->flow.initial_pressure,
-        &spec->scalar.initial, &spec->shan_chen.initial};
+        &spec->scalar.initial, duet_initial_phase(spec)};
     if (!problem->earlier || !problem->earlier->values[field])
         return field < DUET_OUT_DENSITY0
                    ? duet_cells_of(problem, given[field], out, err)

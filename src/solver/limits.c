@@ -1,7 +1,10 @@
 #include "solver/limits.h"
 
+#include "solver/advice.h"
 #include "solver/estimate.h"
 #include "solver/fields.h"
+#include "solver/fluid_limits.h"
+#include "solver/mixture.h"
 #include "solver/scales.h"
 #include "solver/sides.h"
 #include "solver/signals.h"
@@ -15,13 +18,9 @@ static const double REFUSED_SPEED = 0.3, WARNED_SPEED = 0.17, GOOD_SPEED = 0.05;
 static const double WARNED_CELL_REYNOLDS = 25, WARNED_REGULARIZED_CELL_REYNOLDS = 250,
                     WARNED_CELL_PECLET = 10;
 static const double WARNED_DENSITY_SPREAD = 0.05, LEAST_SINGLE_VISCOSITY = 1e-6;
-static const double WARNED_DRAG = 100, WARNED_TRANSVERSE_PECLET = 200;
+static const double WARNED_COMPRESSION_EXCESS = 5, WARNED_DRAG = 100, WARNED_TRANSVERSE_PECLET = 200;
 
 enum { WARNED_OF_MACH = 1, WARNED_OF_REYNOLDS = 2, WARNED_OF_PECLET = 4, WARNED_OF_DENSITY = 8 };
-
-typedef struct {
-    char text[200];
-} advice;
 
 duet_numbers duet_numbers_at(const duet_problem *problem, double speed) {
     const duet_case *spec = problem->spec;
@@ -35,44 +34,9 @@ duet_numbers duet_numbers_at(const duet_problem *problem, double speed) {
         .length = length,
         .reynolds = speed * length / spec->flow.viscosity,
         .cell_reynolds =
-            speed * fmin(units.dx, sqrt(problem->survey.permeabilities.high)) / spec->flow.viscosity,
+            speed * fmin(units.dx, sqrt(problem->survey.permeabilities.high)) / duet_least_viscosity(spec),
         .cell_peclet = spec->has_scalar ? speed * units.dx / spreading : 0,
-
     };
-}
-
-/* How to make the lattice speed `factor` times smaller. */
-static advice slower(const duet_problem *problem, double factor) {
-    advice cure;
-    if (!problem->spec->si)
-        snprintf(
-            cure.text, sizeof cure.text,
-            "Lower the speeds, the viscosity and any diffusivity %.2g times, and forces and pressures by "
-            "the square of that; the flow stays similar",
-            factor);
-    else
-        snprintf(cure.text, sizeof cure.text, "Set lattice.dt = %.2g%s", problem->scales.dt / factor,
-                 problem->spec->lattice.dt > 0 ? ", or leave it out to have it chosen" : "");
-    return cure;
-}
-
-/* How to make the cells at least `factor` times smaller. */
-static advice finer(const duet_problem *problem, double factor) {
-    const duet_case *spec = problem->spec;
-    const double whole = ceil(factor * (1 - 1e-4));
-    advice cure;
-    const int used =
-        spec->geometry.image
-            ? snprintf(cure.text, sizeof cure.text, "Set geometry.refine = %.0f",
-                       whole * (double)spec->geometry.refine)
-            : snprintf(cure.text, sizeof cure.text, "To refine, make lattice.size %.0f times larger", whole);
-    if (spec->si)
-        snprintf(cure.text + used, sizeof cure.text - (size_t)used, " with lattice.dx = %.6g",
-                 spec->lattice.dx / whole);
-    else
-        snprintf(cure.text + used, sizeof cure.text - (size_t)used,
-                 " with the viscosity and any diffusivity %.0f times larger", whole);
-    return cure;
 }
 
 static bool first_time(unsigned *warned, unsigned warning) {
@@ -86,13 +50,13 @@ static double cell_reynolds_limit(const duet_case *spec) {
 }
 
 /* How to bring a cell Reynolds number within bounds. The regularized collision is the cheaper cure. */
-static advice steadier(const duet_problem *problem, double cell_reynolds) {
+static duet_advice steadier(const duet_problem *problem, double cell_reynolds) {
     const double factor = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
-    if (problem->spec->flow.collision == DUET_REGULARIZED || problem->spec->has_shan_chen)
-        return finer(problem, fmax(factor, 2));
-    advice cure;
+    if (problem->spec->flow.collision == DUET_REGULARIZED || problem->spec->has_two_fluids)
+        return duet_finer(problem, fmax(factor, 2));
+    duet_advice cure;
     snprintf(cure.text, sizeof cure.text, "Set flow.collision = \"regularized\"%s%.150s",
-             factor > 1 ? ". " : "", factor > 1 ? finer(problem, factor).text : "");
+             factor > 1 ? ". " : "", factor > 1 ? duet_finer(problem, factor).text : "");
     return cure;
 }
 
@@ -104,7 +68,7 @@ static void warn_of_speed(const duet_problem *problem, double speed, const char 
         duet_note(notes, DUET_WARNING,
                   "%s: the flow %s %.2g cells a step (Mach %.2g), where compressibility distorts it. %s.",
                   duet_case_where(spec, "flow"), verb, numbers.lattice_speed, numbers.mach,
-                  slower(problem, numbers.lattice_speed / GOOD_SPEED).text);
+                  duet_slower(problem, numbers.lattice_speed / GOOD_SPEED).text);
     if (numbers.cell_reynolds > cell_reynolds_limit(spec) && first_time(warned, WARNED_OF_REYNOLDS))
         duet_note(notes, DUET_WARNING,
                   "%s: the cell Reynolds number %s %.3g; above %g the run may diverge. %s.",
@@ -114,12 +78,24 @@ static void warn_of_speed(const duet_problem *problem, double speed, const char 
         duet_note(notes, DUET_WARNING,
                   "%s: the cell Peclet number %s %.3g; above %g, sharp fronts overshoot their range. %s.",
                   duet_case_where(spec, "scalar.diffusivity"), verb, numbers.cell_peclet, WARNED_CELL_PECLET,
-                  finer(problem, numbers.cell_peclet / WARNED_CELL_PECLET).text);
+                  duet_finer(problem, numbers.cell_peclet / WARNED_CELL_PECLET).text);
+}
+
+static void warn_of_compression(const duet_problem *problem, double pressure_spread, const char *verb,
+                                unsigned *warned, duet_notes *notes) {
+    const double compression = duet_compression(problem, pressure_spread),
+                 excess = compression / duet_good_compression(problem->spec);
+    if (excess > WARNED_COMPRESSION_EXCESS && first_time(warned, WARNED_OF_DENSITY))
+        duet_note(notes, DUET_WARNING,
+                  "%s: pressure compresses the lighter fluid on the lattice, by a share that %s %.2g. %s.",
+                  duet_case_where(problem->spec, "second_fluid"), verb, compression,
+                  duet_slower(problem, sqrt(excess)).text);
 }
 
 static void warn_of_density(const duet_problem *problem, double pressure_spread, const char *verb,
                             unsigned *warned, duet_notes *notes) {
     const duet_case *spec = problem->spec;
+    if (spec->has_second_fluid) warn_of_compression(problem, pressure_spread, verb, warned, notes);
     if (!spec->has_scalar || duet_first_stage(spec) != DUET_STAGE_TOGETHER) return;
     const double spread = pressure_spread / duet_units_of(problem, DUET_STAGE_TOGETHER).pressure /
                           (6 * duet_scalar_weight(problem, DUET_STAGE_TOGETHER));
@@ -127,7 +103,8 @@ static void warn_of_density(const duet_problem *problem, double pressure_spread,
         duet_note(
             notes, DUET_WARNING,
             "%s: pressure compresses the lattice fluid, and the error in the diffusivity %s %.2g%%. %s%s.",
-            duet_case_where(spec, "scalar"), verb, 100 * spread, slower(problem, sqrt(spread / 0.01)).text,
+            duet_case_where(spec, "scalar"), verb, 100 * spread,
+            duet_slower(problem, sqrt(spread / 0.01)).text,
             duet_is_buoyant(spec) ? ""
                                   : ". If the flow is steady, scalar.start = \"steady-flow\" avoids this");
 }
@@ -150,16 +127,21 @@ void duet_divergence_cure(const duet_problem *problem, bool scalar_alone, char *
         snprintf(text, size,
                  "Lower shan_chen.coupling, the adhesion or the acceleration, or bring both viscosities "
                  "nearer to 1/6");
+    else if (spec->has_second_fluid)
+        snprintf(text, size,
+                 "The interface is too fast, or too little damped. %.180s. If it still diverges: %.180s",
+                 duet_slower(problem, 2).text, duet_finer(problem, 2).text);
     else if (scalar_alone && spec->scalar.magic != 0.25)
         snprintf(text, size, "Leave scalar.magic at 1/4, which is the most stable value");
     else if (scalar_alone)
-        snprintf(text, size, "%s", finer(problem, fmax(2, numbers.cell_peclet / WARNED_CELL_PECLET)).text);
+        snprintf(text, size, "%s",
+                 duet_finer(problem, fmax(2, numbers.cell_peclet / WARNED_CELL_PECLET)).text);
     else if (numbers.cell_reynolds > WARNED_CELL_REYNOLDS / 4)
         snprintf(text, size, "The cells are too coarse for so low a viscosity. %s",
                  steadier(problem, numbers.cell_reynolds).text);
     else
         snprintf(text, size, "The flow is too fast for the lattice. %s",
-                 slower(problem, fmax(4, numbers.lattice_speed / GOOD_SPEED)).text);
+                 duet_slower(problem, fmax(4, numbers.lattice_speed / GOOD_SPEED)).text);
 }
 
 static const duet_value *varying_flow_signal(const duet_condition *condition) {
@@ -191,7 +173,7 @@ static void warn_of_fast_diffusion(const duet_problem *problem, duet_notes *note
         duet_note(notes, DUET_WARNING,
                   "%s: the scalar's relaxation time is %.3g, so it spreads in waves over its first tens of "
                   "cells. %s.",
-                  duet_case_where(spec, "scalar.diffusivity"), time, slower(problem, 2 * time - 1).text);
+                  duet_case_where(spec, "scalar.diffusivity"), time, duet_slower(problem, 2 * time - 1).text);
 }
 
 static void warn_of_medium(const duet_problem *problem, duet_notes *notes) {
@@ -262,12 +244,12 @@ duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, du
     const duet_case *spec = problem->spec;
     const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
     const double imposed = problem->survey.imposed_speed / units.velocity,
-                 viscosity = spec->flow.viscosity / units.viscosity;
+                 viscosity = duet_least_viscosity(spec) / units.viscosity;
     if (duet_first_stage(spec) == DUET_STAGE_SETTLING) DUET_TRY(check_flow_can_settle(spec, err));
     if (imposed >= REFUSED_SPEED)
         return duet_fail(err, DUET_E_INPUT, "%s moves %.3g cells a step; the method needs less than %g. %s.",
                          problem->survey.imposed_where, imposed, REFUSED_SPEED,
-                         slower(problem, imposed / GOOD_SPEED).text);
+                         duet_slower(problem, imposed / GOOD_SPEED).text);
     const double kick = hypot(spec->flow.acceleration[0], spec->flow.acceleration[1]) / units.acceleration;
     if (kick >= REFUSED_SPEED && !spec->has_medium)
         return duet_fail(
@@ -275,7 +257,7 @@ duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, du
             "%s: flow.acceleration adds %.3g cells a step to the speed in each step; the method needs "
             "speeds below %g. %s.",
             duet_case_where(spec, "flow.acceleration"), kick, REFUSED_SPEED,
-            slower(problem, sqrt(kick / 1e-4)).text);
+            duet_slower(problem, sqrt(kick / 1e-4)).text);
     if (viscosity < LEAST_SINGLE_VISCOSITY && spec->lattice.precision == DUET_SINGLE && !spec->has_medium)
         return duet_fail(
             err, DUET_E_INPUT,
@@ -286,6 +268,7 @@ duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, du
             : spec->lattice.dt > 0 ? "Leave lattice.dt out"
                                    : "Use smaller cells");
 
+    if (spec->has_second_fluid) DUET_TRY(duet_check_fluid_limits(problem, notes, err));
     warn_of_settings(problem, notes);
     return DUET_OK;
 }

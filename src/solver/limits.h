@@ -4,13 +4,11 @@
 
 #include "solver/problem.h"
 
-/* The numbers that decide accuracy and stability, for a peak speed in the case's units.
- */
+/* The numbers that decide accuracy and stability, for a peak speed in the case's units. */
 typedef struct {
     double lattice_speed, mach, cell_reynolds;
     double reynolds, length; /* the length is that of the Reynolds number */
     double cell_peclet;      /* 0 without a scalar */
-
 } duet_numbers;
 
 duet_numbers duet_numbers_at(const duet_problem *problem, double speed);

@@ -81,8 +81,11 @@ static duet_status consider_link(builder *b, duet_link_place place, size_t cell,
     duet_mesh *mesh = b->mesh;
     const unsigned walls = mesh->lattice.walls[cell];
     const bool blocked = duet_bounces(walls, place.direction);
-    duet_link_rule rule = {.link = {.direction = (uint8_t)place.direction, .tally = DUET_NO_TALLY},
-                           .side = DUET_NO_SIDE};
+    duet_link_rule rule = {
+        .link = {.direction = (uint8_t)place.direction,
+                 .neighbour = {(int8_t)-duet_ex(place.direction), (int8_t)-duet_ey(place.direction)},
+                 .tally = DUET_NO_TALLY},
+        .side = DUET_NO_SIDE};
     if (blocked) DUET_TRY(duet_rule_for(&b->context, place, walls, &rule, err));
     if (blocked && !rule.special) return DUET_OK;
 

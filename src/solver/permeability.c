@@ -89,7 +89,7 @@ duet_status duet_solver_permeability(duet_solver *solver, double *permeability, 
     const int axis = duet_is_driven(problem, 1);
     *permeability = NAN;
     if (duet_is_driven(problem, 0) == duet_is_driven(problem, 1) || problem->survey.has_moving_wall ||
-        duet_is_buoyant(problem->spec) || problem->spec->has_shan_chen)
+        duet_is_buoyant(problem->spec) || problem->spec->has_two_fluids)
         return DUET_OK;
     if (!problem->regions.percolates[axis]) {
         if (problem->survey.inflow[axis] == 0) *permeability = 0;

@@ -22,7 +22,8 @@ duet_stage duet_last_stage(const duet_case *spec) {
 }
 
 bool duet_has_output(const duet_case *spec, duet_output field) {
-    return field < DUET_OUT_SCALAR || (field == DUET_OUT_SCALAR ? spec->has_scalar : spec->has_shan_chen);
+    if (field == DUET_OUT_SCALAR) return spec->has_scalar;
+    return field < DUET_OUT_SCALAR || (field == DUET_OUT_PHASE ? spec->has_two_fluids : spec->has_shan_chen);
 }
 
 bool duet_starts_from(const duet_case *spec, duet_output field) {
@@ -40,6 +41,7 @@ bool duet_has_initial_pressure(const duet_problem *problem) {
 
 static duet_model model_for(const duet_case *spec, duet_stage stage) {
     if (spec->has_shan_chen) return DUET_MODEL_SHAN_CHEN;
+    if (spec->has_second_fluid) return DUET_MODEL_PHASE_FIELD;
     const bool extended_flow = spec->has_medium || spec->flow.collision == DUET_REGULARIZED;
     const bool extended_scalar = spec->has_medium || spec->scalar.decay != 0 ||
                                  spec->scalar.retardation != 1 || !duet_value_is_zero(&spec->scalar.source);
@@ -123,7 +125,7 @@ duet_status duet_problem_build(const duet_case *spec, const duet_engine *engine,
     DUET_TRY(duet_regions_find(&out->geometry, &out->regions, err));
     DUET_TRY(duet_survey_case(out, err));
     DUET_TRY(duet_check_outlets(out, notes, err));
-    if (spec->has_shan_chen) DUET_TRY(duet_check_mixture(out, notes, err));
+    if (spec->has_two_fluids) DUET_TRY(duet_check_mixture(out, notes, err));
     out->scales = resumed ? *resumed : duet_choose_scales(out);
     return duet_check_limits(out, notes, err);
 }

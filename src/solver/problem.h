@@ -44,12 +44,19 @@ typedef struct {
     double inflow[2];       /* the most that velocity sides pass along each axis */
     duet_range pressures[DUET_SIDES], first_pressures;
     duet_range scalars, first_scalars; /* "first": only initial values, and signals at t = 0 */
+    duet_range first_phases;           /* of two fluids; `scalars` then holds the phases that enter */
     double mean_initial[DUET_OUTPUTS];
     double porosity;                       /* of the sample, the medium's included */
     duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
     bool scalar_is_bounded;                /* nothing but its initial and boundary values feeds it */
     bool has_moving_wall;
 } duet_survey;
+
+/* How a single fluid flows through a case that defines relative permeabilities; otherwise all zero. */
+typedef struct {
+    double permeability;
+    double of_box; /* the same with any padding */
+} duet_one_fluid;
 
 /* What the solver chose. A checkpoint keeps these, so a resumed run goes on in the same lattice units. */
 typedef struct {
@@ -61,6 +68,7 @@ typedef struct {
     double haste;   /* by how much dt is longer than it would be without run.accelerate */
     double stretch; /* steps between its shortcuts, or 0 */
     bool corrects;  /* those include corrections of the pressure */
+    duet_one_fluid one_fluid;
 } duet_scales;
 
 typedef struct {

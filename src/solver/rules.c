@@ -67,11 +67,13 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     const duet_problem *problem = context->problem;
     duet_link *link = d->link;
     if (!context->has_scalar) return DUET_OK;
-    const double offset = problem->scales.scalar_offset;
+    const duet_conversion value =
+        duet_conversion_of(problem, problem->spec->has_two_fluids ? DUET_OUT_PHASE : DUET_OUT_SCALAR);
+    const double offset = value.offset;
     if (d->rule->passes_fluid) {
         link->scalar_rule = DUET_CARRY_INFLOW;
         link->scalar.factor =
-            (duet_is_buoyant(problem->spec) ? problem->scales.scalar_reference : 0) - offset;
+            ((duet_is_buoyant(problem->spec) ? problem->scales.scalar_reference : 0) - offset) / value.scale;
     }
     switch (condition->scalar_kind) {
     case DUET_SCALAR_SUPPLY:
@@ -83,8 +85,8 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
         return duet_signals_term(context->signals, &condition->scalar, d->at, 1, offset, &link->scalar,
                                  d->err);
     case DUET_SCALAR_INFLOW:
-        return duet_signals_term(context->signals, &condition->scalar, d->at, 1, offset, &link->scalar,
-                                 d->err);
+        return duet_signals_term(context->signals, &condition->scalar, d->at, 1 / value.scale, offset,
+                                 &link->scalar, d->err);
     default: return DUET_OK;
     }
 }
@@ -124,6 +126,7 @@ static duet_status through_side(const draft *d, int side) {
     link->neighbour[!axis] = (int8_t)-d->e[!axis];
     const size_t next = cell_at(d, link->neighbour[0], link->neighbour[1]);
     const duet_condition *beside = d->geometry->solid[next] ? NULL : condition_at(d, side, next);
+    if (!beside) link->neighbour[!axis] = 0;
     d->rule->side = side;
 
     if (duet_forces_flow(condition, side)) {
@@ -188,8 +191,9 @@ static duet_status onto_shape(draft *d, duet_crossing crossing, unsigned walls) 
     const double fraction = fabs(crossing.fraction - 0.5) < 1e-9 ? 0.5 : crossing.fraction;
     d->at[0] = crossing.at[0];
     d->at[1] = crossing.at[1];
-    /* Interpolation needs a second fluid cell along the link, and would not keep the masses of two fluids. */
-    if (!duet_bounces(walls, duet_opposite(d->link->direction)) && !d->context->problem->spec->has_shan_chen)
+    /* Interpolation needs a second fluid cell along the link. */
+    if (!duet_bounces(walls, duet_opposite(d->link->direction)) &&
+        !d->context->problem->spec->geometry.stepped)
         d->link->interpolation = (1 - 2 * fraction) / (1 + 2 * fraction);
     return add_shape(d, crossing);
 }

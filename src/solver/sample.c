@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "solver/estimate.h"
+#include "solver/mixture.h"
 #include "solver/probes.h"
 
 #include <math.h>
@@ -39,6 +41,62 @@ static void put(writer *w, const char *owner, const char *name, double value) {
     if (w->status == DUET_OK) w->sample->values[w->next++] = value + 0.0; /* never -0 */
 }
 
+static const char *const PER_FLUID[][DUET_FLUIDS] = {{"mass0", "mass1"},
+                                                     {"mean_ux0", "mean_ux1"},
+                                                     {"mean_uy0", "mean_uy1"},
+                                                     {"flow_rate0", "flow_rate1"},
+                                                     {"relative_permeability0", "relative_permeability1"}};
+enum { MASS, MEAN_U, FLOW_RATE = MEAN_U + 2, RELATIVE_PERMEABILITY };
+
+/* Shares out an amount of which the carried fluid has its part. */
+static void split(const writer *w, double whole, double part, double *shares) {
+    const int carried = duet_carried_fluid(w->solver->problem->spec);
+    shares[carried] = part;
+    shares[!carried] = whole - part;
+}
+
+static void put_each(writer *w, const char *owner, int quantity, double scale, const double *values) {
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+        put(w, owner, PER_FLUID[quantity][fluid], scale * values[fluid]);
+}
+
+/* The second fluid's mean pressure less the first's, away from their interface. */
+static double capillary_pressure(const writer *w, const duet_row_sums *sums) {
+    const double *bulk = sums->fluids + DUET_SUM_BULK, *density = sums->fluids + DUET_SUM_BULK_DENSITY;
+    const double sign = duet_carried_fluid(w->solver->problem->spec) ? 1 : -1;
+    return fmin(bulk[0], bulk[1]) < 1
+               ? NAN
+               : sign * w->units.pressure * (density[1] / bulk[1] - density[0] / bulk[0]);
+}
+
+static void put_fluids(writer *w, const duet_row_sums *sums) {
+    const duet_problem *problem = w->solver->problem;
+    const duet_case *spec = problem->spec;
+    const double pores = (double)problem->geometry.fluid_cells,
+                 per_cell = w->units.velocity / ((double)problem->geometry.nx * (double)problem->geometry.ny);
+    double volumes[DUET_FLUIDS], masses[DUET_FLUIDS], fluxes[2][DUET_FLUIDS];
+    split(w, pores, sums->scalar, volumes);
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+        masses[fluid] = spec->has_shan_chen
+                            ? sums->fluids[DUET_SUM_MAKE_UP + fluid]
+                            : duet_fluid_density(spec, fluid) * w->units.dx * w->units.dx * volumes[fluid];
+    put(w, NULL, "mass", masses[0] + masses[1]);
+    put_each(w, NULL, MASS, 1, masses);
+    put(w, NULL, "saturation", volumes[1] / pores);
+    put(w, NULL, "capillary_pressure", capillary_pressure(w, sums));
+    for (int axis = 0; axis < 2; axis++) {
+        split(w, axis ? sums->uy : sums->ux, sums->fluids[DUET_SUM_PHASE_UX + axis], fluxes[axis]);
+        put_each(w, NULL, MEAN_U + axis, per_cell, fluxes[axis]);
+    }
+    const double permeability = problem->scales.one_fluid.of_box;
+    if (permeability == 0) return;
+    const int axis = duet_is_driven(problem, 1);
+    for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+        fluxes[axis][fluid] *= duet_fluid_viscosity(spec, fluid);
+    put_each(w, NULL, RELATIVE_PERMEABILITY, per_cell / (permeability * spec->flow.acceleration[axis]),
+             fluxes[axis]);
+}
+
 static void put_totals(writer *w, const duet_row_sums *sums) {
     const duet_problem *problem = w->solver->problem;
     const double area = w->units.dx * w->units.dx,
@@ -49,10 +107,7 @@ static void put_totals(writer *w, const duet_row_sums *sums) {
     put(w, NULL, "mean_uy", w->units.velocity * sums->uy / cells);
     put(w, NULL, "max_speed", w->units.velocity * sqrt(sums->max_speed_squared));
     if (w->paired) {
-        put(w, NULL, "mass", sums->first_mass + sums->second_mass);
-        put(w, NULL, "mass0", sums->first_mass);
-        put(w, NULL, "mass1", sums->second_mass);
-        put(w, NULL, "saturation", sums->scalar / (double)problem->geometry.fluid_cells);
+        put_fluids(w, sums);
         return;
     }
     put(w, NULL, "mass",
@@ -81,10 +136,13 @@ static void credit_pressure_sides(const writer *w, const duet_row_sums *sums, du
 static void put_passage(writer *w, const char *name, const duet_reading *reading) {
     const double area = w->units.dx * w->units.dx, rate = area / w->units.dt;
     const bool flows = fabs(reading->volume) > 1e-5 * reading->gross_volume;
-    put(w, name, "flow_rate", rate * (w->paired ? reading->volume + reading->scalar : reading->volume));
+    /* Shan-Chen's f carries the first fluid alone. */
+    const double volume = reading->volume + (w->solver->problem->spec->has_shan_chen ? reading->scalar : 0);
+    put(w, name, "flow_rate", rate * volume);
     if (w->paired) {
-        put(w, name, "flow_rate0", reading->volume);
-        put(w, name, "flow_rate1", reading->scalar);
+        double volumes[DUET_FLUIDS];
+        split(w, volume, reading->scalar, volumes);
+        put_each(w, name, FLOW_RATE, rate, volumes);
     }
     if (!w->has_scalar) return;
     put(w, name, "scalar_flux", rate * reading->scalar);
@@ -135,7 +193,7 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
                 solver,
                 duet_units_of(solver->problem, solver->stage),
                 spec->has_scalar && duet_steps_g(solver->mesh.lattice.model),
-                spec->has_shan_chen,
+                spec->has_two_fluids,
                 0,
                 DUET_OK,
                 err};
@@ -154,7 +212,7 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
     for (int side = 0; side < DUET_SIDES; side++)
         if (!spec->sides[side].periodic) put_passage(&w, duet_side_names[side], &readings[side]);
     for (size_t i = 0; i < spec->geometry.shape_count; i++)
-        if (spec->geometry.shapes[i].name && !w.paired)
+        if (spec->geometry.shapes[i].name && !spec->has_shan_chen)
             put_shape(&w, &spec->geometry.shapes[i], &readings[duet_shape_meter(spec, i)]);
     for (size_t i = 0; i < spec->probe_count; i++) {
         if (spec->probes[i].kind == DUET_POINT)

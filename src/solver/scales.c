@@ -1,6 +1,7 @@
 #include "solver/scales.h"
 
 #include "solver/fields.h"
+#include "solver/fluid_limits.h"
 #include "solver/shortcut.h"
 #include "solver/units.h"
 
@@ -66,6 +67,7 @@ static double best_dt(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, crossing = dx / survey->peak_speed;
+    if (spec->has_second_fluid) return round_down(fmin(TARGET_SPEED * crossing, duet_two_fluid_dt(problem)));
     const bool darcy = duet_is_darcy_flow(problem);
     double dt =
         fmin(TARGET_SPEED * crossing, darcy ? darcy_reach(problem) * darcy_drag(problem) * crossing
@@ -123,7 +125,6 @@ duet_scales duet_choose_scales(const duet_problem *problem) {
         .scalar_reference = duet_case_has(spec, "scalar.reference")
                                 ? spec->scalar.reference
                                 : problem->survey.mean_initial[DUET_OUT_SCALAR],
-
     };
     if (duet_has_initial_pressure(problem))
         scales.first_pressure = problem->survey.mean_initial[DUET_OUT_PRESSURE] - scales.pressure_offset;

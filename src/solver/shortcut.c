@@ -43,7 +43,7 @@ static bool has_steady_boundaries(const duet_case *spec) {
 }
 
 static bool may_accelerate(const duet_case *spec) {
-    if (!spec->run.accelerate || spec->has_shan_chen || !has_steady_boundaries(spec)) return false;
+    if (!spec->run.accelerate || spec->has_two_fluids || !has_steady_boundaries(spec)) return false;
     if (spec->has_scalar) return duet_first_stage(spec) == DUET_STAGE_SETTLING;
     const bool follows_time =
         duet_case_has(spec, "run.time") || spec->output.every || spec->output.interval > 0;

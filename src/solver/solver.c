@@ -2,7 +2,10 @@
 
 #include "base/memory.h"
 #include "ranks/split.h"
+#include "solver/hydrostatic.h"
+#include "solver/phase_field.h"
 #include "solver/shortcut.h"
+#include "solver/wetting.h"
 
 #include <stdlib.h>
 
@@ -70,6 +73,7 @@ duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
     }
     DUET_TRY(engine->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
     if (solver->mesh.signals.count == 0) DUET_TRY(send_signals(solver, 1, err));
+    if (solver->problem->spec->has_second_fluid) return duet_write_wetting(solver, err);
     return duet_is_extended(solver->mesh.lattice.model) ? write_medium(solver, err) : DUET_OK;
 }
 
@@ -87,6 +91,14 @@ double duet_solver_time(const duet_solver *solver) {
     return (double)solver->step * duet_units_of(solver->problem, solver->stage).dt;
 }
 
+static duet_status first_cells(const duet_problem *problem, duet_output field, duet_cells *out,
+                               duet_error *err) {
+    if (field == DUET_OUT_PHASE) return duet_initial_share(problem, out, err);
+    if (field == DUET_OUT_PRESSURE && !duet_has_initial_pressure(problem))
+        return duet_hydrostatic_cells(problem, out, err);
+    return duet_initial_cells(problem, field, out, err);
+}
+
 duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const duet_model model = solver->mesh.lattice.model;
@@ -94,10 +106,13 @@ duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
         if (!duet_starts_from(problem->spec, field) ||
             !(field == DUET_OUT_SCALAR ? duet_steps_g(model) : duet_steps_f(model)))
             continue;
-        if (field == DUET_OUT_PRESSURE && !duet_has_initial_pressure(problem)) continue;
+        if (field == DUET_OUT_PRESSURE && !duet_has_initial_pressure(problem) &&
+            !problem->spec->has_second_fluid)
+            continue;
         duet_cells cells;
-        DUET_TRY(write_and_free(solver, duet_initial_cells(problem, field, &cells, err),
-                                duet_conversion_of(problem, field), &cells, err));
+        duet_conversion conversion = duet_conversion_of(problem, field);
+        if (field == DUET_OUT_PHASE) conversion.array = DUET_FIRST_FIELD_ARRAY + DUET_MAKE_UP;
+        DUET_TRY(write_and_free(solver, first_cells(problem, field, &cells, err), conversion, &cells, err));
     }
     solver->step = 0;
     return solver->backend->type->start(solver->backend, err);

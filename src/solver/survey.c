@@ -2,6 +2,7 @@
 
 #include "solver/estimate.h"
 #include "solver/fields.h"
+#include "solver/mixture.h"
 #include "solver/sides.h"
 #include "solver/signals.h"
 
@@ -139,6 +140,14 @@ static duet_status scan_initial_fields(duet_problem *problem, duet_error *err) {
     return DUET_OK;
 }
 
+static duet_status scan_initial_phase(duet_problem *problem, duet_error *err) {
+    duet_cells cells;
+    const duet_status status = duet_cells_of(problem, duet_initial_phase(problem->spec), &cells, err);
+    if (status == DUET_OK) problem->survey.first_phases = duet_cells_range(&problem->geometry, cells, NULL);
+    free(cells.values);
+    return status;
+}
+
 static double sample_porosity(const duet_geometry *geometry, duet_cells porosity) {
     if (!porosity.values) return geometry->porosity * porosity.uniform;
     double sum = 0, cells = 0;
@@ -167,9 +176,10 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
     *survey =
         (duet_survey){.first_pressures = duet_empty_range(),
-                      .scalar_is_bounded = !spec->has_shan_chen && duet_value_is_zero(&spec->scalar.source)};
+                      .scalar_is_bounded = !spec->has_two_fluids && duet_value_is_zero(&spec->scalar.source)};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
     DUET_TRY(scan_initial_fields(problem, err));
+    if (spec->has_two_fluids) DUET_TRY(scan_initial_phase(problem, err));
     DUET_TRY(scan_medium(problem, err));
     DUET_TRY(scan_sides(problem, err));
     DUET_TRY(scan_shapes(problem, err));

@@ -1,6 +1,8 @@
 #include "solver/units.h"
 
 #include "solver/mixture.h"
+#include "solver/phase_field.h"
+#include "solver/shan_chen.h"
 
 #include <math.h>
 
@@ -15,7 +17,8 @@ duet_units duet_units_of(const duet_problem *problem, duet_stage stage) {
         .dx = dx,
         .dt = dt,
         .velocity = velocity,
-        .pressure = scales->inertia * problem->spec->flow.density * velocity * velocity / 3,
+        .pressure = scales->inertia * duet_fluid_density(problem->spec, duet_carried_fluid(problem->spec)) *
+                    velocity * velocity / 3,
         .viscosity = scales->inertia * dx * velocity,
         .acceleration = scales->inertia * velocity / scales->dt,
         .diffusivity = dx * dx / dt,
@@ -24,14 +27,15 @@ duet_units duet_units_of(const duet_problem *problem, duet_stage stage) {
 
 duet_conversion duet_conversion_of(const duet_problem *problem, duet_output field) {
     const duet_units units = duet_units_of(problem, DUET_STAGE_TOGETHER);
+    const int carried = duet_carried_fluid(problem->spec);
     const duet_conversion all[DUET_OUTPUTS] = {
         {DUET_FIRST_FIELD_ARRAY + DUET_UX, units.velocity, 0},
         {DUET_FIRST_FIELD_ARRAY + DUET_UY, units.velocity, 0},
         {DUET_FIRST_FIELD_ARRAY + DUET_DENSITY, units.pressure, problem->scales.pressure_offset},
         {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, 1, problem->scales.scalar_offset},
-        {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, 1, 0},
-        {DUET_FIRST_FIELD_ARRAY + DUET_FLUID_DENSITY, 1, 0},
-        {DUET_FIRST_FIELD_ARRAY + DUET_FLUID_DENSITY + 1, 1, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_SCALAR, carried ? 1 : -1, !carried},
+        {DUET_FIRST_FIELD_ARRAY + DUET_MAKE_UP, 1, 0},
+        {DUET_FIRST_FIELD_ARRAY + DUET_MAKE_UP + 1, 1, 0},
     };
     return all[field];
 }
@@ -51,7 +55,8 @@ double duet_lattice_viscosity(const duet_problem *problem) {
 }
 
 /* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong the default becomes 3/8. */
-static double flow_magic(const duet_problem *problem) {
+double duet_flow_magic(const duet_problem *problem) {
+    if (problem->spec->has_second_fluid) return 0.25;
     const bool strong_drag = problem->survey.permeabilities.low <
                              STRONG_DRAG_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
     return strong_drag && problem->spec->flow.magic == 3.0 / 16 ? 3.0 / 8 : problem->spec->flow.magic;
@@ -66,7 +71,7 @@ static double shear_viscosity(const duet_problem *problem) {
 duet_relaxation_times duet_flow_times(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const double even = 3 * shear_viscosity(problem) / duet_units_of(problem, DUET_STAGE_TOGETHER).viscosity;
-    const double odd = spec->flow.collision == DUET_TRT   ? flow_magic(problem) / even
+    const double odd = spec->flow.collision == DUET_TRT   ? duet_flow_magic(problem) / even
                        : spec->flow.collision == DUET_BGK ? even
                                                           : 0.5;
     return (duet_relaxation_times){0.5 + even, 0.5 + odd};
@@ -123,8 +128,10 @@ static void set_scalar_rates(const duet_problem *problem, duet_stage stage, doub
 
 void duet_set_rates(const duet_problem *problem, duet_stage stage, duet_lattice *lattice) {
     if (duet_steps_f(lattice->model)) set_flow_rates(problem, duet_steps_g(lattice->model), lattice->rates);
-    if (duet_is_paired(lattice->model))
-        duet_set_mixture_rates(problem->spec, lattice->rates);
+    if (lattice->model == DUET_MODEL_PHASE_FIELD)
+        duet_set_phase_field_rates(problem, lattice);
+    else if (lattice->model == DUET_MODEL_SHAN_CHEN)
+        duet_set_shan_chen_rates(problem->spec, lattice->rates);
     else if (duet_steps_g(lattice->model))
         set_scalar_rates(problem, stage, lattice->rates);
     lattice->scalar_offset = problem->scales.scalar_offset;

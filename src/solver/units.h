@@ -32,6 +32,7 @@ double duet_scalar_weight(const duet_problem *problem, duet_stage stage);
 bool duet_is_darcy_flow(const duet_problem *problem);
 
 double duet_lattice_viscosity(const duet_problem *problem);
+double duet_flow_magic(const duet_problem *problem);
 
 typedef struct {
     double even, odd;

@@ -144,9 +144,9 @@ static const refusal refusals[] = {
     REFUSAL("did you mean circle?", SHAPE("circel = [1, 1, 1];")),
     REFUSAL("unknown key; the keys here are name, at, x, y", PROBE("qqq = 1;")),
     REFUSAL("side: unknown key", BASE "side = {};"),
-    REFUSAL("second_fluid: not in this version", BASE "second_fluid = {};"),
+    REFUSAL("surface_tension", BASE "second_fluid = {};"),
     REFUSAL("coupling", BASE "shan_chen = {};"),
-    REFUSAL("phase: not in this version", BASE LEFT("{ phase = 1; }")),
+    REFUSAL("needs second_fluid", BASE LEFT("{ phase = 1; }")),
     REFUSAL("needs geometry.image", BASE, {"geometry.raw_size=[1,1]"}),
     REFUSAL("'speed' is not one of all, ux", BASE, {"output.fields=ux,speed"}),
     REFUSAL("names no field", BASE, {"output.fields=[]"}),
@@ -241,7 +241,7 @@ START_TEST(the_reference_lists_keys_with_their_rules) {
                                  "scalar_inflow", "polygon", "table"};
     for (size_t i = 0; i < DUET_COUNT(names); i++)
         ck_assert(strstr(markdown, names[i]) && strstr(plain, names[i]));
-    ck_assert(!strchr(plain, '`') && !strstr(markdown, "second_fluid"));
+    ck_assert(!strchr(plain, '`'));
     free(markdown);
     free(plain);
 }

@@ -22,6 +22,9 @@
     "- 14.3)\"];" scalar "});"
 #define SHAN_CHEN                                                                                            \
     "shan_chen = { coupling = 3; adhesion = 0.2; viscosity = 0.2; initial = \"sin(x / 5) > cos(y / 4)\"; };"
+#define SECOND_FLUID(density)                                                                                \
+    "second_fluid = { surface_tension = 0.01; contact_angle = 50; viscosity = 0.2; density = " density       \
+    "; initial = \"sin(x / 9) > cos(y / 7)\"; };"
 #define MEDIUM                                                                                               \
     "medium = { permeability = \"x < 12 ? inf : 2 + noise(x, y)\"; porosity = \"0.7 + 0.2 * noise(y, x)\";"  \
     "           dispersivity = [0.8, 0.2]; };"
@@ -60,6 +63,13 @@ static const char *const TRIAL_CASES[] = {
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.15; collision = \"bgk\"; };" SHAN_CHEN
     "boundaries = { bottom = \"slip\"; }; probes = ({ name = \"s\"; x = 11; }, { name = \"t\"; y = 7; });",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, -1e-5]; };" SECOND_FLUID("8"),
+
+    "geometry = {" GRAINS POST("") "}; flow = { viscosity = 0.05; };" SECOND_FLUID(
+        "0.2") "boundaries = { left = { velocity = [\"0.01 * min(1, t / 9)\", 0]; phase = \"t < 20\"; }; "
+               "right = { pressure = 0; };"
+               "bottom = \"slip\"; top = { velocity = [0.01, 0]; }; }; probes = ({ name = \"s\"; x = 11; });",
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.3; };"
     "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; };",

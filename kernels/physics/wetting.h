@@ -1,0 +1,60 @@
+/* The phase that a cell sees beyond its walls. Each blocked direction shows the mirror image of a fluid cell
+ * of the 3 x 3, moved along the interface's profile by as much as the contact angle asks across that face. */
+#ifndef DUET_PHYSICS_WETTING_H
+#define DUET_PHYSICS_WETTING_H
+
+#include "kernels/physics/phase_field.h"
+
+/* Outside the interface a wall is neutral, or it would draw fluid into corners far ahead of a front. */
+#define DUET_WETTING_FRINGE ((duet_real)0.0475) /* c (1 - c) at c = 0.05 */
+
+/* The phase whose logit is `shift` higher, to third order. */
+DUET_KERNEL_INLINE duet_vec duet_shifted_phase(duet_vec c, duet_vec shift) {
+    const duet_vec q = duet_fma(-c, c, c);
+    const duet_vec bend = duet_fma(shift, (duet_real)(1.0 / 6) - q, (duet_real)0.5 - c);
+    return duet_fma(duet_if_above(q, DUET_WETTING_FRINGE, shift * q), duet_fma(shift, bend, duet_splat(1)),
+                    c);
+}
+
+/* `set` where the way along direction i is blocked. */
+DUET_KERNEL_INLINE duet_vec duet_if_blocked(duet_wall_lanes walls, int i, duet_vec set, duet_vec clear) {
+    return duet_choose(walls, duet_opposite(i) - 1, set, clear);
+}
+
+/* The first two parts of `wall` are the sizes of its normal along x and y. The others turn the slope of the
+ * mirrored values into the true slope along the wall, which the steps of a staircase would otherwise cut
+ * short. */
+DUET_KERNEL_INLINE void duet_wet(const duet_vec *rate, duet_wall_lanes walls, const duet_vec *wall,
+                                 duet_vec *c) {
+    DUET_UNROLL
+    for (int i = DUET_Q - 1; i > 0; i--) {
+        const int x = duet_direction(duet_ex(i), 0), y = duet_direction(0, duet_ey(i));
+        const duet_vec mirrored = duet_is_axis(i)
+                                      ? c[0]
+                                      : duet_if_blocked(walls, x, duet_if_blocked(walls, y, c[0], c[y]),
+                                                        duet_if_blocked(walls, y, c[x], c[0]));
+        c[i] = duet_if_blocked(walls, i, mirrored, c[i]);
+    }
+    duet_pairs around;
+    duet_vec slope[2];
+    duet_pair_up(c, &around);
+    duet_slope_of(&around, slope);
+    const duet_vec per_cell = duet_fma(wall[2], slope[0], wall[3] * slope[1]) /
+                              duet_max(duet_fma(-c[0], c[0], c[0]), duet_splat(DUET_WETTING_FRINGE));
+    const duet_vec along = duet_min(duet_max(per_cell, duet_splat(-1)), duet_splat(1));
+    const duet_vec shifts[2] = {duet_fma(along, wall[1], rate[DUET_WALL_RISE] * wall[0]),
+                                duet_fma(-along, wall[0], rate[DUET_WALL_RISE] * wall[1])},
+                   both = shifts[0] + shifts[1];
+    DUET_UNROLL
+    for (int i = DUET_PAIRS + 1; i < DUET_Q; i++) {
+        const int x = duet_direction(duet_ex(i), 0), y = duet_direction(0, duet_ey(i));
+        const duet_vec shift = duet_if_blocked(walls, x, duet_if_blocked(walls, y, both, shifts[0]),
+                                               duet_if_blocked(walls, y, shifts[1], both));
+        c[i] = duet_if_blocked(walls, i, duet_shifted_phase(c[i], shift), c[i]);
+    }
+    const duet_vec beyond[2] = {duet_shifted_phase(c[0], shifts[0]), duet_shifted_phase(c[0], shifts[1])};
+    DUET_UNROLL
+    for (int i = 1; i <= DUET_PAIRS; i++) c[i] = duet_if_blocked(walls, i, beyond[duet_ey(i) != 0], c[i]);
+}
+
+#endif
