@@ -148,11 +148,17 @@ DUET_KERNEL_INLINE void duet_even_gains(const duet_interface *cell, const duet_f
     even[3] = duet_scale_add((duet_real)-0.125, xy, diagonal);
 }
 
+/* Rounds to the spacing that numbers have just below 1. Sums of such values are exact, so that no fluid is
+ * lost, where a drop at rest would otherwise repeat the same rounding error at every step. */
+DUET_KERNEL_INLINE duet_vec duet_on_grid(duet_vec value) {
+    return (value + (duet_real)0.75) - (duet_real)0.75;
+}
+
 /* Returns the heavier fluid's amount. The resting values take what the moving ones leave. */
 DUET_KERNEL_INLINE duet_vec duet_collide_phases(const duet_vec *rate, const duet_interface *cell,
                                                 duet_vec *population, duet_flow_state *state) {
     duet_vec *f = population, *g = population + DUET_Q;
-    const duet_vec amount = duet_total(g);
+    const duet_vec arrived = duet_moving_total(g), amount = g[0] + arrived;
     duet_vec brought = cell->volume[1] * f[duet_opposite(1)];
     DUET_UNROLL
     for (int i = 2; i < DUET_Q; i++) brought = duet_fma(cell->volume[i], f[duet_opposite(i)], brought);
@@ -179,16 +185,16 @@ DUET_KERNEL_INLINE duet_vec duet_collide_phases(const duet_vec *rate, const duet
         out[i] = duet_scale_add(sign, odd, duet_fma(keep, f[back], even[k]));
         const duet_vec moved =
             duet_fma(-rate[DUET_PHASE_KEEP], f[back], duet_scale_add(-weight, pressure, out[i]));
-        out[DUET_Q + i] = duet_fma(
+        out[DUET_Q + i] = duet_on_grid(duet_fma(
             rate[DUET_PHASE_KEEP], g[back],
-            duet_fma(cell->c * cell->volume[i], moved, duet_scale_add(weight, rest, sign * sharpening[k])));
+            duet_fma(cell->c * cell->volume[i], moved, duet_scale_add(weight, rest, sign * sharpening[k]))));
         brought = duet_fma(-cell->volume[i], out[i], brought);
     }
     DUET_UNROLL
     for (int q = 1; q < DUET_POPULATIONS; q++)
         if (q != DUET_Q) population[q] = out[q];
     f[0] = duet_fma(cell->density[0], brought, f[0]);
-    g[0] = amount - duet_moving_total(g);
+    g[0] += arrived - duet_moving_total(g);
     return amount;
 }
 

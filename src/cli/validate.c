@@ -27,7 +27,9 @@ static duet_short_text number(double value) {
 
 static void print_check(void *context, const char *quantity, const duet_check *check) {
     char error[32] = "", allowed[32] = "or more";
-    if (!check->at_least) {
+    if (check->at_most) {
+        snprintf(allowed, sizeof allowed, "or less");
+    } else if (!check->at_least) {
         snprintf(error, sizeof error, "%+.2f%%", 100 * duet_check_error(check));
         snprintf(allowed, sizeof allowed, "%g%%", 100 * check->tolerance);
     }

@@ -18,8 +18,13 @@ const duet_benchmark duet_benchmarks[] = {
     {"darcy_layers", NULL, duet_measure_darcy_layers, "Darcy flow through two layers"},
     {"brinkman_channel", NULL, duet_measure_brinkman_channel, "Channel filled with a coarse medium"},
     {"henry", "henry.csv", duet_measure_henry, "Henry's saltwater wedge"},
+    {"laplace", NULL, duet_measure_laplace, "Drops at rest"},
     {"shan_chen_laplace", NULL, duet_measure_shan_chen_laplace, "Drops of a Shan-Chen fluid"},
-
+    {"sessile_drop", NULL, duet_measure_sessile_drop, "Contact angles of a drop on a wall"},
+    {"layered_flow", NULL, duet_measure_layered_flow, "Layers of two fluids in a channel"},
+    {"entry_pressure", NULL, duet_measure_entry_pressure, "A meniscus at the mouth of a slit"},
+    {"rising_bubble", "rising_bubble.csv", duet_measure_rising_bubble, "Bubble rising in a column"},
+    {"falling_drop", NULL, duet_measure_falling_drop, "Masses of two fluids in a closed box"},
 };
 
 const size_t duet_benchmark_count = DUET_COUNT(duet_benchmarks);

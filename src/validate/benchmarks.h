@@ -26,6 +26,14 @@ duet_status duet_measure_brinkman_channel(duet_trial *trial, duet_error *err);
 duet_status duet_measure_henry(duet_trial *trial, duet_error *err);
 
 /* two_fluids.c */
+duet_status duet_measure_laplace(duet_trial *trial, duet_error *err);
 duet_status duet_measure_shan_chen_laplace(duet_trial *trial, duet_error *err);
+duet_status duet_measure_layered_flow(duet_trial *trial, duet_error *err);
+duet_status duet_measure_rising_bubble(duet_trial *trial, duet_error *err);
+duet_status duet_measure_falling_drop(duet_trial *trial, duet_error *err);
+
+/* wetting.c */
+duet_status duet_measure_sessile_drop(duet_trial *trial, duet_error *err);
+duet_status duet_measure_entry_pressure(duet_trial *trial, duet_error *err);
 
 #endif

@@ -8,6 +8,7 @@ double duet_check_error(const duet_check *check) {
 
 bool duet_check_passes(const duet_check *check) {
     if (check->at_least) return isfinite(check->measured) && check->measured >= check->reference;
+    if (check->at_most) return isfinite(check->measured) && check->measured <= check->reference;
     return fabs(duet_check_error(check)) <= check->tolerance;
 }
 

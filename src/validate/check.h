@@ -8,7 +8,7 @@ typedef struct {
     double measured, reference;
     double tolerance; /* on the error */
     double scale;     /* what the error is a share of, such as the lid's speed; 0 stands for the reference */
-    bool at_least;    /* the reference is a lower bound instead */
+    bool at_least, at_most; /* the reference is such a bound instead */
     const char *source;
 } duet_check;
 
