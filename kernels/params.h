@@ -73,6 +73,10 @@ typedef enum {
     DUET_FIELD_COUNT = DUET_WETTING + DUET_WETTING_PARTS
 } duet_field;
 
+/* This near a pure fluid a wall is neutral, or it would draw the other into corners far ahead of a front. At
+ * 0.03, a film still creeps along rough walls. */
+#define DUET_NEUTRAL_PHASE 0.05
+
 /* Constants of the collisions, with weights folded in. A "keep" is (1 - relaxation rate) / 2. */
 typedef enum {
     DUET_KEEP_EVEN,

@@ -12,7 +12,7 @@ static duet_cuda_march marching() {
 /* The fastest on an H100, by how many registers a cell takes: depth, columns, warps and parked levels. */
 template <duet_model MODEL, int COUNT, bool EXTENDED> static void choose_marches(duet_cuda_march *marches) {
     constexpr bool SINGLE = DUET_REAL_BITS == 32, ONE_SET = COUNT == DUET_Q;
-    if constexpr (PAIRED<MODEL>) {
+    if constexpr (PAIRED<MODEL>) { /* not timed: the deepest that about fits the registers */
         marches[0] = marching < MODEL, COUNT, SINGLE ? 3 : 2, 1, SINGLE ? 12 : 8, 1 > ();
     } else if constexpr (EXTENDED) { /* with both sets, tiles are faster */
         if constexpr (ONE_SET) marches[0] = marching < MODEL, COUNT, SINGLE ? 5 : 4, 1, 12, 0 > ();

@@ -5,8 +5,7 @@
 
 #include "kernels/physics/phase_field.h"
 
-/* Outside the interface a wall is neutral, or it would draw fluid into corners far ahead of a front. */
-#define DUET_WETTING_FRINGE ((duet_real)0.0475) /* c (1 - c) at c = 0.05 */
+#define DUET_WETTING_FRINGE ((duet_real)(DUET_NEUTRAL_PHASE * (1 - DUET_NEUTRAL_PHASE)))
 
 /* The phase whose logit is `shift` higher, to third order. */
 DUET_KERNEL_INLINE duet_vec duet_shifted_phase(duet_vec c, duet_vec shift) {

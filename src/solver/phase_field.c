@@ -29,6 +29,12 @@ bool duet_is_closed(const duet_case *spec) {
  * Fitted to large drops at widths of 4, 6 and 8. */
 static double discrete_tension(double width) { return 1 - (4.0 / 3 - 3 / (width * width)) / (width * width); }
 
+/* The share of a wall's energy, the integral of 6 c (1 - c), that lies between the neutral phases. */
+static double wetting_share(void) {
+    const double c = DUET_NEUTRAL_PHASE;
+    return 1 - 2 * c * c * (3 - 2 * c);
+}
+
 void duet_set_phase_field_rates(const duet_problem *problem, duet_lattice *lattice) {
     const duet_case *spec = problem->spec;
     const int heavy = duet_carried_fluid(spec);
@@ -52,8 +58,8 @@ void duet_set_phase_field_rates(const duet_problem *problem, duet_lattice *latti
     rate[DUET_PHASE_REST] = (2 - odd_rate) / 36;
     rate[DUET_SHARPENING] = odd_rate * mobility / (3 * width);
     rate[DUET_PHASE_LAG] = 2 / (odd_rate * mobility);
-    rate[DUET_WALL_RISE] =
-        (heavy ? 4 : -4) / width * sin((90 - spec->second_fluid.contact_angle) * M_PI / 180);
+    rate[DUET_WALL_RISE] = (heavy ? 4 : -4) / width *
+                           sin((90 - spec->second_fluid.contact_angle) * M_PI / 180) / wetting_share();
     lattice->records_amount = duet_is_closed(spec);
 }
 
