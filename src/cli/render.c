@@ -24,7 +24,7 @@ static const settings defaults = {.scale = 1};
 #define AT(member) offsetof(settings, member)
 static const duet_flag flags[] = {
     {"--field", "F", DUET_TEXT, AT(field), 0, 0,
-     "a stored field, speed, vorticity, stream_function or solid (scalar, else speed)"},
+     "a stored field, speed, vorticity, stream_function or solid (scalar, phase, or else speed)"},
     {"--output", "FILE", DUET_TEXT, AT(output), 0, 0, "a picture (.png, .pdf, .svg) or an animation (.gif)"},
     {"--step", "N", DUET_TEXT, AT(step), 0, 0,
      "a step, first or last (last); for a GIF also FROM:TO or all (all)"},
@@ -141,6 +141,7 @@ static const char *choose_field(const settings *given, const duet_result *result
     if (given->field) return given->field;
     const char *fields[DUET_MAX_FIELDS] = {"solid"};
     duet_main_fields(result, fields);
+    if (duet_result_has(result, "phase")) return "phase";
     return duet_result_has(result, "scalar") ? "scalar" : fields[0];
 }
 

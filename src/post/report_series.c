@@ -10,11 +10,16 @@
 
 /* Columns that share a chart, by what they measure. Those with no title are not charted here. */
 static const struct {
-    const char *title, *symbol, *si_units, *quantities[3];
+    const char *title, *symbol, *si_units, *quantities[4];
     bool is_rate; /* it is of the step that has just ended, so its 0 at step 0 means nothing */
 } monitors[] = {
     {"Velocity", "u", "m/s", {"mean_ux", "mean_uy", "max_speed"}, false},
+    {"Saturation", "S", "", {"saturation"}, false},
+    {"Capillary pressure", "p", "Pa", {"capillary_pressure"}, false},
+    {"Relative permeabilities", "kr", "", {"relative_permeability0", "relative_permeability1"}, false},
+    {"Mean velocity of each fluid", "u", "m/s", {"mean_ux0", "mean_ux1", "mean_uy0", "mean_uy1"}, false},
     {"Flow rates", "flow rate", "m\u00b2/s", {"flow_rate"}, true},
+    {"Flow rates of each fluid", "flow rate", "m\u00b2/s", {"flow_rate0", "flow_rate1"}, true},
     {"Forces", "force", "N/m", {"force_x", "force_y"}, true},
     {"Scalar in the domain", "integral of c", "m\u00b2", {"scalar_total"}, false},
     {"Range of the scalar", "c", "", {"scalar_min", "scalar_max"}, false},
@@ -22,8 +27,9 @@ static const struct {
     {"Velocity at the probes", "u", "m/s", {"ux", "uy"}, false},
     {"Pressure at the probes", "p", "Pa", {"pressure"}, false},
     {"Scalar at the probes", "c", "", {"scalar"}, false},
+    {"Second fluid at the probes", "\u03c6", "", {"phase"}, false},
     {NULL, NULL, "s", {"time"}, false},
-    {NULL, NULL, "kg/m", {"mass"}, false},
+    {NULL, NULL, "kg/m", {"mass", "mass0", "mass1"}, false},
     {NULL, NULL, "m\u00b2", {"scalar_passed"}, false},
 };
 

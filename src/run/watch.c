@@ -148,7 +148,8 @@ static void watch_flow_balance(duet_run *run, bool last) {
 }
 
 void duet_watch_balance(duet_run *run, bool last) {
-    if (run->solver.stage == DUET_STAGE_TOGETHER) watch_flow_balance(run, last);
+    /* Two fluids burst through throats, so their flow need never balance. */
+    if (run->solver.stage == DUET_STAGE_TOGETHER && !run->spec->has_two_fluids) watch_flow_balance(run, last);
     if (run->spec->has_scalar && is_watched(run, DUET_WATCH_SCALAR)) watch_scalar_account(run, last);
 }
 
