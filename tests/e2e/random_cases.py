@@ -6,7 +6,8 @@ from itertools import product
 import h5py
 import numpy as np
 
-MODELS = ("flow", "scalar", "reacting", "medium", "shan_chen", "frozen")
+MODELS = ("flow", "scalar", "reacting", "medium", "shan_chen", "frozen", "second_fluid")
+COLLISIONS = {"shan_chen": ("trt", "bgk"), "second_fluid": ("trt",)}
 SIDE_NAMES = (("left", "right"), ("bottom", "top"))
 
 
@@ -54,12 +55,13 @@ class RandomCase:
     def __init__(self, duet, seed, turn=UPRIGHT, curved=True):
         self.duet, self.turn, self.chance = duet, turn, np.random.default_rng(seed)
         self.model = MODELS[seed % len(MODELS)]
-        self.has_scalar = self.model not in ("flow", "shan_chen")
+        self.has_phase = self.model in ("shan_chen", "second_fluid")
+        self.has_scalar = self.model != "flow" and not self.has_phase
         self.size = [int(self.chance.integers(1, self.pick(5, 30, 30, 90))) for _ in range(2)]
         self.keys = {
             "flow.viscosity": self.chance.uniform(0.05, 0.3),
             "flow.acceleration": turn.vector(self.chance.uniform(-2e-5, 2e-5, 2)),
-            "flow.collision": self.pick("trt", "bgk", "trt" if self.model == "shan_chen" else "regularized"),
+            "flow.collision": self.pick(*COLLISIONS.get(self.model, ("trt", "bgk", "regularized"))),
             "run.steps": int(self.chance.integers(20, 60)),
             "output.every": int(self.chance.integers(11, 40)),
             "checkpoint.enabled": False,
@@ -106,6 +108,14 @@ class RandomCase:
                 "adhesion": self.chance.uniform(-0.2, 0.2),
                 "viscosity": self.chance.uniform(0.1, 0.3),
                 "initial": self.random_field("share", 0, 1),
+            }
+        if self.model == "second_fluid":
+            self.keys["second_fluid"] = {
+                "surface_tension": self.chance.uniform(0.001, 0.02),
+                "contact_angle": self.chance.uniform(30, 150),
+                "density": 10 ** self.chance.uniform(-1, 1),
+                "viscosity": self.chance.uniform(0.05, 0.3),
+                "initial": self.random_field("share", 0.01, 0.99),
             }
         if self.has_scalar:
             self.keys["scalar.diffusivity"] = self.chance.uniform(0.02, 0.2)
@@ -159,6 +169,8 @@ class RandomCase:
             inlet = self.pick(self.velocity(axis, 0.005, 0.001), {"pressure": self.signal(axis, 1e-4)})
             if self.has_scalar:
                 inlet[self.pick("scalar", "scalar_inflow")] = self.signal(axis, 2)
+            if self.has_phase:
+                inlet["phase"] = f"0.4 + {self.signal(axis, 0.3)}"
             sides = [inlet, self.pick({"pressure": 0}, {"type": "outflow"})]
         else:
             sides = ["periodic"] * 2

@@ -25,7 +25,11 @@ def test_mass_and_scalar_are_conserved(duet, seed):
     case = RandomCase(duet, seed, curved=False)
     inert = {"scalar.source": 0, "scalar.decay": 0, "scalar.wall_reaction": 0} if case.has_scalar else {}
     series = duet.run(case.keys | inert | DOUBLE | {"output.series_every": 1}).series
-    if case.model != "frozen":
+    if case.model == "second_fluid":
+        if "open" not in case.side_kinds:
+            for name in ("mass0", "mass1"):
+                assert_close(series[name], series[name][0], rel=1e-12)
+    elif case.model != "frozen":
         for name in ["mass0", "mass1"] if case.model == "shan_chen" else ["mass"]:
             gone = np.cumsum(through_sides(series, "flow_rate"))
             assert_close(series[name] + gone, series[name][0], rel=1e-12)
@@ -47,5 +51,5 @@ def test_turned_case_gives_the_turned_result(duet, seed):
     assert np.array_equal(turned.fluid, turn.array(upright.fluid))
     velocity = turn.vector_field([upright.read("ux"), upright.read("uy")])
     assert_close([turned.read("ux"), turned.read("uy")], velocity, absolute=1e-13)
-    for name in ["pressure"] + ["scalar"] * case.has_scalar + ["phase"] * (case.model == "shan_chen"):
+    for name in ["pressure"] + ["scalar"] * case.has_scalar + ["phase"] * case.has_phase:
         assert_close(turned.read(name), turn.array(upright.read(name)), absolute=1e-12)

@@ -30,13 +30,18 @@ def test_one_two_and_three_ranks_agree(duet, start):
         assert_same_run(split, alone)
 
 
-def test_two_fluids_resume_on_any_count(duet):
+@pytest.mark.parametrize(
+    ("model", "keys"),
+    [("shan_chen", {"coupling": 3}), ("second_fluid", {"surface_tension": 0.02, "density": 0.2})],
+)
+def test_two_fluids_resume_on_any_count(duet, model, keys):
     """Their halos are twice as deep. The drop lies across the cuts and the periodic sides."""
     case = {
         "lattice.size": [30, 41],
         "flow.viscosity": 1 / 6,
         "flow.acceleration": [0, 1e-4],
-        "shan_chen": {"coupling": 3, "initial": "(x - 12)^2 + (y - 14)^2 < 220"},
+        "geometry.shapes": [{"circle": [24, 21, 4.5]}],
+        model: keys | {"initial": "(x - 12)^2 + (y - 14)^2 < 220"},
         "output.every": 100,
     }
     run_on(duet, 2, case | {"run.steps": 77}, "--steps-per-pass", 4)

@@ -97,7 +97,6 @@ def contact_angle(duet, side, adhesion):
 
 def test_adhesion_sets_the_contact_angle(duet, side):
     wetting, neutral, shunning = (contact_angle(duet, side, adhesion) for adhesion in (0.15, 0, -0.15))
-    print(wetting, neutral, shunning)
     assert_close([neutral, (wetting + shunning) / 2], 90, absolute=3)
     assert wetting < 80
 

@@ -46,7 +46,15 @@ def validate_cavity(duet, prefix, *arguments, status=0):
 
 
 @pytest.mark.parametrize(
-    ("name", "checks"), [("cylinder_array", "7"), ("turning_cylinder", "1"), ("rayleigh_benard", "2")]
+    ("name", "checks"),
+    [
+        ("cylinder_array", "7"),
+        ("turning_cylinder", "1"),
+        ("rayleigh_benard", "2"),
+        ("layered_flow", "4"),
+        ("entry_pressure", "2"),
+        ("laplace", "3"),
+    ],
 )
 def test_cheap_benchmark_passes_and_leaves_nothing(duet, temporary, name, checks):
     process = duet.command("validate", name, *MACHINE)

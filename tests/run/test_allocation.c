@@ -35,7 +35,9 @@ static const char *const cases[] = {
            "medium = { porosity = { image = \"grains.txt\"; values = ((0, 1), (1, 0.5)); }; };"
            "boundaries = { left = { velocity = [0.01, 0]; scalar_inflow = { table = \"in.csv\"; }; };"
            "right = { pressure = 0; }; };",
-    GRAINS "shan_chen = { coupling = 3; initial = \"x < 5\"; };"};
+    GRAINS "shan_chen = { coupling = 3; initial = \"x < 5\"; };",
+    GRAINS "second_fluid = { surface_tension = 0.01; density = 2; contact_angle = 60; initial = \"x < 6\"; "
+           "width = 4; };"};
 
 static duet_error err;
 

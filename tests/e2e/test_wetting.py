@@ -1,0 +1,88 @@
+"""The phase field at walls. DUET_TEST_ALL=1 takes the full number of steps."""
+
+import numpy as np
+import pytest
+from harness import DOUBLE, TESTS_ALL, WALLS, assert_close, centres
+from turning import SIDES, Strip
+
+FLUIDS = {"flow.viscosity": 0.05, "second_fluid.surface_tension": 0.04}
+
+
+def cap_angle(phase):
+    """Of the circle through the edge of a drop on the near side, away from that wall."""
+    half = phase.shape[0] // 2
+    rows = [row for row in range(3, phase.shape[1]) if phase[half, row] > 0.9]
+    s = centres(phase.shape[1])[rows]
+    half_widths = np.array([np.interp(-0.5, -phase[half:, row], centres(half)) for row in rows])
+    slope, constant = np.polyfit(s, half_widths**2 + s**2, 1)
+    return np.degrees(np.arccos(-slope / 2 / np.sqrt(constant + slope**2 / 4)))
+
+
+@pytest.mark.parametrize(
+    ("angle", "wall", "density"),
+    [(30, "left", 1), (60, "right", 10), (90, "top", 1), (120, "bottom", 0.5), (150, "top", 1)],
+)
+def test_angle_is_measured_through_the_second_fluid(duet, angle, wall, density):
+    strip = Strip(wall, 60, 160)
+    case = FLUIDS | strip.case("wall", "wall")
+    case |= {
+        "second_fluid.density": density,
+        "second_fluid.contact_angle": angle,
+        "second_fluid.initial": f"{strip.s}^2 + ({strip.n} - 80)^2 < 30^2",
+        "run.steps": 100_000 if TESTS_ALL else 16_000,
+    }
+    phase = strip.field(duet.run(case), "phase")
+    assert_close(cap_angle(phase), angle, absolute=5)
+    assert_close(np.clip(0.5 + 3 * (phase - 0.5), 0, 1).sum(), np.pi * 30**2 / 2, rel=0.02)
+
+
+def test_wetting_fluid_stays_behind_its_front(duet, side):
+    strip = Strip(side, 100, 26)
+    teeth = np.random.default_rng(5).integers(1, 5, (2, 100))
+    solid = (strip.n_centres < teeth[0]) | (26 - strip.n_centres < teeth[1])
+    case = FLUIDS | strip.case("wall", "wall", "wall")
+    case |= {
+        "geometry.image": duet.write_image(strip.turn(solid)),
+        "second_fluid.contact_angle": 30,
+        "second_fluid.initial": f"{strip.s} < 50",
+        "run.steps": 300_000 if TESTS_ALL else 20_000,
+    }
+    phase = strip.field(duet.run(case), "phase")
+    assert phase[13, 30] > 0.99
+    assert_close(phase[:, 90:], 0, absolute=1e-6)
+
+
+@pytest.mark.parametrize("angle", [30, 150])
+@pytest.mark.parametrize("density", [1, 0.01])
+def test_single_pixels_get_a_warning_and_lose_nothing(duet, angle, density):
+    solid = np.random.default_rng(2).random((32, 40)) < 0.15
+    case = FLUIDS | WALLS | DOUBLE | {"geometry.image": duet.write_image(solid), "run.steps": 5000}
+    case |= {"second_fluid.contact_angle": angle, "second_fluid.density": density}
+    case["second_fluid.initial"] = "x < 20"
+    assert "narrower than the interface" in duet.check(case).stderr
+    result = duet.run(case)
+    assert_close(result.read("phase"), 0.5, absolute=0.7)
+    for name in ("mass0", "mass1"):
+        assert_close(result.series[name], result.series[name][0], rel=1e-12)
+
+
+@pytest.mark.parametrize(("angle", "wall"), list(zip((45, 60, 120, 135), SIDES, strict=True)))
+def test_meniscus_in_a_slit_has_the_pressure_of_young_and_laplace(duet, angle, wall):
+    strip = Strip(wall, 80, 32)
+    case = FLUIDS | strip.case("wall", "wall", "wall") | {"run.steps": 8000}
+    case |= {"second_fluid.contact_angle": angle, "second_fluid.initial": f"{strip.s} < 40"}
+    expected = -2 * 0.04 * np.cos(np.radians(angle)) / 32
+    assert_close(duet.run(case).final["capillary_pressure"], expected, rel=0.04)
+
+
+def test_slit_imbibes_at_the_speed_of_washburn(duet):
+    """With equal viscosities the speed is constant. The meniscus adds the same drag at any length."""
+
+    def resistance(length):
+        case = FLUIDS | Strip("left", length, 24).case({"pressure": 0, "phase": 1}, {"pressure": 0}, "wall")
+        case |= {"flow.viscosity": 0.2, "second_fluid.contact_angle": 60, "second_fluid.initial": "x < 100"}
+        final = duet.run(case | {"run.steps": 8000}, "--overwrite").final
+        assert_close(-final["left.flow_rate1"], final["right.flow_rate0"], rel=0.01)
+        return 2 * 0.04 * np.cos(np.radians(60)) / 24 / final["right.flow_rate0"]
+
+    assert_close((resistance(400) - resistance(200)) / 200, 12 * 0.2 / 24**3, rel=0.03)
