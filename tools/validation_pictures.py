@@ -13,8 +13,9 @@ RUNS = {
     "rayleigh_benard": 2,
     "plume": 0,
     "henry": 0,
+    "rising_bubble": 0,
 }
-EXAMPLES = ["porous_tracer", "elder"]
+EXAMPLES = ["porous_tracer", "elder", "drainage"]
 SHRINK = 0.55
 
 
@@ -22,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder that `duet validate --output` filled")
     parser.add_argument(
-        "examples", type=Path, help=f"the folder with the results of {' and '.join(EXAMPLES)}"
+        "examples", type=Path, help=f"the folder with the results of {', '.join(EXAMPLES)}"
     )
     arguments = parser.parse_args()
     folders = {name: arguments.results / name / str(run) for name, run in RUNS.items()}

@@ -18,7 +18,7 @@ typedef struct {
     bool json;
 } settings;
 
-#define MODELS "flow|scalar|frozen|medium|shan-chen"
+#define MODELS "flow|scalar|frozen|medium|second-fluid|shan-chen"
 #define AT(member) offsetof(settings, member)
 
 static const settings defaults = {.model = "scalar", .precision = "single", .solid = 0.25, .seconds = 3};
