@@ -22,9 +22,7 @@ SHRINK = 0.55
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder that `duet validate --output` filled")
-    parser.add_argument(
-        "examples", type=Path, help=f"the folder with the results of {', '.join(EXAMPLES)}"
-    )
+    parser.add_argument("examples", type=Path, help=f"the folder with the results of {', '.join(EXAMPLES)}")
     arguments = parser.parse_args()
     folders = {name: arguments.results / name / str(run) for name, run in RUNS.items()}
     for name, folder in (folders | {name: arguments.examples / name for name in EXAMPLES}).items():

@@ -96,12 +96,23 @@ static double centre_height(const duet_snapshot *phase) {
     return moment / cells;
 }
 
+/* Sound ripples the speed by 2 or 3%, with periods of up to 0.1 s, and a crest must not count as its peak. */
+static double smooth_rise_speed(const duet_trial *trial, double time) {
+    double sum = 0, weights = 0;
+    for (size_t row = 0; row < trial->series.rows; row++) {
+        const double weight = fmax(0.12 - fabs(duet_csv_number(&trial->series, row, "time") - time), 0);
+        sum += weight * duet_csv_number(&trial->series, row, "mean_uy1") /
+               duet_csv_number(&trial->series, row, "saturation");
+        weights += weight;
+    }
+    return sum / weights;
+}
+
 duet_status duet_measure_rising_bubble(duet_trial *trial, duet_error *err) {
     DUET_TRY(duet_trial_run(trial, err, "constants.N=%d; output.series_every=50", trial->full ? 256 : 128));
     double speed = 0;
     for (size_t row = 0; row < trial->series.rows; row++)
-        speed = fmax(speed, duet_csv_number(&trial->series, row, "mean_uy1") /
-                                duet_csv_number(&trial->series, row, "saturation"));
+        speed = fmax(speed, smooth_rise_speed(trial, duet_csv_number(&trial->series, row, "time")));
     duet_trial_compare(trial, "greatest rise speed", speed, 0.03);
     duet_trial_compare(trial, "centre of mass at t = 3", centre_height(&trial->last[DUET_OUT_PHASE]), 0.03);
     return DUET_OK;
