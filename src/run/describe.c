@@ -51,7 +51,7 @@ static void describe_second_fluid(const duet_problem *problem, duet_text *text) 
     const double first = duet_dynamic_viscosity(spec, 0), second = duet_dynamic_viscosity(spec, 1);
     duet_text_add(
         text, DUET_LABEL "the second is %.3g times as dense and %.3g times as viscous; contact angle %g\n",
-        "two fluids", duet_fluid_density(spec, 1) / duet_fluid_density(spec, 0), second / first,
+        "fluids", duet_fluid_density(spec, 1) / duet_fluid_density(spec, 0), second / first,
         spec->second_fluid.contact_angle);
     if (tension == 0) return;
     duet_text_add(text, DUET_LABEL "capillary number %.3g at %.3g%s, Bond number %.3g over %.3g%s\n",
@@ -91,7 +91,7 @@ void duet_describe_problem(const duet_problem *problem, duet_text *text) {
     if (spec->has_shan_chen)
         duet_text_add(text,
                       DUET_LABEL "Shan-Chen, coupling %g, adhesion %g; the second is %.3g times as viscous\n",
-                      "two fluids", spec->shan_chen.coupling, spec->shan_chen.adhesion,
+                      "fluids", spec->shan_chen.coupling, spec->shan_chen.adhesion,
                       duet_fluid_viscosity(spec, 1) / spec->flow.viscosity);
     if (spec->has_second_fluid) describe_second_fluid(problem, text);
     if (duet_is_buoyant(spec)) describe_convection(problem, text);
