@@ -146,7 +146,15 @@ hid_t duet_h5_properties(duet_h5 *file, hid_t class) {
     return properties;
 }
 
+void duet_h5_verify_group(duet_h5 *file, const char *path) {
+    if (duet_h5_ok(file)) duet_h5_release(file, duet_h5_check(file, H5Gopen2(file->id, path, H5P_DEFAULT)));
+}
+
 bool duet_h5_has(duet_h5 *file, const char *path) {
+    const char *slash = strrchr(path, '/');
+    char group[256];
+    snprintf(group, sizeof group, "%.*s/", slash ? (int)(slash - path) : 0, path);
+    duet_h5_verify_group(file, group);
     return duet_h5_ok(file) && duet_h5_check(file, H5Lexists(file->id, path, H5P_DEFAULT)) > 0;
 }
 

@@ -57,6 +57,10 @@ void *duet_h5_allocate(duet_h5 *file, size_t count, size_t size, const char *pur
 /* Creation properties of the given class, without time stamps: equal content gives equal bytes. */
 hid_t duet_h5_properties(duet_h5 *file, hid_t class);
 
+/* To be called before asking what a group holds. On its way along a path, HDF5 1.10 passes over a failed
+ * checksum in a group's header, and then answers from the part that it could read. */
+void duet_h5_verify_group(duet_h5 *file, const char *path);
+
 /* False too if the file has failed. */
 bool duet_h5_has(duet_h5 *file, const char *path);
 bool duet_h5_has_attribute(duet_h5 *file, const char *name);

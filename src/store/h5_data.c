@@ -213,6 +213,7 @@ void duet_h5_get_array(duet_h5 *file, const char *path, const duet_grid *grid, d
 
 char **duet_h5_get_names(duet_h5 *file, const char *group, size_t *count) {
     H5G_info_t info = {0};
+    duet_h5_verify_group(file, group);
     if (duet_h5_ok(file)) duet_h5_check(file, H5Gget_info_by_name(file->id, group, &info, H5P_DEFAULT));
     char **names = duet_h5_allocate(file, info.nlinks, sizeof *names, "a group's names");
     *count = names ? info.nlinks : 0;

@@ -1,6 +1,7 @@
 """Signals at random moments, each followed by the same command. DUET_TEST_ALL=1 sends 100 to each case."""
 
 import random
+import re
 import shutil
 import signal
 import time
@@ -34,6 +35,11 @@ def assert_readable(folder, unbroken):
         assert np.array_equal(values[scheduled], unbroken.read("scalar")[: scheduled.sum()])
 
 
+def other_files(folder):
+    """Than those of the frames, which a signal's extra frame can cause to be merged at another step."""
+    return {name for name in files_under(folder) if not re.fullmatch(r"fields/step(-\d+)+\.h5", name)}
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_kills_at_random_moments_change_nothing(duet, name):
     case = pulse_through_grains(duet, 24, 14) | {"output.series_every": 7} | CASES[name]
@@ -56,4 +62,4 @@ def test_kills_at_random_moments_change_nothing(duet, name):
         finished = duet.run(case)
         assert_same_bits(finished, unbroken)
         assert finished.final == unbroken.final
-        assert files_under(folder).keys() == files_under(unbroken.folder).keys()
+        assert other_files(folder) == other_files(unbroken.folder)

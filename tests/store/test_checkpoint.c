@@ -79,6 +79,31 @@ START_TEST(no_flipped_bit_is_handed_out) {
 }
 END_TEST
 
+/* A group's header with this many names goes on in a second piece. */
+START_TEST(a_damaged_group_does_not_pass_for_a_smaller_one) {
+    const char *names[] = {"first", "second", "third",   "fourth",
+                           "fifth", "sixth",  "seventh", "the last name"};
+    duet_number_list lists[DUET_COUNT(names)];
+    for (size_t i = 0; i < DUET_COUNT(names); i++) lists[i] = (duet_number_list){names[i], NULL, 0};
+    const duet_checkpoint content = {.grid = small,
+                                     .stage = "flow",
+                                     .case_text = "the case",
+                                     .identity = "small case",
+                                     .lists = lists,
+                                     .list_count = DUET_COUNT(lists)};
+    assert_ok(duet_checkpoint_write(".", &content, (duet_row_mover){0}, &err), err);
+    size_t size, at = 0;
+    char *bytes = read_whole("checkpoint.h5", &size);
+    while (at + 13 < size && memcmp(bytes + at, "the last name", 13) != 0) at++;
+    bytes[at] ^= 1;
+    write_bytes("damaged.h5", bytes, size);
+    free(bytes);
+    duet_checkpoint checkpoint;
+    ck_assert_int_eq(duet_checkpoint_open_file("damaged.h5", &checkpoint, &err), DUET_E_IO);
+    assert_contains(err.message, "it is damaged");
+}
+END_TEST
+
 START_TEST(a_damaged_checkpoint_does_not_displace_a_good_one) {
     write_two_checkpoints();
     damage_value("checkpoint.h5", known_value(200, 1, 3));
@@ -115,6 +140,7 @@ bool add_tests(TCase *tests) {
     tcase_add_test(tests, a_checkpoint_of_several_blocks_reads_back);
     tcase_add_loop_test(tests, a_truncated_checkpoint_falls_back_with_a_warning, 0, 3);
     tcase_add_test(tests, no_flipped_bit_is_handed_out);
+    tcase_add_test(tests, a_damaged_group_does_not_pass_for_a_smaller_one);
     tcase_add_test(tests, a_damaged_checkpoint_does_not_displace_a_good_one);
     tcase_add_test(tests, only_damaged_checkpoints_are_an_error);
     tcase_add_test(tests, a_newer_format_is_refused_and_not_passed_over);
