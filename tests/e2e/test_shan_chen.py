@@ -57,10 +57,10 @@ def test_fluids_of_unlike_viscosity_gain_the_momentum_of_their_weight(duet):
     assert_close(velocity, [1e-2, -2e-2], rel=1e-9)
 
 
-@pytest.mark.parametrize(("near", "viscosity"), [("left", 1 / 6), ("right", 1 / 30), ("top", 1 / 30)])
-def test_layers_flow_as_stokes_says(duet, near, viscosity):
+@pytest.mark.parametrize("viscosity", [1 / 6, 1 / 30])
+def test_layers_flow_as_stokes_says(duet, side, viscosity):
     """The stress is the weight from the middle, and each cell shears at its own mixture's viscosity."""
-    strip = Strip(near, 1, 64)
+    strip = Strip(side, 1, 64)
     case = FLUIDS | strip.case(flanks="wall") | DOUBLE
     case |= {
         "shan_chen.viscosity": viscosity,

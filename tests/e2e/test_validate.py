@@ -53,6 +53,7 @@ def validate_cavity(duet, prefix, *arguments, status=0):
         ("rayleigh_benard", "2"),
         ("layered_flow", "4"),
         ("entry_pressure", "2"),
+        ("laplace", "3"),
     ],
 )
 def test_cheap_benchmark_passes_and_leaves_nothing(duet, temporary, name, checks):
