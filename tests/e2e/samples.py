@@ -59,3 +59,6 @@ STEADY_INLET = {"boundaries.left": {"velocity": [0.005, 0], "scalar_inflow": "t 
 TINY = {"lattice.size": [8, 6], "flow.viscosity": 0.1, "flow.acceleration": [1e-5, 0], "run.steps": 10}
 
 ENDLESS = {"run.steps": 10**9, "output.every": 10**9}
+
+# Without walls the force would speed the flow up until it diverged, which takes a fast machine 0.1 s.
+ENDLESS_CHANNEL = TINY | ENDLESS | {"boundaries.top": "wall"}

@@ -6,7 +6,7 @@ import time
 
 import h5py
 from harness import TIMEOUT, assert_same_bits
-from samples import TINY
+from samples import ENDLESS_CHANNEL, TINY
 
 
 def test_failed_frame_ends_a_run_that_has_no_other_file_due(duet):
@@ -21,7 +21,7 @@ def test_failed_frame_ends_a_run_that_has_no_other_file_due(duet):
 def test_no_checkpoint_follows_a_failed_frame(duet):
     """A folder takes the name of a frame that is still to come."""
     every, folder = 20_000, duet.directory / "out"
-    case = TINY | {"run.steps": 200 * every, "output.every": every, "checkpoint.every": every}
+    case = ENDLESS_CHANNEL | {"output.every": every, "checkpoint.every": every}
     process = duet.start(case)
     while not (folder / "series.csv").exists():
         assert process.poll() is None, process.stderr.read()

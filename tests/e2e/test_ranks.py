@@ -91,8 +91,8 @@ def test_killed_rank_ends_the_others_and_the_run_resumes(duet):
         process.communicate(timeout=TIMEOUT)
     assert process.returncode not in (0, 5)
     probe = duet.run(case, "--max-minutes", 1e-9, status=5)
-    step = int(re.search(r"resuming from step (\d+)", probe.stderr)[1])
-    case |= {"run.steps": step + 50}
+    assert "resuming from step" in probe.stderr
+    case |= {"run.steps": probe.summary["steps"] + 50}
     assert_same_bits(duet.run(case), duet.run(case, output="unbroken"))
 
 
@@ -130,8 +130,9 @@ def test_mpi_is_not_started_without_a_launcher(duet, variables):
     assert json.loads((duet.directory / "out" / "summary.json").read_text())["status"] == "done"
 
 
-def test_peak_memory_falls_with_the_ranks(duet):
+def test_peak_memory_falls_with_the_ranks(duet, monkeypatch):
     """A lattice of 1024 x 1024 takes 165 MiB, of which 72 are one copy of the populations."""
+    monkeypatch.delenv("GLIBC_TUNABLES", raising=False)  # those of tools/test pad the heap
     flags = "--size", 1024, "--ranks", 3, "--launcher", shlex.join(MPIRUN), "--backend", "cpu", "--threads", 1
     table = duet.command(ROOT / "tools" / "scaling.py", "memory", *flags, binary=sys.executable).stdout
     peaks = {

@@ -101,12 +101,12 @@ def test_repeated_sigterm_does_not_abort_the_checkpoint(duet):
 
 
 def test_max_minutes_stops_at_a_checkpoint(duet):
-    case = long_pulse(duet)
+    case = long_pulse(duet) | {"run.steps": 10**9}
     first, second = (
         stopped(duet, duet.start(case, "--max-minutes", 0.001)).summary["steps"] for _ in range(2)
     )
-    assert first <= second < case["run.steps"]
-    assert_resumes_exactly(duet, case)
+    assert first <= second
+    assert_resumes_exactly(duet, case | {"run.steps": second + 2000})
 
 
 @pytest.mark.parametrize("stage", [{}, FROZEN], ids=["coupled", "frozen"])
@@ -122,7 +122,8 @@ def test_killed_run(duet, stage):
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_stop_while_the_flow_settles(duet, name):
-    case = pulse(duet) | FROZEN | DOUBLE | {"checkpoint.every": 730}
+    """The lattice is large enough to go on settling for 0.2 s after its first checkpoint."""
+    case = pulse_through_grains(duet, 141, 87) | FROZEN | DOUBLE | {"checkpoint.every": 730}
     process = start_and_wait_for(duet, case, "checkpoint.h5")
     process.send_signal(signal.Signals[name])
     if name == "SIGTERM":

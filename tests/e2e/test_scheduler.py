@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from harness import BINARY, ROOT, TIMEOUT, Result, assert_same_bits, wait_for
 from launcher import MPIRUN, needs_mpi
-from samples import ENDLESS, TINY, pulse_through_grains
+from samples import ENDLESS, ENDLESS_CHANNEL, TINY, pulse_through_grains
 
 
 class Job:
@@ -57,14 +57,14 @@ def test_early_warning_checkpoints_requeues_and_resumes(duet):
 
 
 def test_cancelled_job_checkpoints_and_is_not_requeued(duet):
-    result = Job(duet, TINY | ENDLESS).interrupt(signal.SIGTERM).finish(5, requeues=False)
+    result = Job(duet, ENDLESS_CHANNEL).interrupt(signal.SIGTERM).finish(5, requeues=False)
     assert result.summary["status"] == "interrupted"
     assert (result.folder / "checkpoint.h5").is_file()
 
 
 @pytest.mark.parametrize(("restarts", "requeues"), [(2, True), (3, False)])
 def test_max_minutes_requeues_a_limited_number_of_times(duet, restarts, requeues):
-    job = Job(duet, TINY | ENDLESS, "--max-minutes", 1e-4, SLURM_RESTART_COUNT=restarts, DUET_MAX_RESTARTS=3)
+    job = Job(duet, ENDLESS_CHANNEL, "--max-minutes", 1e-4, SLURM_RESTART_COUNT=restarts, DUET_MAX_RESTARTS=3)
     assert ("after 3 restarts" in job.finish(5, requeues=requeues).stderr) != requeues
 
 

@@ -21,7 +21,7 @@ from harness import (
     wait_for,
 )
 from launcher import launch, needs_mpi, start_on
-from samples import ENDLESS, STEADY_INLET, TINY, pulse_through_grains, slit, slit_permeability
+from samples import ENDLESS_CHANNEL, STEADY_INLET, TINY, pulse_through_grains, slit, slit_permeability
 
 import duetlbm
 
@@ -79,7 +79,7 @@ def test_members_that_share_a_gpu_are_their_single_runs(duet):
 @needs_emulator
 @pytest.mark.parametrize("plan", ["cudaLaunchKernelExC:20", "cudaMemcpyToSymbolAsync:20"])
 def test_gpu_that_fails_ends_its_members_with_one_message(duet, plan):
-    command = arguments(duet, TINY | ENDLESS, "flow.viscosity=0.1,0.2,0.3", backend="cuda")
+    command = arguments(duet, ENDLESS_CHANNEL, "flow.viscosity=0.1,0.2,0.3", backend="cuda")
     process = duet.command(
         *command, binary=EMULATED, status=1, env=os.environ | {"DUET_EMULATED_FAILURE": plan}
     )
@@ -150,7 +150,7 @@ def test_member_that_cannot_be_written_stops_the_sweep(duet):
 
 
 def test_same_command_resumes_and_leaves_finished_members_alone(duet):
-    case, lists = TINY | ENDLESS, "run.steps=5,1e9,7"
+    case, lists = ENDLESS_CHANNEL, "run.steps=5,1e9,7"
     command = [BINARY, *map(str, arguments(duet, case, lists, threads=1))]
     with subprocess.Popen(command, cwd=duet.directory, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -207,7 +207,7 @@ def test_ranks_share_the_members_and_one_speaks(duet):
 
 @needs_mpi
 def test_signal_to_one_rank_stops_the_members_of_all(duet):
-    command = arguments(duet, TINY | ENDLESS, "flow.acceleration=[0, 0],[1e-12, 0],[0, 1e-12]", threads=1)
+    command = arguments(duet, ENDLESS_CHANNEL, "flow.acceleration=[0, 0],[1e-12, 0],[0, 1e-12]", threads=1)
     with start_on(duet, 2, command, until="out/1/series.csv") as (process, ranks):
         os.kill(ranks[1], signal.SIGUSR1)
         assert process.communicate(timeout=TIMEOUT)[1].count("stopped by SIGUSR1") == 1
