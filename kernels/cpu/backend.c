@@ -145,7 +145,8 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
                       DUET_RING_PLANE * lattice->value_size;
     cpu->memory = duet_pages_take(backend->bytes);
     cpu->rings = duet_pages_take(cpu->ring_bytes * (size_t)cpu->plan.threads);
-    cpu->vector_classes = calloc(lattice->ny, shape.plane / (size_t)cpu->kernels->lanes);
+    /* A spare row, since prefetching looks past the end of the last. */
+    cpu->vector_classes = calloc(lattice->ny + 1, shape.plane / (size_t)cpu->kernels->lanes);
     if (!cpu->memory || !cpu->rings || !cpu->vector_classes) {
         duet_error_set(err, "no memory for the lattice (%zu bytes)", backend->bytes);
         destroy(backend);
@@ -214,23 +215,14 @@ static duet_status start(duet_backend *backend, duet_error *err) {
     return DUET_OK;
 }
 
-/* A rect of whole rows can fill their ghosts while they are in its cache, which spares the next pass a
- * barrier. */
-static bool leaves_ghosts(const cpu_backend *cpu) {
-    return cpu->base.lattice->periodic[0] && cpu->plan.strips == 1 && cpu->plan.fit != DUET_IN_MEMORY;
-}
-
 static void sweep_rect(const cpu_backend *cpu, const duet_cpu_worker *worker, int index, duet_cpu_pass pass) {
     const duet_rect rect = duet_cpu_plan_rect(&cpu->plan, cpu->base.lattice, index);
     cpu->kernels->sweep[cpu->base.lattice->model](worker, rect, pass);
-    pass.copy = !pass.copy;
-    for (int y = rect.y; y < rect.y + rect.height && leaves_ghosts(cpu); y++)
-        fill_population_ghosts(&cpu->base, pass, y);
 }
 
 /* Called by every thread of the team. */
 static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet_cpu_pass pass, bool first) {
-    if (cpu->base.lattice->periodic[0] && (first || !leaves_ghosts(cpu))) {
+    if (cpu->base.lattice->periodic[0] && (first || !worker->leaves_ghosts)) {
 #pragma omp for schedule(static)
         for (int y = 0; y < cpu->base.params.ny; y++) fill_population_ghosts(&cpu->base, pass, y);
     }
@@ -246,11 +238,15 @@ static void run_pass(const cpu_backend *cpu, const duet_cpu_worker *worker, duet
 
 static duet_cpu_worker worker_here(const cpu_backend *cpu) {
     const duet_lattice *lattice = cpu->base.lattice;
+    const bool wraps = lattice->periodic[0] && cpu->plan.strips == 1;
     return (duet_cpu_worker){
         .params = &cpu->base.params,
         .vector_classes = cpu->vector_classes + row_shape(lattice).margin / (size_t)cpu->kernels->lanes,
         .rings = cpu->rings + (size_t)omp_get_thread_num() * cpu->ring_bytes,
         .periodic = {lattice->periodic[0], lattice->periodic[1]},
+        .wraps = wraps,
+        .leaves_ghosts = wraps && cpu->plan.fit != DUET_IN_MEMORY,
+        .looks_around = lattice->special_count > 0 || duet_is_paired(lattice->model),
         .fit = cpu->plan.fit,
     };
 }

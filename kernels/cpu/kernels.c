@@ -1,6 +1,7 @@
 /* Temporal blocking on a CPU. A sweep moves up a strip of the lattice; each level of the pass trails the one
- * before by a row and keeps its last three rows in a ring that stays in cache. The strip's edges are computed
+ * before by a row, and hands its rows on through rings that stay in cache. The strip's edges are computed
  * again by its neighbours, so threads never wait for each other within a pass. */
+#include "kernels/cpu/rings.h"
 #include "kernels/cpu/row.h"
 #include "kernels/physics/monitor.h"
 #include "kernels/physics/shortcuts.h"
@@ -14,6 +15,7 @@ typedef struct {
     duet_model model;
     int levels;
     row_stepper *step_row;
+    duet_rings rings;
     duet_vec rate[DUET_RATE_COUNT];
 } sweep_state;
 
@@ -26,13 +28,6 @@ static duet_real *lattice_row(const duet_params *p, duet_model model, int copy, 
     return (duet_real *)p->populations[copy][duet_first_stepped(model)] + duet_wrap(y, p->ny) * pitch;
 }
 
-static duet_real *ring_row(const sweep_state *s, int level, int y) {
-    const ptrdiff_t slot =
-        level * DUET_RING_ROWS + (y + DUET_RING_ROWS * DUET_CPU_MAX_DEPTH) % DUET_RING_ROWS;
-    return (duet_real *)s->worker->rings + slot * duet_ring_planes(s->model) * DUET_RING_PLANE +
-           (ptrdiff_t)2 * DUET_GHOSTS;
-}
-
 static int whole_vectors(int cells) { return (cells + DUET_LANES - 1) / DUET_LANES * DUET_LANES; }
 
 static void copy_past_cache(void *to, const void *from, size_t bytes) {
@@ -42,7 +37,6 @@ static void copy_past_cache(void *to, const void *from, size_t bytes) {
 
 /* Asks for this level's share of the lattice row that the first level will need next. */
 static void prefetch_share(const sweep_state *s, int level, int y) {
-
     const duet_params *p = s->worker->params;
     const int count = duet_stepped_count(s->model), depth = s->levels;
     const duet_real *row = lattice_row(p, s->model, s->pass.copy, y) + s->rect.x;
@@ -51,26 +45,57 @@ static void prefetch_share(const sweep_state *s, int level, int y) {
             __builtin_prefetch(row + (ptrdiff_t)q * p->plane + x, 0, 2);
 }
 
+/* Copies each end of a whole periodic row to the ghost column beyond the other end. */
+static void wrap_row(const sweep_state *s, duet_real *row, ptrdiff_t plane, int planes) {
+    const int nx = s->rect.width;
+    if (s->worker->looks_around) {
+        for (int q = 0; q < planes; q++, row += plane) {
+            row[-1] = row[nx - 1];
+            row[nx] = row[0];
+        }
+        return;
+    }
+    for (int first = 0; first < planes; first += DUET_Q) {
+        DUET_UNROLL
+        for (int i = 0; i < DUET_Q; i++, row += plane) {
+            if (duet_ex(i) > 0) row[-1] = row[nx - 1];
+            if (duet_ex(i) < 0) row[nx] = row[0];
+        }
+    }
+}
+
+/* One array at a time: stores that miss the cache in many arrays at once are several times slower. */
+static void copy_to_lattice(const sweep_state *s, duet_real *target, const duet_real *ring_row) {
+    const ptrdiff_t plane = s->worker->params->plane;
+    const size_t bytes =
+        (size_t)(s->rect.width + DUET_GHOSTS - 1) / DUET_GHOSTS * DUET_GHOSTS * sizeof(duet_real);
+    for (ptrdiff_t q = 0; q < duet_stepped_count(s->model); q++) {
+        if (s->worker->fit == DUET_IN_MEMORY)
+            copy_past_cache(target + q * plane, ring_row + q * DUET_RING_PLANE, bytes);
+        else
+            memcpy(target + q * plane, ring_row + q * DUET_RING_PLANE, bytes);
+    }
+}
+
 static void step_level(const sweep_state *s, int level, int y) {
     const duet_cpu_worker *worker = s->worker;
     const duet_params *p = worker->params;
     const duet_rect rect = s->rect;
     const int halo = s->levels - 1 - level, reach = duet_reach(s->model);
     const bool last = halo == 0, direct = last && worker->fit == DUET_IN_PRIVATE_CACHE;
-    const int right =
-        worker->periodic[0] || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x;
+    const bool steps_ghosts = worker->periodic[0] && !worker->wraps;
     duet_real *target = lattice_row(p, s->model, !s->pass.copy, y) + rect.x;
 
     duet_row row = {
         .params = p,
         .rate = s->rate,
-        .out = direct ? target : ring_row(s, level, y),
+        .out = direct ? target : s->rings.latest[level][2],
         .in_plane = level == 0 ? p->plane : DUET_RING_PLANE,
         .out_plane = direct ? p->plane : DUET_RING_PLANE,
         .cell = (ptrdiff_t)duet_wrap(y, p->ny) * p->plane + rect.x,
         .cell_below = (ptrdiff_t)duet_wrap(y - 1, p->ny) * p->plane + rect.x,
-        .from = worker->periodic[0] || rect.x > 0 ? -whole_vectors(halo) : 0,
-        .to = right,
+        .from = steps_ghosts || rect.x > 0 ? -whole_vectors(halo) : 0,
+        .to = steps_ghosts || rect.x + rect.width + halo < p->nx ? rect.width + halo : p->nx - rect.x,
         .owned = y >= rect.y && y < rect.y + rect.height ? rect.width : 0,
         .frame = s->pass.frame + (uint64_t)(level / reach),
         .record = halo < reach && s->pass.record,
@@ -79,19 +104,12 @@ static void step_level(const sweep_state *s, int level, int y) {
     row.classes = worker->vector_classes + row.cell / DUET_LANES;
     for (int r = 0; r < 3; r++)
         row.in[r] = level == 0 ? lattice_row(p, s->model, s->pass.copy, y + r - 1) + rect.x
-                               : ring_row(s, level - 1, y + r - 1);
+                               : s->rings.latest[level - 1][r];
     s->step_row(&row);
 
-    if (!last || direct) return;
-    const size_t bytes =
-        (size_t)(rect.width + DUET_GHOSTS - 1) / DUET_GHOSTS * DUET_GHOSTS * sizeof(duet_real);
-    /* One array at a time: stores that miss the cache in many arrays at once are several times slower. */
-    for (ptrdiff_t q = 0; q < duet_stepped_count(s->model); q++) {
-        if (worker->fit == DUET_IN_MEMORY)
-            copy_past_cache(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
-        else
-            memcpy(target + q * p->plane, row.out + q * DUET_RING_PLANE, bytes);
-    }
+    if (!last && worker->wraps) wrap_row(s, row.out, DUET_RING_PLANE, duet_ring_planes(s->model));
+    if (last && !direct) copy_to_lattice(s, target, row.out);
+    if (last && worker->leaves_ghosts) wrap_row(s, target, p->plane, duet_stepped_count(s->model));
 }
 
 static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass, duet_model model,
@@ -99,12 +117,16 @@ static void sweep(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass p
     sweep_state s = {.worker = worker, .rect = rect, .pass = pass, .model = model, .step_row = step_row};
     splat_rates(worker->params, s.rate);
     s.levels = pass.depth * duet_reach(model);
+    duet_rings_start(&s.rings, worker->rings, model, s.levels);
     const int halo = s.levels - 1;
     for (int front = rect.y - halo; front < rect.y + rect.height + halo; front++) {
         for (int level = 0; level < s.levels && front - level >= rect.y - (halo - level); level++) {
             const int y = front - level;
             if (worker->fit != DUET_IN_PRIVATE_CACHE) prefetch_share(&s, level, front + 2);
+            duet_rings_turn(&s.rings, level);
             if (worker->periodic[1] || (y >= 0 && y < worker->params->ny)) step_level(&s, level, y);
+            if (level > 0) duet_rings_release(&s.rings, s.rings.latest[level - 1][0]);
+            if (level == halo) duet_rings_release(&s.rings, s.rings.latest[level][2]);
         }
     }
     duet_stream_fence();

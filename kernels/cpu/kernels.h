@@ -11,7 +11,7 @@ enum {
     DUET_CPU_MAX_STRIP = 512,
     /* An odd number of cache lines, so that the rows of a ring spread over the cache's sets. */
     DUET_RING_PLANE = DUET_CPU_MAX_STRIP + 5 * DUET_GHOSTS,
-    DUET_RING_ROWS = 3
+    DUET_RING_ROWS = 2 /* for each level */
 };
 
 /* A ring's row holds the stepped populations, and then the make-up of two fluids. */
@@ -31,6 +31,9 @@ typedef struct {
     const uint8_t *vector_classes; /* cell (x, y) is at (y * plane + x) / lanes */
     void *rings;                   /* DUET_RING_ROWS rows for each level of a pass */
     bool periodic[2];
+    bool wraps;         /* one strip spans a periodic row, so each level copies its ends and needs no halo */
+    bool leaves_ghosts; /* and so does the last, which spares the next pass a barrier */
+    bool looks_around;  /* some cells read more of their neighbours than what streams to them */
     duet_cache_fit fit;
 } duet_cpu_worker;
 

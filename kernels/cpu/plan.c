@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "kernels/cpu/machine.h"
 
+#include <math.h>
 #include <omp.h>
 
 enum {
@@ -17,12 +18,20 @@ int duet_cpu_threads(const duet_backend_options *options) {
     return options->threads ? options->threads : omp_get_max_threads();
 }
 
-/* The rings should leave a quarter of the cache free, but shallow passes cost more than overflowing it. */
+/* The rings should fit in a core's cache, but shallow passes cost more than overflowing it. */
 static size_t deepest(const duet_lattice *lattice) {
     const size_t level =
         (size_t)(DUET_RING_ROWS * DUET_RING_PLANE * duet_ring_planes(lattice->model)) * lattice->value_size;
-    const size_t fitting = duet_private_cache_bytes() * 3 / 4 / level;
+    const size_t fitting = duet_private_cache_bytes() / level;
     return fitting >= LEAST_DEEPEST ? duet_size_min(fitting, DUET_CPU_MAX_DEPTH) : DUET_CPU_MAX_DEPTH;
+}
+
+/* As many as leave a thread's band tall against the halo rows that it repeats. In a cache, depth saves only
+ * barriers and the slower code of the first and last level, which the halo outweighs sooner. */
+static size_t best_levels(const duet_lattice *lattice, duet_cache_fit fit, size_t band_rows) {
+    size_t levels = duet_size_min(band_rows / ROWS_PER_STEP, deepest(lattice));
+    if (fit != DUET_IN_MEMORY) levels = duet_size_min(levels, (size_t)sqrt((double)band_rows));
+    return duet_size_max(levels, fit == DUET_IN_PRIVATE_CACHE ? (size_t)duet_reach(lattice->model) : 2);
 }
 
 duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_options *options) {
@@ -32,7 +41,7 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
 
     duet_cpu_plan plan = {.threads = (int)threads};
     const size_t bytes = cells * duet_bytes_per_update(lattice);
-    /* Single steps can be quicker in a shared cache too, but are five times slower once other work takes it.
+    /* Direct stores can be quicker in a shared cache too, but are many times slower once other work takes it.
      */
     plan.fit = bytes <= threads * duet_private_cache_bytes() ? DUET_IN_PRIVATE_CACHE
                : bytes <= duet_shared_cache_bytes() / 2      ? DUET_IN_SHARED_CACHE
@@ -41,14 +50,11 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
     const size_t width = duet_round_up(
         duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, DUET_CPU_MAX_STRIP)), DUET_GHOSTS);
     const size_t strips = duet_divide_up(lattice->nx, width);
-    /* As deep as leaves each thread's band tall against the halo rows that it repeats. */
-    const size_t band_rows = lattice->ny / duet_divide_up(threads, strips),
-                 fitting = duet_size_min(band_rows / ROWS_PER_STEP, deepest(lattice));
+    const size_t band_rows = lattice->ny / duet_divide_up(threads, strips);
     const int reach = duet_reach(lattice->model);
     plan.depth = options->depth
                      ? (int)duet_size_min((size_t)options->depth, DUET_CPU_MAX_DEPTH / (size_t)reach)
-                 : plan.fit == DUET_IN_PRIVATE_CACHE ? 1
-                                                     : (int)duet_size_max(fitting, 2) / reach;
+                     : (int)best_levels(lattice, plan.fit, band_rows) / reach;
 
     /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
      */

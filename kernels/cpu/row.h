@@ -5,7 +5,7 @@
 #include "kernels/cpu/kernels.h"
 #include "kernels/physics/pair.h"
 
-enum { DUET_CACHE_LINE = 64 / sizeof(duet_real) }; /* in values */
+enum { DUET_CACHE_LINE = 64 / sizeof(duet_real), DUET_PREFETCH_LEAD = 2 * DUET_CACHE_LINE }; /* in values */
 
 /* Every pointer is to the rect's first column, and x counts from there. */
 typedef struct {
@@ -144,8 +144,9 @@ DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_model mod
     bool met_special = false;
     const uint8_t *kind = row.classes + row.from / DUET_LANES;
     for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
-        if (x % DUET_CACHE_LINE == 0 && !(duet_is_paired(model) && row.collides))
-            duet_prefetch_pulls(&row, model, x + 2 * DUET_CACHE_LINE);
+        if (x % DUET_CACHE_LINE == 0 && !(duet_is_paired(model) && row.collides) &&
+            kind[DUET_PREFETCH_LEAD / DUET_LANES] != DUET_VECTOR_SOLID)
+            duet_prefetch_pulls(&row, model, x + DUET_PREFETCH_LEAD);
         if (*kind == DUET_VECTOR_OPEN)
             duet_step_vector(&row, model, x, false, false);
         else if (*kind == DUET_VECTOR_WALLS)

@@ -1,3 +1,4 @@
+#include "kernels/cpu/kernels.h"
 #include "tests/solver/trial.h"
 
 static const duet_engine ENGINES[] = {
@@ -12,6 +13,14 @@ static const duet_engine ENGINES[] = {
 START_TEST(instruction_sets_threads_and_depths_agree) {
     write_grains((trial_size){83, 47});
     assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", ENGINES, DUET_COUNT(ENGINES));
+}
+END_TEST
+
+/* One strip wraps a periodic row at every level, but two step its ghosts as a halo. */
+START_TEST(two_strips_agree) {
+    const duet_engine engines[] = {{&duet_cpu_backend, {.threads = 2, .depth = 7}}};
+    write_grains((trial_size){DUET_CPU_MAX_STRIP + 11, 29});
+    assert_same_bits(TRIAL_CASES[_i], "single", engines, DUET_COUNT(engines));
 }
 END_TEST
 
@@ -30,6 +39,7 @@ END_TEST
 
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, instruction_sets_threads_and_depths_agree, 0, 2 * TRIAL_COUNT);
+    tcase_add_loop_test(tests, two_strips_agree, 0, TRIAL_COUNT);
     tcase_add_loop_test(tests, a_large_lattice_agrees, 0, 2);
     tcase_add_loop_test(tests, thin_lattices_agree, 0, DUET_COUNT(THIN_SIZES));
     return true;
