@@ -75,6 +75,10 @@ duet_status duet_ranks_begin(int count, char *const *arguments, duet_error *err)
             "was built with, or give srun an --mpi that suits it. " DUET_ALONE_CURE,
             here.count, joined);
     MPI_Comm_rank(MPI_COMM_WORLD, &here.rank);
+    if (threading < MPI_THREAD_FUNNELED)
+        return duet_fail(err, DUET_E_INPUT,
+                         "this MPI does not allow a rank to have threads. Build Duet with one that gives "
+                         "MPI_THREAD_FUNNELED.");
     share_host();
     const int64_t hash = hash_of(count, arguments), most = duet_ranks_most(hash),
                   least = -duet_ranks_most(-hash);
