@@ -22,7 +22,7 @@ const duet_bench_model duet_bench_models[] = {
      "0.2]; };"},
     {"second-fluid", "two fluids by the phase field",
      "second_fluid = { density = 0.5; viscosity = 0.2; surface_tension = 0.005; contact_angle = 60; initial "
-     "= \"sin(x / 23) > cos(y / 19)\"; };"},
+     "= \"max(nx, ny) >= 32 && x / nx + y / ny > 1\"; };"},
     {"shan-chen", "two Shan-Chen fluids",
      "shan_chen = { coupling = 3; initial = \"0.5 + 0.1 * noise(x, y)\"; };"},
     {NULL, NULL, NULL}};
@@ -113,7 +113,8 @@ static duet_status measure(duet_solver *solver, double budget, duet_bench_result
 static duet_status parse_case(duet_bench_case bench, duet_case **spec, duet_notes *notes, duet_error *err) {
     char *text = duet_format(
         err,
-        "lattice = { size = [%zu, %zu]; precision = \"%s\"; }; run = { steps = 1; accelerate = false; };"
+        "constants = { nx = %zu; ny = %zu; }; lattice = { size = [\"nx\", \"ny\"]; precision = \"%s\"; };"
+        "run = { steps = 1; accelerate = false; };"
         "flow = { viscosity = 0.1; acceleration = [1e-9, 3e-10]; }; %s",
         bench.nx, bench.ny, bench.precision == DUET_SINGLE ? "single" : "double", bench.model->keys);
     const duet_status status =

@@ -130,6 +130,14 @@ def test_bench_prints_a_table_and_plots_it(duet, model, values):
     assert "<svg" in (duet.directory / "speed.svg").read_text()
 
 
+@pytest.mark.parametrize("model", ["second-fluid", "shan-chen"])
+def test_bench_of_two_fluids_takes_thin_and_tiny_lattices(duet, model):
+    flags = ("--sizes", "500x4,4x500,8", "--seconds", 0.02, "--backend", "cpu", "--threads", 1)
+    rows = json.loads(duet.command("bench", "--json", "--model", model, *flags).stdout)
+    assert [(row["nx"], row["ny"]) for row in rows] == [(500, 4), (4, 500), (8, 8)]
+    assert all(row["mlups"] > 0 for row in rows)
+
+
 def test_terminal_gets_a_bar_that_redraws_itself(duet):
     screen, terminal = pty.openpty()
     process = duet.start(ENDLESS, "--max-minutes", 0.015, stdout=terminal)
