@@ -96,6 +96,15 @@ static inline void write_grains(trial_size size) {
     ck_assert_int_eq(fclose(file), 0);
 }
 
+/* Sanitized kernels are very slow, and have touched all their memory within a few passes. */
+static inline uint32_t last_burst(size_t cells) {
+#ifdef __SANITIZE_ADDRESS__
+    return cells < 600 ? 43 : 11;
+#else
+    return cells < 600 ? 1043 : 43; /* a graph's worth, where that is cheap */
+#endif
+}
+
 /* Uneven bursts, so that passes of every depth end short somewhere. */
 static inline void take_steps(duet_solver *solver, duet_text *bits) {
     duet_error err;
@@ -104,8 +113,8 @@ static inline void take_steps(duet_solver *solver, duet_text *bits) {
     assert_ok(duet_solver_advance(solver, 17, false, &err), err);
     assert_ok(duet_solver_advance(solver, 1, true, &err), err);
     assert_ok(duet_solver_monitor(solver, true, &totals, &err), err);
-    const size_t cells = solver->mesh.lattice.nx * solver->mesh.lattice.ny; /* few make it a graph's worth */
-    assert_ok(duet_solver_advance(solver, cells < 600 ? 1043 : 43, true, &err), err);
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    assert_ok(duet_solver_advance(solver, last_burst(lattice->nx * lattice->ny), true, &err), err);
     assert_ok(duet_solver_monitor(solver, true, &totals, &err), err);
     assert_ok(duet_sample_take(&sample, solver, &totals, &err), err);
     ck_assert(!totals.diverged && totals.sums.speed_squared > 0);
@@ -114,7 +123,6 @@ static inline void take_steps(duet_solver *solver, duet_text *bits) {
         duet_text_add(bits, "%a,", isnan(sample.values[i]) ? 0 : sample.values[i]);
     duet_sample_free(&sample);
 
-    const duet_lattice *lattice = &solver->mesh.lattice;
     const size_t bytes = lattice->nx * lattice->ny * lattice->value_size;
     char *values = malloc(bytes);
     for (int array = 0; array < DUET_ARRAY_COUNT; array++) {
