@@ -18,7 +18,7 @@ hid_t duet_h5_value_type(const duet_grid *grid) {
 /* Chunks are of even height, because the last one takes its full size on disk however little it holds. */
 static size_t rows_a_chunk(size_t rows, size_t row_bytes) {
     const size_t most = duet_size_max(1, CHUNK_BYTES / row_bytes);
-    return duet_divide_up(rows, duet_divide_up(rows, most));
+    return rows <= most ? rows : duet_divide_up(rows, duet_divide_up(rows, most));
 }
 
 static size_t row_bytes(const duet_grid *grid) { return duet_size_product(grid->nx, grid->value_size); }
