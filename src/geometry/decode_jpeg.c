@@ -29,10 +29,12 @@ static void on_error(j_common_ptr jpeg) {
     give_up(jpeg, reason);
 }
 
-/* libjpeg only warns of missing pixels, and paints them grey. Cameras leave harmless bytes between parts. */
+/* libjpeg only warns of missing pixels, and paints them grey. Cameras leave harmless bytes between parts,
+ * and some phones wrong values in fields that a baseline picture does not use. */
 static void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR) on_error(jpeg);
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
+        on_error(jpeg);
 }
 
 static void on_progress(j_common_ptr jpeg) {

@@ -12,7 +12,7 @@ enum { MOST_CHANNELS = 5 }; /* four inks and alpha */
 
 typedef struct {
     TIFF *tiff;
-    char complaint[256]; /* libtiff's latest error */
+    char complaint[256]; /* libtiff's latest word of damage */
     uint32_t stored_size[2];
     uint16_t bits, format, channels, photometric, orientation;
     size_t colour_channels;
@@ -26,12 +26,25 @@ typedef struct {
 } tiff_reader;
 
 /* Returning 1 keeps libtiff from printing. */
-__attribute__((format(printf, 4, 0))) static int on_message(TIFF *tiff, void *user, const char *module,
-                                                            const char *format, va_list arguments) {
+__attribute__((format(printf, 4, 0))) static int on_error(TIFF *tiff, void *user, const char *module,
+                                                          const char *format, va_list arguments) {
     (void)tiff;
     (void)module;
     tiff_reader *reader = user;
-    if (reader) vsnprintf(reader->complaint, sizeof reader->complaint, format, arguments);
+    vsnprintf(reader->complaint, sizeof reader->complaint, format, arguments);
+    return 1;
+}
+
+/* The fax and JPEG codecs only warn of lost pixels, and make some up. */
+__attribute__((format(printf, 4, 0))) static int on_warning(TIFF *tiff, void *user, const char *module,
+                                                            const char *format, va_list arguments) {
+    (void)tiff;
+    char text[256];
+    vsnprintf(text, sizeof text, format, arguments);
+    const bool of_fax = module && strncmp(module, "Fax", strlen("Fax")) == 0,
+               of_jpeg = strstr(text, "Premature end of JPEG") ||
+                         (strstr(text, "Corrupt JPEG") && !strstr(text, "extraneous"));
+    if (of_fax || of_jpeg) memcpy(((tiff_reader *)user)->complaint, text, sizeof text);
     return 1;
 }
 
@@ -47,18 +60,19 @@ static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t fallback) {
 
 /* Slices within one directory: a volume, or a large stack as ImageJ writes it. */
 static size_t slices_within(TIFF *tiff) {
-    uint32_t depth = 1;
+    uint32_t depth = 1, rows = 0;
     const char *description = NULL;
     TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &rows);
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
     const char *images = description && strncmp(description, "ImageJ=", strlen("ImageJ=")) == 0
                              ? strstr(description, "\nimages=")
                              : NULL;
     const size_t claimed = images ? strtoul(images + strlen("\nimages="), NULL, 10) : 1;
     /* A slice saved from a stack may keep the stack's description. */
+    const size_t slice_bytes = duet_size_product(rows, TIFFScanlineSize64(tiff));
     const bool holds_them =
-        duet_size_product(claimed, TIFFStripSize64(tiff)) <= TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)) &&
-        TIFFNumberOfStrips(tiff) == 1;
+        duet_size_product(claimed, slice_bytes) <= TIFFGetSizeProc(tiff)(TIFFClientdata(tiff));
     return duet_size_max(depth, holds_them ? claimed : 1);
 }
 
@@ -193,10 +207,11 @@ static double read_pixel(const tiff_reader *reader, const duet_image *image, siz
     return opacity;
 }
 
-static bool load_block(const tiff_reader *reader, uint32_t left, uint32_t top, size_t rows) {
+static bool load_block(tiff_reader *reader, uint32_t left, uint32_t top, size_t rows) {
     TIFF *tiff = reader->tiff;
     const bool tiled = TIFFIsTiled(tiff);
     const tmsize_t room = (tmsize_t)reader->plane_bytes;
+    reader->complaint[0] = '\0';
     for (size_t p = 0; p < reader->planes; p++) {
         uint8_t *plane = reader->block + p * reader->plane_bytes;
         const uint32_t block = tiled ? TIFFComputeTile(tiff, left, top, 0, (uint16_t)p)
@@ -205,12 +220,12 @@ static bool load_block(const tiff_reader *reader, uint32_t left, uint32_t top, s
         if (TIFFGetStrileOffset(tiff, block) == 0) return false;
         const tmsize_t loaded =
             (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, plane, room);
-        if (loaded < (tmsize_t)(rows * reader->row_bytes)) return false;
+        if (loaded < (tmsize_t)(rows * reader->row_bytes) || reader->complaint[0]) return false;
     }
     return true;
 }
 
-static duet_status read_block(const tiff_reader *reader, size_t left, size_t top, duet_image *image,
+static duet_status read_block(tiff_reader *reader, size_t left, size_t top, duet_image *image,
                               duet_error *err) {
     const size_t columns = duet_size_min(reader->block_size[0], reader->stored_size[0] - left);
     const size_t rows = duet_size_min(reader->block_size[1], reader->stored_size[1] - top);
@@ -232,6 +247,12 @@ static duet_status read_block(const tiff_reader *reader, size_t left, size_t top
 
 static duet_status read_slice(tiff_reader *reader, duet_image *image, duet_error *err) {
     DUET_TRY(open_only_slice(reader, err));
+    const uint16_t compression = short_tag(reader->tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (!TIFFIsCODECConfigured(compression))
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "this TIFF's compression (scheme %u) is not read. Save it with LZW, or uncompressed.",
+            compression);
     DUET_TRY(read_sample_type(reader, err));
     DUET_TRY(read_colour_model(reader, err));
     DUET_TRY(read_block_layout(reader, err));
@@ -254,8 +275,8 @@ duet_status duet_decode_tiff(const duet_image_file *file, duet_image *image, due
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) return duet_fail(err, DUET_E_MEMORY, "no memory for the TIFF reader");
     tiff_reader reader = {0};
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_message, &reader);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_message, NULL);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, &reader);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, &reader);
     reader.tiff = TIFFOpenExt(file->path, "rm", options);
     TIFFOpenOptionsFree(options);
     if (!reader.tiff) return damaged(&reader, err);

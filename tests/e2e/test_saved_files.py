@@ -1,5 +1,6 @@
 """Files as other programs save them give the clean file's result."""
 
+import struct
 import subprocess
 
 import numpy as np
@@ -11,7 +12,7 @@ LETTER = np.array(
     [[cell == "#" for cell in row] for row in ("####.", "#....", "###..", "#....", "#....", ".....")]
 )
 PICTURE = np.where(np.kron(LETTER, np.ones((5, 5))), 0, 255).astype(np.uint8)
-ORIENTATION_TAG = 0x0112
+COMPRESSION_TAG, ORIENTATION_TAG = 0x0103, 0x0112
 
 
 def case_of(name):
@@ -61,11 +62,42 @@ def test_stack_is_named(duet, name):
 
 def test_imagej_stack_with_one_directory_is_named(duet):
     path = duet.directory / "stack.tif"
-    Image.fromarray(PICTURE).save(path, description="ImageJ=1.54\nimages=3\nslices=3\n")
+    picture = np.tile(PICTURE, (8, 8))  # libtiff cuts a strip of this size into several
+    Image.fromarray(picture).save(path, description="ImageJ=1.54\nimages=3\nslices=3\n")
     one_slice = path.read_bytes()
-    path.write_bytes(one_slice + 2 * PICTURE.tobytes())
+    path.write_bytes(one_slice + 2 * picture.tobytes())
     assert "a stack of 3 slices" in duet.refuse(case_of(path.name))
     path.write_bytes(one_slice)
+    assert np.array_equal(solid_pixels(duet, path.name), picture == 0)
+
+
+@pytest.mark.parametrize(("mode", "compression"), [("1", "group4"), ("L", "jpeg")])
+def test_damage_that_a_tiff_codec_paints_over_is_refused(duet, mode, compression):
+    path, picture = duet.directory / "scan.tif", np.tile(PICTURE, (8, 8))
+    Image.fromarray(picture).convert(mode).save(path, compression=compression)
+    assert np.array_equal(solid_pixels(duet, path.name), picture == 0)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 40] = b"\xff\xd9" * 20 if mode == "L" else bytes(40)
+    path.write_bytes(data)
+    assert "damaged" in duet.refuse(case_of(path.name), "--overwrite")
+
+
+def test_unknown_tiff_compression_is_named(duet):
+    path = duet.directory / "scan.tif"
+    Image.fromarray(PICTURE).save(path)
+    plain, jpeg_2000 = (struct.pack("<HHIH", COMPRESSION_TAG, 3, 1, scheme) for scheme in (1, 34712))
+    path.write_bytes(path.read_bytes().replace(plain, jpeg_2000))
+    assert "compression (scheme 34712) is not read" in duet.refuse(case_of(path.name))
+
+
+def test_jpeg_with_a_phones_wrong_scan_header(duet):
+    path = duet.directory / "phone.jpg"
+    Image.fromarray(PICTURE).save(path)
+    data = bytearray(path.read_bytes())
+    last_coefficient = data.index(b"\xff\xda") + 8
+    assert data[last_coefficient] == 63
+    data[last_coefficient] = 0
+    path.write_bytes(data)
     assert np.array_equal(solid_pixels(duet, path.name), PICTURE == 0)
 
 
