@@ -56,6 +56,11 @@ static duet_status read_dataset(const duet_value *field, const duet_geometry *ge
     duet_status status = DUET_E_INPUT;
     if (dataset >= 0)
         status = read_array(dataset, field, geometry, values, err);
+    else if (file >= 0 && H5Lexists(file, field->dataset, H5P_DEFAULT) > 0)
+        duet_error_set(err,
+                       "%s in %s is not a dataset, or is in a format newer than this build's HDF5 %d.%d. "
+                       "With h5py, write it without libver=\"latest\".",
+                       field->dataset, field->path, H5_VERS_MAJOR, H5_VERS_MINOR);
     else if (file >= 0)
         duet_error_set(err, "%s has no dataset %s. `h5ls -r` lists those that it has.", field->path,
                        field->dataset);
