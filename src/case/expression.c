@@ -1,5 +1,7 @@
 #include "case/expression.h"
 
+#include "case/spelling.h"
+
 #include <math.h>
 #include <muParserDLL.h>
 #include <stdlib.h>
@@ -24,6 +26,8 @@ static double noise(double x, double y) {
     return (double)(XXH64(point, sizeof point, 0) >> 11) * 0x1p-52 - 1;
 }
 
+static double as_it_is(double value) { return value; }
+
 static void define_names(muParserHandle_t parser, duet_expression *expression) {
     mupDefineVar(parser, "x", &expression->x);
     mupDefineVar(parser, "y", &expression->y);
@@ -32,6 +36,8 @@ static void define_names(muParserHandle_t parser, duet_expression *expression) {
     mupDefineVar(parser, "N", &expression->no);
     expression->yes = 1;
     mupDefineConst(parser, "inf", INFINITY);
+    mupDefineFun1(parser, "V", as_it_is, true);
+    mupDefineFun1(parser, "asinh", asinh, true); /* muParser's cancels below 0 */
     mupDefineFun1(parser, "floor", floor, true);
     mupDefineFun1(parser, "ceil", ceil, true);
     mupDefineFun1(parser, "erf", erf, true);
@@ -47,13 +53,23 @@ static duet_status refuse_without_position(const char *message, duet_error *err)
                      (int)(position ? (size_t)(position - message) : strlen(message)), message);
 }
 
-/* muParser folds two constants as integers, which makes 0.5 && 1 false. A variable between them prevents it.
- */
-static char *without_folded_logic(const char *text, duet_error *err) {
+/* muParser's optimiser cannot be turned off from C. It folds two constants as integers, which makes 0.5 && 1
+ * false: a variable between them prevents that. It multiplies (x - a) / b out, which moves the steps of a
+ * floor by a cell: a function around the variable prevents that. */
+static char *guarded_from_optimiser(const char *text, bool wraps_variables, duet_error *err) {
     duet_text out = {0};
-    for (size_t length; text[length = strcspn(text, "&|")]; text += length + 2)
-        duet_text_add(&out, "%.*s%s", (int)length, text, text[length] == '&' ? "&&Y&&" : "||N||");
-    duet_text_add(&out, "%s", text);
+    for (size_t length; *text; text += length) {
+        length = strspn(text, DUET_NAME_CHARACTERS);
+        if (duet_is_one_of(*text, "&|")) {
+            duet_text_add(&out, "%s", *text == '&' ? "&&Y&&" : "||N||");
+            length = 2;
+        } else if (wraps_variables && length == 1 && duet_is_one_of(*text, "xyt")) {
+            duet_text_add(&out, "V(%c)", *text);
+        } else {
+            length += length == 0;
+            duet_text_add_bytes(&out, text, length);
+        }
+    }
     return duet_text_finish(&out, err);
 }
 
@@ -62,7 +78,11 @@ static duet_status compile_part(duet_expression *expression, duet_part part, con
     muParserHandle_t parser = expression->parts[part] = mupCreate(muBASETYPE_FLOAT);
     if (!parser) return duet_fail(err, DUET_E_MEMORY, "no memory for an expression");
     define_names(parser, expression);
-    char *guarded = without_folded_logic(text, err);
+    char *guarded = guarded_from_optimiser(text, true, err);
+    if (guarded && strlen(guarded) > DUET_LONGEST_FORMULA) {
+        free(guarded);
+        guarded = guarded_from_optimiser(text, false, err);
+    }
     if (!guarded) return DUET_E_MEMORY;
     mupSetExpr(parser, guarded);
     free(guarded);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_PARENTHESIS = 64, LONGEST_NAME = 100, LONGEST_FORMULA = 19999 /* muParser's limit */ };
+enum { DEEPEST_PARENTHESIS = 64, LONGEST_NAME = 100 };
 
 static const struct {
     const char *name;
@@ -212,7 +212,7 @@ static duet_status spell(speller *s) {
     duet_text_add(&s->time_factor, "1");
     for (s->at += strspn(s->at, " \t\n"); *s->at; s->at += strspn(s->at, " \t\n")) {
         DUET_TRY(spell_token(s));
-        if (s->out.length + strlen("1*") > LONGEST_FORMULA)
+        if (s->out.length + strlen("1*") > DUET_LONGEST_FORMULA)
             return refuse(s,
                           "with its constants written out, it is past the limit of about 20,000 characters; "
                           "give the values as a table, an image or a dataset");

@@ -15,6 +15,8 @@ typedef struct {
     size_t count;
 } duet_constants;
 
+enum { DUET_LONGEST_FORMULA = 19999 }; /* muParser's limit */
+
 enum { DUET_USES_PLACE = 1, DUET_USES_TIME = 2 };
 
 typedef struct {

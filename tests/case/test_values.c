@@ -26,6 +26,8 @@ static const struct {
     {"erf(0.5)", DUET_CONSTANT, 0.5204998778130465},
     {"log(exp(2)) + ln(1) + log10(100) + 1/inf", DUET_CONSTANT, 4},
     {"(0.5 && 1) + 2 * (0 || U) + 4 * (1 && 0 || 0) + 8 * (1 || 1 && 0)", DUET_CONSTANT, 11},
+    {"asinh(-1e8)", DUET_CONSTANT, -19.11382792451231},
+    {"floor((x + 47) / 49) + floor((y + 95) / 49)", DUET_OF_PLACE, 3},
     {"x - -y", DUET_OF_PLACE, 5},
     {"1 < x && x < 3 ? (y > 2) == 1 : 7", DUET_OF_PLACE, 1},
     {"max(x < 1, y >= 3, x != 2)", DUET_OF_PLACE, 1},
