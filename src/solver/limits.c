@@ -8,6 +8,7 @@
 #include "solver/scales.h"
 #include "solver/sides.h"
 #include "solver/signals.h"
+#include "solver/stray_lines.h"
 #include "solver/units.h"
 
 #include <math.h>
@@ -230,14 +231,16 @@ static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
     if (spec->has_scalar && duet_first_stage(spec) == DUET_STAGE_TOGETHER)
         warn_of_fast_diffusion(problem, notes);
     if (spec->has_medium) warn_of_medium(problem, notes);
-    for (int axis = 0; axis < 2; axis++)
-        if (duet_is_driven(problem, axis) && !problem->regions.percolates[axis] &&
-            problem->survey.inflow[axis] == 0)
+    for (int axis = 0; axis < 2; axis++) {
+        if (!duet_is_driven(problem, axis)) continue;
+        duet_warn_of_stray_lines(problem, axis, notes);
+        if (!problem->regions.percolates[axis] && problem->survey.inflow[axis] == 0)
             duet_note(
                 notes, DUET_WARNING,
                 "%s: the pores do not connect along %c, so the permeability is 0. If they should, check "
                 "geometry.solid and geometry.threshold with `duet check --picture`.",
                 duet_case_where(spec, "geometry"), "xy"[axis]);
+    }
 }
 
 duet_status duet_check_limits(const duet_problem *problem, duet_notes *notes, duet_error *err) {

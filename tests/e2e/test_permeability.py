@@ -1,5 +1,7 @@
 """Body forces, permeability and porosity, and the honesty of `run.steady`."""
 
+import re
+
 import numpy as np
 import pytest
 from harness import DOUBLE, assert_close
@@ -108,6 +110,20 @@ def test_pores_that_do_not_connect_have_no_permeability(duet, side, drive):
     result = duet.run(case | {"run.steady": 1e-3})
     assert result.summary["permeability"] == 0
     assert f"do not connect along {strip.along}" in result.stderr
+
+
+def test_stray_line_that_nearly_seals_a_picture_is_named(duet, side):
+    strip = Strip(side, 120, 40)
+    case = strip.case({"pressure": 1e-6}, {"pressure": 0}, "wall") | {"flow.viscosity": 0.1, "run.steps": 0}
+    del case["lattice.size"]
+
+    def warnings(columns):
+        solid = np.isin(np.floor(strip.s_centres), columns) & (strip.n_centres > 3)
+        image = {"geometry.image": duet.write_image(strip.turn(solid)), "geometry.refine": 2}
+        return duet.command("check", duet.write_case(case | image), "--backend", "cpu").stderr
+
+    assert re.search(rf"{side} end has 3 open pixels, against 40 .* cut 5 pixels", warnings([4]))
+    assert warnings(range(5)) == warnings([60]) == ""  # a port, and a plate within the sample
 
 
 def test_etch_depth_adds_its_drag(duet, side):
