@@ -31,7 +31,7 @@ if(CMAKE_CUDA_COMPILER AND DUET_CUDA)
     cuda/single.cu cuda/double.cu cuda/batch_single.cu cuda/batch_double.cu)
   set_target_properties(duet_kernels PROPERTIES CUDA_STANDARD 17)
   # No contraction, and single precision flushes denormals: the CPU's rules.
-  target_compile_options(duet_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-ftz=true>")
+  target_compile_options(duet_kernels PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-ftz=true>")
   target_link_libraries(duet_kernels PRIVATE CUDA::cudart_static)
 else()
   target_sources(duet_kernels PRIVATE cuda/absent.c)

@@ -31,6 +31,7 @@ typedef struct {
     int device;
     int threads, depth;          /* 0: chosen */
     const char *instruction_set; /* NULL: the best that this processor has */
+    int others;                  /* ranks that use the same memory as this one */
     int lattices;                /* of a batched back end: about how many it will have at once */
 } duet_backend_options;
 
@@ -48,6 +49,8 @@ typedef struct duet_courier duet_courier;
 typedef struct duet_backend_type {
     const char *name;
     int (*device_count)(void); /* NULL if there is no choice */
+    /* After a probe: a number from 0 up that tells this device from a machine's others. NULL likewise. */
+    int (*device_key)(const duet_backend_options *options);
     /* Fails, with the reason, if this machine cannot run the back end. */
     duet_status (*probe)(const duet_backend_options *options, duet_error *err);
     /* What `create` would take for the lattice's cells, and what there is. */

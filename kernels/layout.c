@@ -32,7 +32,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
 
 size_t duet_bytes_per_update(const duet_lattice *lattice) {
     size_t values = 2 * (size_t)duet_stepped_count(lattice->model);
-    for (int field = DUET_HALF_FLUX; field < DUET_FIELD_COUNT; field++)
+    for (int field = DUET_HALF_FLUX; field < DUET_WETTING; field++) /* only contact lines read the wetting */
         values += duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + field);
     return values * lattice->value_size + sizeof *lattice->walls;
 }

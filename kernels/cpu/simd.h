@@ -80,6 +80,20 @@ DUET_INLINE void duet_stream(duet_real *to, duet_vec value) { duet_store(to, val
 DUET_INLINE void duet_stream_fence(void) {}
 #endif
 
+DUET_INLINE bool duet_any_above(duet_vec a, duet_real limit) {
+#if defined(DUET_AVX512) && DUET_REAL_BITS == 32
+    return _mm512_cmplt_ps_mask(duet_splat(limit), a);
+#elif defined(DUET_AVX512)
+    return _mm512_cmplt_pd_mask(duet_splat(limit), a);
+#elif defined(DUET_AVX2)
+    return DUET_INTRINSIC(movemask)((duet_vec)(a > limit));
+#else
+    bool any = false;
+    for (int lane = 0; lane < DUET_LANES; lane++) any |= a[lane] > limit;
+    return any;
+#endif
+}
+
 /* duet_choose takes `set` in the lanes whose wall byte has the bit, and `clear` in the others. */
 #if defined(DUET_AVX512)
 typedef __m128i duet_wall_lanes;

@@ -6,6 +6,7 @@
 #include "kernels/cuda/state.h"
 #include "kernels/layout.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,16 @@ static duet_row_shape row_shape(const duet_lattice *lattice) {
 static int device_count(void) {
     int devices = 0;
     return cudaGetDeviceCount(&devices) == cudaSuccess ? devices : 0;
+}
+
+/* Not its number: a scheduler shows each rank its own GPU as device 0. */
+static int device_key(const duet_backend_options *options) {
+    struct cudaDeviceProp device;
+    if (cudaGetDeviceProperties(&device, options->device) != cudaSuccess) return 0;
+    unsigned key = 0;
+    for (size_t i = 0; i < sizeof device.uuid.bytes; i++)
+        key = 31 * key + (unsigned char)device.uuid.bytes[i];
+    return (int)(key & INT_MAX);
 }
 
 static duet_status probe(const duet_backend_options *options, duet_error *err) {
@@ -82,7 +93,8 @@ static duet_status copy_bandwidth(const duet_backend_options *options, double *r
     void *buffer = NULL;
     CUDA_TRY(cudaSetDevice, options->device);
     CUDA_TRY(cudaMemGetInfo, &available, &total);
-    const size_t half = duet_size_min((size_t)4 << 30, available / 4 >> 20 << 20);
+    const size_t half =
+        duet_size_min((size_t)4 << 30, available / 4 / (size_t)(1 + options->others) >> 20 << 20);
     CUDA_TRY(cudaMalloc, &buffer, 2 * half);
     const duet_status status = time_copies(buffer, half, rate, err);
     cudaFree(buffer);
@@ -135,14 +147,18 @@ static duet_status upload_lattice(cuda_backend *gpu, duet_error *err) {
     return DUET_OK;
 }
 
-/* The deep kernel pays only on a GPU with the shared memory for all its warps. */
-static duet_status fit_marches(const duet_cuda_model_kernels *model, duet_cuda_march *marches,
-                               duet_error *err) {
+/* The deep kernel pays only on a GPU with the shared memory for all its blocks. */
+static duet_status fit_marches(const duet_cuda_model_kernels *model, const struct cudaDeviceProp *device,
+                               duet_cuda_march *marches, duet_error *err) {
     for (int i = 0; i < DUET_MARCHES && model->marches[i].kernel; i++) {
-        marches[i] = model->marches[i];
-        CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, &marches[i].warps, marches[i].kernel,
-                 DUET_WARP, 0);
-        if (i > 0 && marches[i].warps < model->marches[i].warps) marches[i].warps = 0;
+        duet_cuda_march march = model->marches[i];
+        if ((size_t)march.shared_bytes > device->sharedMemPerBlockOptin) continue;
+        if (march.shared_bytes)
+            CUDA_TRY(cudaFuncSetAttribute, march.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                     march.shared_bytes);
+        CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor, &march.blocks, march.kernel, march.threads,
+                 (size_t)march.shared_bytes);
+        if (i == 0 || march.blocks >= model->marches[i].blocks) marches[i] = march;
     }
     return DUET_OK;
 }
@@ -159,7 +175,7 @@ static duet_status choose_depth(const duet_lattice *lattice, const duet_backend_
     CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
     duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
                                .tile_threads = kernels->tile_threads};
-    DUET_TRY(fit_marches(&kernels->models[lattice->model], limits.marches, err));
+    DUET_TRY(fit_marches(&kernels->models[lattice->model], &device, limits.marches, err));
     *depth = duet_cuda_plan_outline(lattice, limits, options->depth).depth;
     return DUET_OK;
 }
@@ -187,7 +203,7 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
         limits.multiprocessors =
             (int)duet_divide_up((size_t)limits.multiprocessors, duet_size_max((size_t)options->lattices, 1));
     else
-        DUET_TRY(fit_marches(gpu->model, limits.marches, err));
+        DUET_TRY(fit_marches(gpu->model, &device, limits.marches, err));
     duet_cuda_plan plan;
     duet_status status = duet_cuda_plan_build(backend->lattice, limits, options->depth, &plan, err);
     if (status == DUET_OK) status = upload_list(&plan.march, &p->march_list, err);
@@ -198,7 +214,7 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     gpu->edges.tile_count = plan.edge_tiles.count;
     backend->depth = plan.depth;
     backend->bytes += (plan.march.count + plan.tiles.count) * sizeof(duet_rect);
-    gpu->march = plan.kernel.kernel;
+    gpu->march = plan.kernel;
     gpu->march_count = plan.march.count;
     p->tile_width = plan.tile_width;
     p->tile_height = plan.tile_height;
@@ -291,6 +307,7 @@ const duet_backend_type *duet_cuda_backend(void) {
     static const duet_backend_type type = {
         .name = "cuda",
         .device_count = device_count,
+        .device_key = device_key,
         .probe = probe,
         .memory = memory,
         .copy_bandwidth = copy_bandwidth,

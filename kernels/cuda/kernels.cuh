@@ -1,19 +1,37 @@
 /* Instantiates the kernels for the precision that the including file chose. */
 #include "kernels/cuda/march.cuh"
+#include "kernels/cuda/pair_march.cuh"
 #include "kernels/cuda/step.cuh"
 #include "kernels/cuda/tile.cuh"
 
 template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
 static duet_cuda_march marching() {
-    return {(const void *)march<MODEL, COUNT, DEPTH, COLUMNS, WARPS, PARKED>, DEPTH,
-            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<REACH<MODEL> * DEPTH, COLUMNS>, WARPS};
+    return {(const void *)march<MODEL, COUNT, DEPTH, COLUMNS, WARPS, PARKED>,
+            DEPTH,
+            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<DEPTH, COLUMNS>,
+            WARPS,
+            DUET_WARP,
+            0};
 }
 
-/* The fastest on an H100, by how many registers a cell takes: depth, columns, warps and parked levels. */
+template <duet_model MODEL, int DEPTH, int THREADS, int BLOCKS> static duet_cuda_march marching_pairs() {
+    using column = pair_column<MODEL, DEPTH, THREADS>;
+    return {(const void *)pair_march<MODEL, DEPTH, THREADS, BLOCKS>,
+            DEPTH,
+            THREADS - 2 * column::HALO,
+            BLOCKS,
+            THREADS,
+            column::SHARED_BYTES};
+}
+
+/* The fastest on an H100, by how many registers a cell takes: see each kernel for what the numbers are. */
 template <duet_model MODEL, int COUNT, bool EXTENDED> static void choose_marches(duet_cuda_march *marches) {
     constexpr bool SINGLE = DUET_REAL_BITS == 32, ONE_SET = COUNT == DUET_Q;
-    if constexpr (PAIRED<MODEL>) { /* not timed: the deepest that about fits the registers */
-        marches[0] = marching < MODEL, COUNT, SINGLE ? 3 : 2, 1, SINGLE ? 12 : 8, 1 > ();
+    if constexpr (PAIRED<MODEL> && SINGLE) {
+        marches[0] = marching_pairs<MODEL, 2, 128, 4>();
+        marches[1] = marching_pairs<MODEL, 3, 128, 3>();
+    } else if constexpr (PAIRED<MODEL>) {
+        marches[0] = marching_pairs<MODEL, 2, 64, 4>();
     } else if constexpr (EXTENDED) { /* with both sets, tiles are faster */
         if constexpr (ONE_SET) marches[0] = marching < MODEL, COUNT, SINGLE ? 5 : 4, 1, 12, 0 > ();
     } else if constexpr (SINGLE) {

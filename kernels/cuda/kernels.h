@@ -20,9 +20,10 @@ enum {
 enum { DUET_MARCHES = 2 };
 
 typedef struct {
-    const void *kernel; /* a block of one warp for each rect of the march list */
-    int depth, width;   /* the width is that of its rects */
-    int warps;          /* on each multiprocessor */
+    const void *kernel;        /* a block for each rect of the march list */
+    int depth, width;          /* the width is that of its rects */
+    int blocks;                /* on each multiprocessor */
+    int threads, shared_bytes; /* of a block */
 } duet_cuda_march;
 
 typedef struct {

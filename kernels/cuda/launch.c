@@ -5,7 +5,8 @@
 /* A pass over fewer cells takes the GPU no longer than its launch takes the host, so passes go in graphs. */
 enum { GRAPH_MAX_CELLS = 256 * 256, GRAPH_PASSES = 64 };
 
-/* Sends the block to constant memory, behind the kernels that still read the old one. */
+/* Sends the block to constant memory, behind the kernels that still read the old one. The driver takes
+ * its own copy of so few pageable bytes before it returns. */
 static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_error *err) {
     duet_params *p = &gpu->base.params;
     p->first_frame = frame;
@@ -61,8 +62,9 @@ static duet_status launch_passes(const cuda_backend *gpu, uint32_t passes, cudaS
         DUET_TRY(launch((launch_plan){gpu->model->tile, gpu->tile_count, p->tile_width * p->tile_height,
                                       gpu->tile_shared_bytes, early, stream},
                         elapsed, err));
-        DUET_TRY(
-            launch((launch_plan){gpu->march, gpu->march_count, DUET_WARP, 0, early, stream}, elapsed, err));
+        DUET_TRY(launch((launch_plan){gpu->march.kernel, gpu->march_count, gpu->march.threads,
+                                      (size_t)gpu->march.shared_bytes, early, stream},
+                        elapsed, err));
     }
     return DUET_OK;
 }

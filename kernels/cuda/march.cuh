@@ -87,37 +87,6 @@ template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
         }
     }
 
-    /* In a paired model, a row that has arrived waits for the make-up of the row above it. */
-    struct arrivals {
-        cells row;
-        duet_real make_up[2][DUET_FLUIDS]; /* of that row, and of the one below */
-    };
-
-    /* Takes a row that has just arrived, and returns in its place the row below, after its collision. */
-    __device__ __forceinline__ void collide_below(int y_below, cells &row, arrivals &held,
-                                                  unsigned walls_below) const {
-        static_assert(COLUMNS == 1);
-        duet_surroundings around;
-        DUET_UNROLL
-        for (int part = 0; part < duet_make_up_parts(MODEL); part++) {
-            const duet_real rows[3] = {held.make_up[1][part], held.make_up[0][part],
-                                       duet_make_up(MODEL, row.at[0], part)};
-            DUET_UNROLL
-            for (int i = 0; i < DUET_Q; i++) {
-                const duet_real value = rows[1 + duet_ey(i)];
-                around.at[part][i] = duet_ex(i) > 0   ? __shfl_down_sync(~0U, value, 1)
-                                     : duet_ex(i) < 0 ? __shfl_up_sync(~0U, value, 1)
-                                                      : value;
-            }
-            held.make_up[1][part] = rows[1];
-            held.make_up[0][part] = rows[2];
-        }
-        const cells newest = row;
-        row = held.row;
-        held.row = newest;
-        collide_pair<MODEL>(site_of(x[0], wrap_once(y_below, block.ny)), walls_below, around, row.at[0]);
-    }
-
     /* Population q of the cell that lies against direction i from column c, in the same row. */
     static __device__ __forceinline__ duet_real from_beside(const cells &row, int c, int q, int i) {
         const int source = c - duet_ex(i);
@@ -151,19 +120,19 @@ template <duet_model MODEL, int COUNT, int COLUMNS> struct march_lane {
 };
 
 /* The columns that a warp spoils at each end, in whole lanes. */
-template <int LEVELS, int COLUMNS> constexpr int MARCH_MARGIN = (LEVELS - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
+template <int DEPTH, int COLUMNS> constexpr int MARCH_MARGIN = (DEPTH - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
 
 /* COUNT populations are stepped, and WARPS warps should fit on a multiprocessor. The first PARKED steps wait
  * in shared memory and the others in registers: left to spill, they would cost far more. */
 template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
 static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
     using lane_type = march_lane<MODEL, COUNT, COLUMNS>;
-    constexpr int LEVELS = REACH<MODEL> * DEPTH, HALO = LEVELS - 1;
+    constexpr int HALO = DEPTH - 1;
     __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
     __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
 
     const duet_rect rect = block.march_list[blockIdx.x];
-    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<LEVELS, COLUMNS>;
+    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<DEPTH, COLUMNS>;
     const bool owner = column >= 0 && column < rect.width;
     lane_type lane;
     lane.copy = copy_to_read(frame, DEPTH);
@@ -171,8 +140,7 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
     for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
 
     typename lane_type::cells waiting[DEPTH - 1] = {};
-    typename lane_type::arrivals held[DEPTH] = {};
-    unsigned walls[LEVELS] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
+    unsigned walls[DEPTH] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
     wait_for_previous_kernel();
     lane.fetch(rect.y - HALO, walls[0], fetched + threadIdx.x);
 
@@ -184,14 +152,10 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
         const unsigned walls_further = lane.walls_at(y + 2);
         DUET_UNROLL
         for (int step = 0; step < DEPTH; step++) {
-            const int level = REACH<MODEL> * (step + 1) - 1;
-            if constexpr (PAIRED<MODEL>)
-                lane.collide_below(y - level, row, held[step], walls[level]);
-            else
-                lane.collide(y - level, row);
+            lane.collide(y - step, row);
             if (step + 1 == DEPTH) break;
             if (step < PARKED) lane.read(parked[step] + threadIdx.x, waiting[step]);
-            lane.stream(row, waiting[step], walls[level], walls[level + 1]);
+            lane.stream(row, waiting[step], walls[step], walls[step + 1]);
             if (step < PARKED) lane.write(parked[step] + threadIdx.x, DUET_WARP, waiting[step]);
         }
         if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);

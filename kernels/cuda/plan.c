@@ -165,16 +165,16 @@ static int tallest_first(const void *a, const void *b) {
                                          : left->x - right->x;
 }
 
-/* Sorts the march list, and returns the rows that the busiest warp then takes: a warp that is done gets the
+/* Sorts the march list, and returns the rows that the busiest block then takes: a block that is done gets the
  * next rect, which with sorted rects is much like dealing them out to and fro. */
 static size_t sort_and_time(const piece_grid *grid, size_t resident) {
     const duet_rect_list *list = &grid->plan->march;
     if (list->count) qsort(list->items, list->count, sizeof *list->items, tallest_first);
     size_t busiest = 0;
-    for (size_t warp = 0; warp < resident; warp++) {
+    for (size_t seat = 0; seat < resident; seat++) {
         size_t rows = 0;
         for (size_t wave = 0; wave * resident < list->count; wave++) {
-            const size_t item = wave * resident + (wave % 2 ? resident - 1 - warp : warp);
+            const size_t item = wave * resident + (wave % 2 ? resident - 1 - seat : seat);
             if (item < list->count) rows += (size_t)list->items[item].height + 2 * grid->halo;
         }
         busiest = duet_size_max(busiest, rows);
@@ -182,8 +182,8 @@ static size_t sort_and_time(const piece_grid *grid, size_t resident) {
     return busiest;
 }
 
-/* Tall bands repeat fewer halo rows, but a last wave of warps that is half empty wastes more. With few waves,
- * the best height depends on where the solids are, so several are tried. */
+/* Tall bands repeat fewer halo rows, but a last wave of blocks that is half empty wastes more. With few
+ * waves, the best height depends on where the solids are, so several are tried. */
 static duet_status fill_waves(const piece_grid *grid, size_t resident, duet_error *err) {
     const size_t ny = grid->rows.count,
                  strips = 1 + (grid->lattice->nx - 1) / (size_t)grid->plan->kernel.width;
@@ -218,7 +218,8 @@ static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, i
     if (cells < fewest || duet_size_min(lattice->nx, lattice->ny) < MARCH_MIN_SIDE) return;
     for (int i = 0; i < DUET_MARCHES; i++) {
         const duet_cuda_march kernel = limits.marches[i];
-        if (kernel.warps && (depth ? depth == kernel.depth : i == 0 || cells >= DEEP_MARCH_MIN_CELLS))
+        if (kernel.blocks && lattice->nx >= (size_t)kernel.threads &&
+            (depth ? depth == kernel.depth : i == 0 || cells >= DEEP_MARCH_MIN_CELLS))
             plan->kernel = kernel;
     }
     if (!plan->kernel.depth) return;
@@ -293,8 +294,9 @@ duet_status duet_cuda_plan_build(const duet_lattice *lattice, duet_cuda_limits l
     classify(&grid);
     duet_status status = add_edges(&grid, parts.edges, err);
     if (status == DUET_OK && grid.rows.count > 0)
-        status = marches ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.warps, err)
-                         : add_bands(&grid, (size_t)tile_yield(plan, 1), err);
+        status = marches
+                     ? fill_waves(&grid, (size_t)limits.multiprocessors * (size_t)plan->kernel.blocks, err)
+                     : add_bands(&grid, (size_t)tile_yield(plan, 1), err);
     free(grid.classes);
     return status;
 }

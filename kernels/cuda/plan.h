@@ -9,7 +9,8 @@ enum { DUET_CUDA_MAX_DEPTH = 8 }; /* in levels */
 
 typedef struct {
     int multiprocessors, tile_threads;
-    duet_cuda_march marches[DUET_MARCHES]; /* with the warps that really fit; 0 for one that cannot be used */
+    duet_cuda_march
+        marches[DUET_MARCHES]; /* with the blocks that really fit; 0 for one that cannot be used */
 } duet_cuda_limits;
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct {
     char *staging; /* holds rows of one population without the others in between */
     size_t staging_rows;
     bool overlaps_launches, is_batched;
-    const void *march;
+    duet_cuda_march march;
     size_t march_count, tile_count, tile_shared_bytes;
     cudaGraphExec_t graph; /* NULL until a run of passes is long enough for it */
     cuda_work edges;       /* these three are a slab's */
@@ -38,8 +38,7 @@ static inline duet_status checked(cudaError_t code, const char *call, duet_error
 #define CUDA_TRY(...) DUET_TRY(CUDA_CHECKED(__VA_ARGS__))
 
 static inline duet_status upload(const void *device, const void *host, size_t bytes, duet_error *err) {
-    return bytes ? CUDA_CHECKED(cudaMemcpyAsync, (void *)device, host, bytes, cudaMemcpyHostToDevice, NULL)
-                 : DUET_OK;
+    return bytes ? CUDA_CHECKED(cudaMemcpy, (void *)device, host, bytes, cudaMemcpyHostToDevice) : DUET_OK;
 }
 
 extern const duet_backend_type duet_cuda_batched;

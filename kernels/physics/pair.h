@@ -62,7 +62,8 @@ typedef struct {
 
 DUET_KERNEL_INLINE void duet_see_interface(const duet_params *p, const duet_vec *rate, const duet_site *site,
                                            duet_walls walls, duet_vec *c, duet_interface *cell) {
-    if (walls.any) {
+    if (walls.any) duet_mirror(walls.lanes, c);
+    if (walls.any && duet_meets_interface(c)) {
         duet_vec wall[DUET_WETTING_PARTS];
         DUET_UNROLL
         for (int part = 0; part < DUET_WETTING_PARTS; part++)

@@ -21,7 +21,8 @@ typedef struct {
 
 /* From the sums of g and of f: the heavier fluid's amount, less its compression. */
 DUET_KERNEL_INLINE duet_vec duet_heavy_share(duet_vec amount, duet_vec pressure) {
-    return duet_min(duet_max(amount / ((duet_real)1 + pressure), duet_splat(0)), duet_splat(1));
+    return duet_min(duet_max(amount * duet_reciprocal((duet_real)1 + pressure), duet_splat(0)),
+                    duet_splat(1));
 }
 
 /* Turns three values into their reciprocals, given that of their product. */
@@ -36,7 +37,7 @@ DUET_KERNEL_INLINE duet_vec duet_product_of_three(const duet_vec *v) { return v[
 
 /* A division costs as much as ten products. */
 DUET_KERNEL_INLINE void duet_invert_three(const duet_vec *values, duet_vec *out) {
-    duet_share_reciprocal((duet_real)1 / duet_product_of_three(values), values, out);
+    duet_share_reciprocal(duet_reciprocal(duet_product_of_three(values)), values, out);
 }
 
 DUET_KERNEL_INLINE void duet_weigh_links(const duet_vec *rate, const duet_vec *c, duet_interface *out) {
@@ -71,8 +72,8 @@ DUET_KERNEL_INLINE void duet_find_interface(const duet_vec *rate, const duet_vec
     const duet_vec potential =
         duet_fma(rate[DUET_WELL] * q, (duet_real)0.5 - c[0], -rate[DUET_STIFFNESS] * laplacian);
     const duet_vec steepness =
-        duet_sqrt(duet_fma(slope[0], slope[0], duet_fma(slope[1], slope[1], duet_splat((duet_real)1e-30))));
-    const duet_vec flux = rate[DUET_SHARPENING] * q / steepness;
+        duet_root(duet_fma(slope[0], slope[0], duet_fma(slope[1], slope[1], duet_splat(DUET_TINY))));
+    const duet_vec flux = rate[DUET_SHARPENING] * q * duet_reciprocal(steepness);
     out->c = c[0];
     DUET_UNROLL
     for (int axis = 0; axis < 2; axis++) {

@@ -1,7 +1,9 @@
 /* The number types of the physics. DUET_REAL_BITS picks the precision. A duet_vec holds one value for each of
  * the cells that a back end updates at once: a SIMD vector on a CPU, a single number on a GPU.
  *
- * Every fused multiply-add is written out and contraction is off, so all back ends round alike. */
+ * Every fused multiply-add is written out and contraction is off, so all back ends round alike.
+ * duet_reciprocal and duet_root are faster on a GPU than a division and duet_sqrt, but they round alike only
+ * for sizes from DUET_TINY to its reciprocal. */
 #ifndef DUET_PHYSICS_REAL_H
 #define DUET_PHYSICS_REAL_H
 
@@ -17,24 +19,35 @@ typedef double duet_real;
 #define DUET_RATES(params) ((params)->rates.as_double)
 #endif
 
+#define DUET_TINY ((duet_real)1e-30)
+
 #ifdef __CUDACC__
 typedef duet_real duet_vec;
 DUET_KERNEL_INLINE duet_vec duet_splat(duet_real value) { return value; }
 DUET_KERNEL_INLINE duet_vec duet_load(const duet_real *from) { return *from; }
 DUET_KERNEL_INLINE void duet_store(duet_real *to, duet_vec value) { *to = value; }
 DUET_KERNEL_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_MATH(fma)(a, b, c); }
+#if defined(__NVCC__) && DUET_REAL_BITS == 32
+#include "kernels/cuda/roots.cuh"
+#else
+DUET_KERNEL_INLINE duet_vec duet_reciprocal(duet_vec a) { return 1 / a; }
+DUET_KERNEL_INLINE duet_vec duet_root(duet_vec a) { return DUET_MATH(sqrt)(a); }
+#endif
 DUET_KERNEL_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_MATH(sqrt)(a); }
 DUET_KERNEL_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return a > b ? a : b; }
 DUET_KERNEL_INLINE duet_vec duet_min(duet_vec a, duet_vec b) { return a < b ? a : b; }
 DUET_KERNEL_INLINE duet_vec duet_if_above(duet_vec a, duet_real limit, duet_vec value) {
     return a > limit ? value : 0;
 }
+DUET_KERNEL_INLINE bool duet_any_above(duet_vec a, duet_real limit) { return a > limit; }
 typedef unsigned duet_wall_lanes;
 DUET_KERNEL_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, duet_vec clear) {
     return walls >> bit & 1 ? set : clear;
 }
 #else
 #include "kernels/cpu/simd.h"
+DUET_INLINE duet_vec duet_reciprocal(duet_vec a) { return (duet_real)1 / a; }
+DUET_INLINE duet_vec duet_root(duet_vec a) { return duet_sqrt(a); }
 #endif
 
 /* A constant times a, plus b. */

@@ -39,7 +39,7 @@ DUET_KERNEL_INLINE void duet_mix(const duet_vec *rate, const duet_surroundings *
                 duet_fma(rate[DUET_REPULSION], slope[axis], rate[DUET_HALF_FORCE_X + axis]);
     }
     /* Solid cells are empty, and must not divide by 0. */
-    mixture->per_mass = (duet_real)1 / ((mixture->density[0] + mixture->density[1]) + (duet_real)1e-30);
+    mixture->per_mass = duet_reciprocal((mixture->density[0] + mixture->density[1]) + DUET_TINY);
 }
 
 DUET_KERNEL_INLINE duet_vec duet_phase_of(const duet_mixture *mixture) {
@@ -57,10 +57,11 @@ DUET_KERNEL_INLINE duet_vec duet_pressure_of(const duet_vec *rate, const duet_mi
 DUET_KERNEL_INLINE void duet_mixed_rates(const duet_vec *rate, duet_vec phase, duet_vec *mixed) {
     const duet_vec span =
         duet_max(duet_fma(rate[DUET_SPAN_RISE], phase, rate[DUET_SPAN]), rate[DUET_LEAST_SPAN]);
-    const duet_vec even = (duet_real)1 / (span + (duet_real)0.5);
+    const duet_vec even = duet_reciprocal(span + (duet_real)0.5);
     const duet_vec odd =
-        span / duet_fma(span, duet_fma(rate[DUET_ODD_SHARE], span, duet_splat((duet_real)0.5)),
-                        rate[DUET_ODD_MAGIC]);
+        span *
+        duet_reciprocal(duet_fma(span, duet_fma(rate[DUET_ODD_SHARE], span, duet_splat((duet_real)0.5)),
+                                 rate[DUET_ODD_MAGIC]));
     mixed[DUET_KEEP_EVEN] = duet_scale_add((duet_real)-0.5, even, duet_splat((duet_real)0.5));
     mixed[DUET_AXIS_EVEN] = (duet_real)(1.0 / 9) * even;
     mixed[DUET_DIAGONAL_EVEN] = (duet_real)(1.0 / 36) * even;

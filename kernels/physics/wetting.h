@@ -20,11 +20,7 @@ DUET_KERNEL_INLINE duet_vec duet_if_blocked(duet_wall_lanes walls, int i, duet_v
     return duet_choose(walls, duet_opposite(i) - 1, set, clear);
 }
 
-/* The first two parts of `wall` are the sizes of its normal along x and y. The others turn the slope of the
- * mirrored values into the true slope along the wall, which the steps of a staircase would otherwise cut
- * short. */
-DUET_KERNEL_INLINE void duet_wet(const duet_vec *rate, duet_wall_lanes walls, const duet_vec *wall,
-                                 duet_vec *c) {
+DUET_KERNEL_INLINE void duet_mirror(duet_wall_lanes walls, duet_vec *c) {
     DUET_UNROLL
     for (int i = DUET_Q - 1; i > 0; i--) {
         const int x = duet_direction(duet_ex(i), 0), y = duet_direction(0, duet_ey(i));
@@ -34,12 +30,29 @@ DUET_KERNEL_INLINE void duet_wet(const duet_vec *rate, duet_wall_lanes walls, co
                                                         duet_if_blocked(walls, y, c[x], c[0]));
         c[i] = duet_if_blocked(walls, i, mirrored, c[i]);
     }
+}
+
+/* If not, duet_wet would change nothing: each mirror image is of the cell or of a neighbour along an axis. */
+DUET_KERNEL_INLINE bool duet_meets_interface(const duet_vec *c) {
+    bool mixed = false;
+    DUET_UNROLL
+    for (int i = 0; i <= DUET_PAIRS; i++)
+        mixed |= duet_any_above(duet_fma(-c[i], c[i], c[i]), DUET_WETTING_FRINGE);
+    return mixed;
+}
+
+/* Shifts the mirror images. The first two parts of `wall` are the sizes of its normal along x and y. The
+ * others turn the slope of the mirrored values into the true slope along the wall, which the steps of a
+ * staircase would otherwise cut short. */
+DUET_KERNEL_INLINE void duet_wet(const duet_vec *rate, duet_wall_lanes walls, const duet_vec *wall,
+                                 duet_vec *c) {
     duet_pairs around;
     duet_vec slope[2];
     duet_pair_up(c, &around);
     duet_slope_of(&around, slope);
-    const duet_vec per_cell = duet_fma(wall[2], slope[0], wall[3] * slope[1]) /
-                              duet_max(duet_fma(-c[0], c[0], c[0]), duet_splat(DUET_WETTING_FRINGE));
+    const duet_vec per_cell =
+        duet_fma(wall[2], slope[0], wall[3] * slope[1]) *
+        duet_reciprocal(duet_max(duet_fma(-c[0], c[0], c[0]), duet_splat(DUET_WETTING_FRINGE)));
     const duet_vec along = duet_min(duet_max(per_cell, duet_splat(-1)), duet_splat(1));
     const duet_vec shifts[2] = {duet_fma(along, wall[1], rate[DUET_WALL_RISE] * wall[0]),
                                 duet_fma(-along, wall[0], rate[DUET_WALL_RISE] * wall[1])},

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
+#include "ranks/place.h"
 #include "ranks/ranks.h"
 #include "run/describe.h"
 
@@ -85,6 +86,18 @@ static duet_status set_up(const duet_options *options, duet_sweep *sweep, char *
     return DUET_OK;
 }
 
+/* Members come out the same on either back end, so a rank without a GPU only costs time. */
+static void compare_places(duet_engine *engine, duet_notes *notes) {
+    duet_count_others(engine->type, &engine->options);
+    const bool on_cpu = duet_engine_is_cpu(engine);
+    const int64_t last_on_cpu = duet_ranks_most(on_cpu ? duet_ranks_here()->rank : -1);
+    if (!on_cpu && last_on_cpu >= 0)
+        duet_note(notes, DUET_WARNING,
+                  "rank %d has no GPU that it can use, and runs its members on the CPU. With --backend cuda, "
+                  "the sweep stops and says why.",
+                  (int)last_on_cpu);
+}
+
 static int perform(const duet_options *options) {
     signal(SIGPIPE, SIG_IGN); /* a closed pager must not cost the sweep */
     const bool speaks = duet_ranks_here()->rank == 0;
@@ -102,6 +115,7 @@ static int perform(const duet_options *options) {
     duet_sweep_tally tally = {0};
     char *default_folder = NULL;
     duet_status status = duet_ranks_agree(set_up(options, &sweep, &default_folder, &notes, &err), &err);
+    if (status == DUET_OK) compare_places(&sweep.engine, &notes);
     if (speaks && !options->quiet) duet_print_notes(&notes);
     if (status == DUET_OK) status = duet_sweep_run(&sweep, &tally, &err);
     duet_display_clear(&user.display);

@@ -32,6 +32,11 @@ void duet_ranks_broadcast(void *data, size_t bytes, int from) {
 void duet_ranks_gather(const void *own, size_t bytes, void *all) { memcpy(all, own, bytes); }
 int64_t duet_ranks_most(int64_t value) { return value; }
 
+int duet_ranks_alike(int key) {
+    (void)key;
+    return 1;
+}
+
 duet_status duet_ranks_agree(duet_status status, duet_error *err) {
     (void)err;
     return status;

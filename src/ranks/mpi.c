@@ -15,6 +15,7 @@ enum { MOST_BYTES = 1 << 30 }; /* in one message, since MPI counts in ints */
 
 static duet_ranks here = {.count = 1, .host_count = 1};
 static bool initialised;
+static MPI_Comm neighbours; /* the ranks on this machine */
 static MPI_Request swaps[4];
 
 const duet_ranks *duet_ranks_here(void) { return &here; }
@@ -40,14 +41,12 @@ static void await_everyone(MPI_Request request) { await(&request, 1, 5e-4); }
 static void await_data(MPI_Request *requests, int count) { await(requests, count, 2e-2); }
 
 static void share_host(void) {
-    MPI_Comm host;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    MPI_Comm_rank(host, &here.host_rank);
-    MPI_Comm_size(host, &here.host_count);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);
+    MPI_Comm_rank(neighbours, &here.host_rank);
+    MPI_Comm_size(neighbours, &here.host_count);
     cpu_set_t own, all;
     if (sched_getaffinity(0, sizeof own, &own) != 0) CPU_ZERO(&own);
-    MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, host);
-    MPI_Comm_free(&host);
+    MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, neighbours);
     const int share = CPU_COUNT(&all) / here.host_count;
     here.cores = (int)duet_size_max(duet_size_min((size_t)share, (size_t)CPU_COUNT(&own)), 1);
 }
@@ -123,6 +122,16 @@ int64_t duet_ranks_most(int64_t value) {
     MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD, &request);
     await_everyone(request);
     return value;
+}
+
+int duet_ranks_alike(int key) {
+    if (!initialised) return 1;
+    MPI_Comm alike;
+    int count;
+    MPI_Comm_split(neighbours, key, 0, &alike);
+    MPI_Comm_size(alike, &count);
+    MPI_Comm_free(&alike);
+    return count;
 }
 
 duet_status duet_ranks_agree(duet_status status, duet_error *err) {

@@ -38,7 +38,9 @@ static duet_status take_post(const duet_order *order, post *out, duet_error *err
         duet_error_set(err, "%s. Every rank needs a GPU if rank 0 has one; or use --backend cpu.",
                        cause.message);
     }
-    return duet_ranks_agree(status, err);
+    DUET_TRY(duet_ranks_agree(status, err));
+    duet_count_others(out->type, &out->options);
+    return DUET_OK;
 }
 
 static size_t least_of_all(size_t value) {
@@ -62,7 +64,7 @@ static duet_status size_here(duet_lattice slab, const post *at, sizing *out, due
     slab.ny += 2 * reach * (size_t)out->depth;
     slab.special_count = slab.link_count = slab.tally_count = slab.pore_count = 0;
     DUET_TRY(at->type->memory(&slab, &at->options, &out->memory.needed, &out->memory.available, err));
-    if (!at->on_gpu) out->memory.available /= (size_t)duet_ranks_here()->host_count;
+    out->memory.available /= 1 + (size_t)at->options.others;
     return DUET_OK;
 }
 

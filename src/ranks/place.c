@@ -13,3 +13,7 @@ duet_status duet_take_place(const duet_backend_type *type, duet_backend_options 
         options->device = (options->device + here->host_rank) % devices;
     return type->probe(options, err);
 }
+
+void duet_count_others(const duet_backend_type *type, duet_backend_options *options) {
+    options->others = duet_ranks_alike(type->device_key ? type->device_key(options) : 0) - 1;
+}

@@ -27,10 +27,11 @@ duet_status duet_ranks_begin(int count, char *const *arguments, duet_error *err)
 /* Waits for every rank, so nobody's exit can make the launcher kill one that is still writing. */
 void duet_ranks_end(void);
 
-/* Every rank must call these four, in the same order. */
+/* Every rank must call these five, in the same order. */
 void duet_ranks_broadcast(void *data, size_t bytes, int from);
 void duet_ranks_gather(const void *own, size_t bytes, void *all); /* `all` is rank 0's, in order of rank */
 int64_t duet_ranks_most(int64_t value);
+int duet_ranks_alike(int key); /* how many on this machine, this one included, give the same key >= 0 */
 /* Gives every rank the status and message of the lowest one that failed, which it names unless that is 0. */
 duet_status duet_ranks_agree(duet_status status, duet_error *err);
 

@@ -112,7 +112,8 @@ static duet_status limit_by_resources(const duet_engine *engine, size_t bytes, s
     const duet_lattice cell = {.nx = 1, .ny = 1, .value_size = sizeof(float)};
     size_t needed, available;
     DUET_TRY(engine->type->memory(&cell, &engine->options, &needed, &available, err));
-    available = duet_size_min(available, duet_memory_available()) / (size_t)duet_ranks_here()->host_count;
+    available = duet_size_min(available / (1 + (size_t)engine->options.others),
+                              duet_memory_available() / (size_t)duet_ranks_here()->host_count);
     *count = duet_size_min(*count, available / 2 / duet_size_max(bytes, 1));
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)

@@ -70,6 +70,22 @@ def test_two_ranks_on_gpus_agree_with_one(gpu, duet, start, nx, ny):
     assert_same_bits(run_on(duet, 2, case, backend="cuda"), duet.run(case, backend="cuda", output="one"))
 
 
+@needs_mpi
+@pytest.mark.parametrize(
+    ("model", "keys"),
+    [("shan_chen", {"coupling": 3}), ("second_fluid", {"surface_tension": 0.02, "density": 0.2})],
+)
+def test_two_fluids_on_two_gpu_ranks_agree_with_the_cpu(gpu, duet, model, keys):
+    case = {
+        "geometry.image": duet.write_image(np.random.default_rng(5).random((1100, 700)) < 0.02),
+        "flow.viscosity": 1 / 6,
+        "flow.acceleration": [0, 1e-5],
+        model: keys | {"initial": "sin(x / 20) > cos(y / 15)"},
+        "run.steps": 200,
+    }
+    assert_same_bits(run_on(duet, 2, case, backend="cuda"), duet.run(case, output="cpu"))
+
+
 def test_members_of_a_sweep_on_a_gpu_agree_with_the_cpu(gpu, duet, start):
     """More of them than share a launch."""
     case = pulse_through_grains(duet, 81, 81) | STEADY_INLET | start

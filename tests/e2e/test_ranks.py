@@ -109,6 +109,14 @@ def test_failure_on_some_ranks_ends_all_with_one_message(duet, ranks, plan):
     assert not (failed.folder / "summary.json").exists()
 
 
+@needs_emulator
+@pytest.mark.parametrize(("uuid", "free"), [("one", 384), ("$RANK", 768)])
+def test_ranks_that_share_a_gpu_count_its_memory_once(duet, uuid, free):
+    case, prelude = TINY | {"lattice.size": [30000, 30000]}, f"export DUET_EMULATED_UUID={uuid}"
+    refused = run_on(duet, 2, case, backend="cuda", binary=EMULATED, prelude=prelude, status=2)
+    assert f" {free} MiB is free" in only_error(refused)
+
+
 def test_too_many_ranks_are_refused(duet):
     refused = run_on(duet, 3, TINY | {"lattice.size": [40, 5]}, status=2)
     assert re.search("3 ranks are too many.*at most 2.*long side", only_error(refused))

@@ -206,6 +206,16 @@ def test_ranks_share_the_members_and_one_speaks(duet):
 
 
 @needs_mpi
+@needs_emulator
+def test_rank_that_falls_back_to_the_cpu_is_named(duet):
+    prelude = "[ $RANK = 0 ] || export DUET_EMULATED_FAILURE=cudaSetDevice:1"
+    command = arguments(duet, TINY, "flow.viscosity=0.1,0.2", backend="auto")
+    process = launch(duet, 2, *command, binary=EMULATED, prelude=prelude)
+    assert "rank 1 has no GPU that it can use" in process.stderr
+    assert column(duet, "status") == ["done"] * 2
+
+
+@needs_mpi
 def test_signal_to_one_rank_stops_the_members_of_all(duet):
     command = arguments(duet, ENDLESS_CHANNEL, "flow.acceleration=[0, 0],[1e-12, 0],[0, 1e-12]", threads=1)
     with start_on(duet, 2, command, until="out/1/series.csv") as (process, ranks):

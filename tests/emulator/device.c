@@ -1,12 +1,14 @@
 /* The emulated device's identity, and its planned failures. */
 #include "tests/emulator/device.h"
 #include "tests/emulator/emulator.h"
+#include "tests/emulator/module.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 atomic_size_t emulated_resources;
+size_t emulated_shared_limit = EMULATED_SHARED_BYTES;
 
 static int multiprocessors = 132;
 static struct {
@@ -16,6 +18,7 @@ static struct {
 } failure;
 
 void emulator_set_multiprocessors(int count) { multiprocessors = count; }
+void emulator_set_shared_bytes(size_t bytes) { emulated_shared_limit = bytes; }
 
 void emulator_plan_failure(const char *plan) {
     const char *colon = strchr(plan, ':');
@@ -71,6 +74,8 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
     EMULATED_CALL();
     EMULATED_REQUIRE(device == 0, "there is only device 0");
-    *properties = (struct cudaDeviceProp){"emulated GPU", multiprocessors};
+    *properties = (struct cudaDeviceProp){"emulated GPU", multiprocessors, emulated_shared_limit, {{0}}};
+    const char *uuid = getenv("DUET_EMULATED_UUID");
+    if (uuid) snprintf(properties->uuid.bytes, sizeof properties->uuid.bytes, "%s", uuid);
     return cudaSuccess;
 }

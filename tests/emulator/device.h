@@ -9,6 +9,7 @@
 enum { EMULATED_POISON = 0xff };
 
 extern atomic_size_t emulated_resources;
+extern size_t emulated_shared_limit;
 
 /* Counts a call, and says whether it is to fail. */
 cudaError_t emulated_call(const char *function);

@@ -15,6 +15,9 @@ void emulator_set_multiprocessors(int count);
  */
 void emulator_plan_failure(const char *plan);
 
+/* The most that a block may have: an H100's at first, and never more. */
+void emulator_set_shared_bytes(size_t bytes);
+
 bool emulator_has_failed(void);
 
 /* Allocations, streams and graphs that have not been released. */

@@ -65,8 +65,8 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
     EMULATED_CALL();
     EMULATED_REQUIRE(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize &&
-                         value <= EMULATED_SHARED_BYTES,
-                     "the oldest supported GPU has no more shared memory");
+                         (size_t)value <= emulated_shared_limit,
+                     "the GPU has no more shared memory");
     record_of(kernel)->shared_limit = (size_t)value;
     return cudaSuccess;
 }
@@ -128,6 +128,10 @@ static void run(const launch *job) {
     pthread_mutex_lock(&lock);
     const uint64_t mode = duet_denormals_enter(home.module->value_size);
     backwards = !backwards;
+    unsigned char *start = home.shared, *end = start + home.shared_bytes;
+    unsigned char *spare = home.module->dynamic_shared() + job->shared_bytes;
+    const size_t spare_bytes = EMULATED_SHARED_BYTES - job->shared_bytes;
+    memset(spare, EMULATED_POISON, spare_bytes);
     for (size_t i = 0; i < count; i++) {
         const size_t n = backwards ? count - 1 - i : i;
         emulated_place =
@@ -135,12 +139,11 @@ static void run(const launch *job) {
                                              (unsigned)(n / grid.x / grid.y)},
                                    .block_size = job->block_size,
                                    .grid_size = grid};
-        memset(home.shared, EMULATED_POISON, home.shared_bytes);
+        memset(start, EMULATED_POISON, (size_t)(spare - start));
+        memset(spare + spare_bytes, EMULATED_POISON, (size_t)(end - spare) - spare_bytes);
         emulated_run_block(kernel, job->frame, i % 2);
-        EMULATED_REQUIRE(is_poison(home.module->dynamic_shared() + job->shared_bytes,
-                                   EMULATED_SHARED_BYTES - job->shared_bytes),
-                         "a block wrote past its shared memory");
     }
+    EMULATED_REQUIRE(is_poison(spare, spare_bytes), "a block wrote past its shared memory");
     duet_denormals_leave(mode);
     pthread_mutex_unlock(&lock);
 }

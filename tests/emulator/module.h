@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-/* What the oldest supported GPU gives a block. */
-enum { EMULATED_SHARED_BYTES = 64 << 10 };
+/* What an H100 gives a block. */
+enum { EMULATED_SHARED_BYTES = 227 << 10 };
 
 typedef struct {
     size_t value_size;

@@ -3,7 +3,7 @@
 #include "tests/emulator/emulator.h"
 #include "tests/solver/batch.h"
 
-enum { H100 = 132, SMALL_GPU = 2 };
+enum { H100 = 132, SMALL_GPU = 2, OLDEST_SHARED_BYTES = 64 << 10 };
 
 static bool tests_all(void) { return getenv("DUET_TEST_ALL") != NULL; }
 
@@ -41,6 +41,7 @@ START_TEST(single_steps_of_every_model_agree) {
 END_TEST
 
 START_TEST(tiles_agree) {
+    emulator_set_shared_bytes(OLDEST_SHARED_BYTES);
     compare(_i, SMALL, _i / 2 % 2 == _i % 2 ? H100 : SMALL_GPU, 0);
     for (int model = 0; model < DUET_MODEL_COUNT; model++)
         ck_assert(emulator_has_run(models_of(_i)[model].tile) == (models_that_stepped(_i) >> model & 1));

@@ -8,7 +8,7 @@
 static const duet_cuda_limits H100 = {
     .multiprocessors = 132,
     .tile_threads = 512,
-    .marches = {{.depth = 5, .width = 24, .warps = 12}, {.depth = 7, .width = 52, .warps = 8}}};
+    .marches = {{.depth = 5, .width = 24, .blocks = 12}, {.depth = 7, .width = 52, .blocks = 8}}};
 
 /* A solid block, a special column on the left, and one special cell in the top row. */
 static duet_lattice sample_lattice(size_t nx, size_t ny, bool periodic) {

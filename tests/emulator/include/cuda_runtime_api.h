@@ -29,6 +29,10 @@ typedef struct {
 struct cudaDeviceProp {
     char name[256];
     int multiProcessorCount;
+    size_t sharedMemPerBlockOptin;
+    struct {
+        char bytes[16];
+    } uuid;
 };
 
 struct cudaFuncAttributes {
