@@ -57,13 +57,16 @@ duet_status duet_probe_value(duet_solver *solver, const duet_probe *probe, duet_
                              duet_error *err) {
     const stencil s = stencil_at(&solver->problem->geometry, probe->at);
     const duet_conversion conversion = duet_conversion_of(solver->problem, field);
-    double sum = 0;
+    const bool in_one_piece = s.x[1] == s.x[0] + 1 && s.y[2] == s.y[0] + 1; /* each read waits for the GPU */
+    double cells[CORNERS], sum = 0;
+    if (in_one_piece)
+        DUET_TRY(duet_solver_read(solver, conversion.array, (duet_rect){s.x[0], s.y[0], 2, 2}, cells, err));
     for (int corner = 0; corner < CORNERS; corner++) {
-        double cell = 0;
-        if (s.weight[corner] > 0)
+        if (s.weight[corner] == 0) continue;
+        if (!in_one_piece)
             DUET_TRY(duet_solver_read(solver, conversion.array, (duet_rect){s.x[corner], s.y[corner], 1, 1},
-                                      &cell, err));
-        sum += s.weight[corner] * cell;
+                                      &cells[corner], err));
+        sum += s.weight[corner] * cells[corner];
     }
     *value = conversion.offset + conversion.scale * sum / s.total;
     return DUET_OK;

@@ -1,6 +1,7 @@
 #include "store/h5_data.h"
 
 #include "base/memory.h"
+#include "store/h5_turn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -184,8 +185,10 @@ static void stream_array(duet_h5 *file, duet_h5_plane plane, const duet_grid *gr
     for (size_t first_row = 0; first_row < grid->ny && duet_h5_ok(file); first_row += height) {
         const size_t rows = duet_size_min(height, grid->ny - first_row);
         if (way == FROM_FILE) transfer_rows(file, plane, grid, way, first_row, rows, block);
+        const bool held = duet_h5_hold_turn(false); /* the mover may wait for a GPU */
         if (duet_h5_ok(file))
             file->status = mover.move(mover.context, array, first_row, rows, block, &file->error);
+        duet_h5_hold_turn(held);
         if (way == TO_FILE) transfer_rows(file, plane, grid, way, first_row, rows, block);
     }
     free(block);
