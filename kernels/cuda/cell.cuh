@@ -80,6 +80,13 @@ DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *populatio
         cell[q * DUET_GROUP] = population[duet_first_stepped(MODEL) + q];
 }
 
+/* One copy for each model: a shared one would cost every kernel the registers of the hungriest. */
+template <duet_model MODEL>
+DUET_KERNEL_RARE void follow_links(const duet_view *view, int role, uint64_t frame, duet_duty duty,
+                                   duet_real *cell) {
+    duet_apply_links(&block, MODEL, view, role, block.first_frame + frame, duty, cell);
+}
+
 /* Works on copies, which keeps the caller's populations and view in registers. */
 template <duet_model MODEL>
 DUET_KERNEL_INLINE void apply_links(duet_view view, int role, uint64_t frame, duet_duty duty,
@@ -88,7 +95,7 @@ DUET_KERNEL_INLINE void apply_links(duet_view view, int role, uint64_t frame, du
     duet_real cell[DUET_POPULATIONS];
     DUET_UNROLL
     for (int q = 0; q < count; q++) cell[q] = population[q];
-    duet_apply_links(&block, MODEL, &view, role, block.first_frame + frame, duty, cell);
+    follow_links<MODEL>(&view, role, frame, duty, cell);
     DUET_UNROLL
     for (int q = 0; q < count; q++) population[q] = cell[q];
 }

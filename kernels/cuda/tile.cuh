@@ -21,7 +21,13 @@ DUET_KERNEL_INLINE bool sits_out(uint64_t) { return false; }
 DUET_KERNEL_INLINE int steps_of_pass(uint64_t) { return block.depth; }
 #endif
 
-template <duet_model MODEL> static __global__ void __launch_bounds__(TILE_THREADS) tile(uint64_t frame) {
+/* Two blocks on a multiprocessor hide each other's barriers, which is worth a few spills. 0 leaves it open.
+ */
+template <duet_model MODEL>
+constexpr int TILE_BLOCKS = DUET_REAL_BITS == 32 && !PAIRED<MODEL> && MODEL != DUET_MODEL_FROZEN ? 2 : 0;
+
+template <duet_model MODEL>
+static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<MODEL>) tile(uint64_t frame) {
     extern __shared__ duet_real planes[];
 
     if (sits_out(frame)) return;

@@ -9,6 +9,7 @@
 #define DUET_KERNEL_INLINE static __device__ __forceinline__
 #define DUET_KERNEL_RARE static __device__ __noinline__
 #define DUET_UNROLL _Pragma("unroll")
+#define DUET_UNROLL_LEAN _Pragma("unroll 3") /* in rare code, whose registers its callers must spare */
 #else
 #ifdef __SANITIZE_ADDRESS__ /* instrumenting every inlined copy takes minutes */
 #define DUET_INLINE static inline
@@ -18,6 +19,7 @@
 #define DUET_KERNEL_INLINE DUET_INLINE
 #define DUET_KERNEL_RARE static __attribute__((noinline, unused))
 #define DUET_UNROLL _Pragma("GCC unroll 18")
+#define DUET_UNROLL_LEAN DUET_UNROLL
 #endif
 
 enum { DUET_Q = 9, DUET_PAIRS = 4, DUET_POPULATIONS = 2 * DUET_Q };

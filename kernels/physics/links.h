@@ -37,7 +37,7 @@ DUET_KERNEL_INLINE duet_real duet_g_at(const duet_link_context *at, int i, int d
 
 DUET_KERNEL_INLINE duet_real duet_sum_at(const duet_view *view, int first, int dx, int dy) {
     duet_real sum = 0;
-    DUET_UNROLL
+    DUET_UNROLL_LEAN
     for (int i = 0; i < DUET_Q; i++) sum += *duet_view_at(view, first + i, dx, dy);
     return sum;
 }
@@ -178,8 +178,8 @@ DUET_KERNEL_INLINE void duet_meter_link(const duet_link_context *at, const duet_
 }
 
 /* Replaces what streaming and bounce-back brought along a special cell's links. */
-DUET_KERNEL_RARE void duet_apply_links(const duet_params *p, duet_model model, const duet_view *view,
-                                       int role, uint64_t frame, duet_duty duty, duet_real *population) {
+DUET_KERNEL_INLINE void duet_apply_links(const duet_params *p, duet_model model, const duet_view *view,
+                                         int role, uint64_t frame, duet_duty duty, duet_real *population) {
     const duet_link_context at = {p, model, *view, p->signals + (frame & p->ring_mask) * p->channel_count};
     const duet_special_cell cell = p->special_cells[role];
     const duet_link *first = p->links + cell.first_link, *end = first + cell.link_count;
