@@ -8,7 +8,7 @@
 #include <string.h>
 
 atomic_size_t emulated_resources;
-size_t emulated_shared_limit = EMULATED_SHARED_BYTES;
+size_t emulated_shared_limit = 64 << 10; /* the oldest supported GPU's */
 
 static int multiprocessors = 132;
 static struct {
@@ -18,7 +18,7 @@ static struct {
 } failure;
 
 void emulator_set_multiprocessors(int count) { multiprocessors = count; }
-void emulator_set_shared_bytes(size_t bytes) { emulated_shared_limit = bytes; }
+void emulator_raise_shared_limit(void) { emulated_shared_limit = EMULATED_SHARED_BYTES; }
 
 void emulator_plan_failure(const char *plan) {
     const char *colon = strchr(plan, ':');

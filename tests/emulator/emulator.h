@@ -15,8 +15,8 @@ void emulator_set_multiprocessors(int count);
  */
 void emulator_plan_failure(const char *plan);
 
-/* The most that a block may have: an H100's at first, and never more. */
-void emulator_set_shared_bytes(size_t bytes);
+/* Gives a block an H100's shared memory, in place of the oldest supported GPU's. */
+void emulator_raise_shared_limit(void);
 
 bool emulator_has_failed(void);
 

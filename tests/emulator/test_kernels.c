@@ -3,7 +3,7 @@
 #include "tests/emulator/emulator.h"
 #include "tests/solver/batch.h"
 
-enum { H100 = 132, SMALL_GPU = 2, OLDEST_SHARED_BYTES = 64 << 10 };
+enum { H100 = 132, SMALL_GPU = 2 };
 
 static bool tests_all(void) { return getenv("DUET_TEST_ALL") != NULL; }
 
@@ -41,7 +41,6 @@ START_TEST(single_steps_of_every_model_agree) {
 END_TEST
 
 START_TEST(tiles_agree) {
-    emulator_set_shared_bytes(OLDEST_SHARED_BYTES);
     compare(_i, SMALL, _i / 2 % 2 == _i % 2 ? H100 : SMALL_GPU, 0);
     for (int model = 0; model < DUET_MODEL_COUNT; model++)
         ck_assert(emulator_has_run(models_of(_i)[model].tile) == (models_that_stepped(_i) >> model & 1));
@@ -65,6 +64,7 @@ static void compare_marches(int trial, trial_size size, int multiprocessors, uns
 
 /* Each march once; or else in every case that has its model. */
 START_TEST(marches_agree) {
+    emulator_raise_shared_limit(); /* for the deep march of two fluids */
     for (int trial = _i; trial < 2 * TRIAL_COUNT; trial += 2) {
         if (tests_all()) emulator_forget_kernels();
         compare(trial, SMALL, H100, 1);
