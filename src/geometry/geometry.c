@@ -115,7 +115,7 @@ void duet_geometry_free(duet_geometry *geometry) {
     *geometry = (duet_geometry){0};
 }
 
-size_t duet_geometry_index(const duet_geometry *geometry, int64_t x, int64_t y) {
+size_t duet_geometry_index_beyond(const duet_geometry *geometry, int64_t x, int64_t y) {
     int64_t at[2] = {x, y};
     for (int axis = 0; axis < 2; axis++) {
         const int64_t side = (int64_t)duet_cells_along(geometry, axis);

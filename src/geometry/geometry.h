@@ -40,8 +40,14 @@ duet_status duet_geometry_build(const duet_case *spec, duet_size_check size, due
                                 duet_notes *notes, duet_error *err);
 void duet_geometry_free(duet_geometry *geometry);
 
+/* The rare part of duet_geometry_index. */
+size_t duet_geometry_index_beyond(const duet_geometry *geometry, int64_t x, int64_t y);
+
 /* The index of the cell at (x, y), wrapped round periodic sides; SIZE_MAX past the other sides. */
-size_t duet_geometry_index(const duet_geometry *geometry, int64_t x, int64_t y);
+static inline size_t duet_geometry_index(const duet_geometry *geometry, int64_t x, int64_t y) {
+    const bool inside = (size_t)x < geometry->nx && (size_t)y < geometry->ny;
+    return inside ? (size_t)y * geometry->nx + (size_t)x : duet_geometry_index_beyond(geometry, x, y);
+}
 
 /* What that cell is; DUET_CELL_BEYOND if there is none. */
 enum { DUET_CELL_BEYOND = -1 };

@@ -25,10 +25,7 @@ static double share_beyond(double variance, double width) {
 }
 
 static inline size_t neighbour_of(const duet_geometry *geometry, size_t x, size_t y, int i) {
-    const int64_t to_x = (int64_t)x + duet_ex(i), to_y = (int64_t)y + duet_ey(i);
-    const bool inside = (size_t)to_x < geometry->nx && (size_t)to_y < geometry->ny;
-    const size_t next =
-        inside ? (size_t)to_y * geometry->nx + (size_t)to_x : duet_geometry_index(geometry, to_x, to_y);
+    const size_t next = duet_geometry_index(geometry, (int64_t)x + duet_ex(i), (int64_t)y + duet_ey(i));
     return next == SIZE_MAX || geometry->solid[next] ? y * geometry->nx + x : next;
 }
 
@@ -66,7 +63,8 @@ static void diffuse_row(const blocks *grid, size_t y, const double *from, double
             if (geometry->solid[cell]) continue;
             double change = 0;
             DUET_UNROLL
-            for (int i = 1; i <= 4; i++) change += from[neighbour_of(geometry, x, y, i)] - from[cell];
+            for (int i = 1; duet_is_axis(i); i++)
+                change += from[neighbour_of(geometry, x, y, i)] - from[cell];
             to[cell] = from[cell] + EXCHANGE * change;
             mixture[cell] += share * EXCHANGE * change;
         }
