@@ -27,12 +27,6 @@ DUET_KERNEL_INLINE duet_vec duet_splat(duet_real value) { return value; }
 DUET_KERNEL_INLINE duet_vec duet_load(const duet_real *from) { return *from; }
 DUET_KERNEL_INLINE void duet_store(duet_real *to, duet_vec value) { *to = value; }
 DUET_KERNEL_INLINE duet_vec duet_fma(duet_vec a, duet_vec b, duet_vec c) { return DUET_MATH(fma)(a, b, c); }
-#if defined(__NVCC__) && DUET_REAL_BITS == 32
-#include "kernels/cuda/roots.cuh"
-#else
-DUET_KERNEL_INLINE duet_vec duet_reciprocal(duet_vec a) { return 1 / a; }
-DUET_KERNEL_INLINE duet_vec duet_root(duet_vec a) { return DUET_MATH(sqrt)(a); }
-#endif
 DUET_KERNEL_INLINE duet_vec duet_sqrt(duet_vec a) { return DUET_MATH(sqrt)(a); }
 DUET_KERNEL_INLINE duet_vec duet_max(duet_vec a, duet_vec b) { return a > b ? a : b; }
 DUET_KERNEL_INLINE duet_vec duet_min(duet_vec a, duet_vec b) { return a < b ? a : b; }
@@ -46,8 +40,13 @@ DUET_KERNEL_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec
 }
 #else
 #include "kernels/cpu/simd.h"
-DUET_INLINE duet_vec duet_reciprocal(duet_vec a) { return (duet_real)1 / a; }
-DUET_INLINE duet_vec duet_root(duet_vec a) { return duet_sqrt(a); }
+#endif
+
+#if defined(__NVCC__) && DUET_REAL_BITS == 32
+#include "kernels/cuda/roots.cuh"
+#else
+DUET_KERNEL_INLINE duet_vec duet_reciprocal(duet_vec a) { return (duet_real)1 / a; }
+DUET_KERNEL_INLINE duet_vec duet_root(duet_vec a) { return duet_sqrt(a); }
 #endif
 
 /* A constant times a, plus b. */

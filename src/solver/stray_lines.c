@@ -7,7 +7,8 @@ enum {
 };
 
 /* In the sample's line that lies so many pixels from its low or high end. */
-static size_t open_pixels(const duet_geometry *geometry, int axis, bool high, size_t depth, size_t refine) {
+static size_t open_pixels(const duet_geometry *geometry, int axis, bool high, size_t depth) {
+    const size_t refine = geometry->placement.refine;
     const size_t line =
         high ? geometry->sample_to[axis] - 1 - depth * refine : geometry->sample_from[axis] + depth * refine;
     size_t open = 0;
@@ -20,15 +21,14 @@ static size_t open_pixels(const duet_geometry *geometry, int axis, bool high, si
 void duet_warn_of_stray_lines(const duet_problem *problem, int axis, duet_notes *notes) {
     static const char *const ends[2][2] = {{"left", "right"}, {"bottom", "top"}};
     const duet_geometry *geometry = &problem->geometry;
-    const size_t refine = (size_t)problem->spec->geometry.refine;
     if (!problem->spec->geometry.image ||
-        geometry->sample_to[axis] - geometry->sample_from[axis] < LEAST_LENGTH * refine)
+        geometry->sample_to[axis] - geometry->sample_from[axis] < LEAST_LENGTH * geometry->placement.refine)
         return;
     for (int high = 0; high < 2; high++) {
-        const size_t outer = open_pixels(geometry, axis, high, 0, refine),
-                     inner = open_pixels(geometry, axis, high, MARGIN, refine);
+        const size_t outer = open_pixels(geometry, axis, high, 0),
+                     inner = open_pixels(geometry, axis, high, MARGIN);
         for (size_t depth = MARGIN - 1; depth > 0; depth--) {
-            const size_t open = open_pixels(geometry, axis, high, depth, refine);
+            const size_t open = open_pixels(geometry, axis, high, depth);
             if (CONTRAST * open >= outer || CONTRAST * open >= inner) continue;
             duet_note(notes, DUET_WARNING,
                       "%s: a line near the picture's %s end has %zu open pixels, against %zu further in, and "

@@ -120,7 +120,7 @@ static const H5FD_class_t driver_class = {
 duet_status duet_h5_write_through(int descriptor, const char *path, duet_h5_filler fill, const void *context,
                                   duet_error *err) {
     DUET_TRY(duet_h5_require_room(err));
-    const bool held = duet_h5_hold_turn(true);
+    duet_h5_hold_turn(true);
     duet_h5 file;
     const hid_t access = duet_h5_prepare(&file, "write", NULL, path);
     const hid_t driver = duet_h5_check(&file, H5FDregister(&driver_class));
@@ -129,6 +129,6 @@ duet_status duet_h5_write_through(int descriptor, const char *path, duet_h5_fill
     if (duet_h5_ok(&file)) fill(&file, context);
     const duet_status status = duet_h5_close(&file, err);
     if (driver >= 0) H5FDunregister(driver);
-    duet_h5_hold_turn(held);
+    duet_h5_hold_turn(false);
     return status;
 }
