@@ -128,6 +128,9 @@ template <duet_model MODEL, int COUNT, int DEPTH, int COLUMNS, int WARPS, int PA
 static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
     using lane_type = march_lane<MODEL, COUNT, COLUMNS>;
     constexpr int HALO = DEPTH - 1;
+    /* A step's input is valid only two rows after that of the one before. In the larger kernels, the test for
+     * that would spill registers. */
+    constexpr bool STARTS_STEPS_LATE = COLUMNS == 1 && !(DUET_EXTENDED_MODELS >> MODEL & 1);
     __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
     __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
 
@@ -153,12 +156,15 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
         DUET_UNROLL
         for (int step = 0; step < DEPTH; step++) {
             lane.collide(y - step, row);
-            if (step + 1 == DEPTH) break;
+            if (step + 1 == DEPTH) {
+                if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);
+                break;
+            }
             if (step < PARKED) lane.read(parked[step] + threadIdx.x, waiting[step]);
             lane.stream(row, waiting[step], walls[step], walls[step + 1]);
             if (step < PARKED) lane.write(parked[step] + threadIdx.x, DUET_WARP, waiting[step]);
+            if (STARTS_STEPS_LATE && y - (rect.y - HALO) < 2 * (step + 1)) break;
         }
-        if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);
         DUET_UNROLL
         for (int level = HALO; level > 0; level--) walls[level] = walls[level - 1];
         walls[0] = walls_ahead;
