@@ -8,8 +8,9 @@
 #include <string.h>
 
 enum {
-    MARCH_MIN_CELLS = 512 * 512, /* fewer do not give each of so many multiprocessors its warps: */
+    MARCH_MIN_CELLS = 416 * 416, /* below this, tiles are faster on so many multiprocessors: */
     MARCH_MULTIPROCESSORS = 132,
+    COUPLED_MARCH_MIN_CELLS = 336 * 336,
     MARCH_MIN_SIDE = 4 * DUET_WARP, /* the march kernel wraps round the lattice at most once */
     DEEP_MARCH_MIN_CELLS = 2500 * 2500,
     TALLEST_BAND = 192,
@@ -214,7 +215,8 @@ static void set_depth(const duet_lattice *lattice, int asked, size_t levels, due
 static void choose_march(const duet_lattice *lattice, duet_cuda_limits limits, int depth,
                          duet_cuda_plan *plan) {
     const size_t cells = lattice->nx * lattice->ny;
-    const size_t fewest = (size_t)limits.multiprocessors * MARCH_MIN_CELLS / MARCH_MULTIPROCESSORS;
+    const size_t fewest = (lattice->model == DUET_MODEL_SCALAR ? COUPLED_MARCH_MIN_CELLS : MARCH_MIN_CELLS) *
+                          (size_t)limits.multiprocessors / MARCH_MULTIPROCESSORS;
     if (cells < fewest || duet_size_min(lattice->nx, lattice->ny) < MARCH_MIN_SIDE) return;
     for (int i = 0; i < DUET_MARCHES; i++) {
         const duet_cuda_march kernel = limits.marches[i];

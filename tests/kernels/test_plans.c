@@ -72,6 +72,22 @@ START_TEST(gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells) {
 }
 END_TEST
 
+/* Each is the faster traversal on an H100; depth 0 stands for tiles alone. */
+START_TEST(the_gpu_marches_where_that_is_faster) {
+    static const struct {
+        duet_model model;
+        size_t side;
+        int depth;
+    } sizes[] = {{DUET_MODEL_SCALAR, 256, 0},
+                 {DUET_MODEL_SCALAR, 384, 5},
+                 {DUET_MODEL_SCALAR, 3000, 7},
+                 {DUET_MODEL_FLOW, 384, 0},
+                 {DUET_MODEL_FLOW, 448, 5}};
+    const duet_lattice lattice = {.model = sizes[_i].model, .nx = sizes[_i].side, .ny = sizes[_i].side};
+    ck_assert_int_eq(duet_cuda_plan_outline(&lattice, H100, 0).kernel.depth, sizes[_i].depth);
+}
+END_TEST
+
 START_TEST(cpu_rects_cover_the_lattice_once) {
     static const size_t sizes[][2] = {{1, 1}, {81, 81}, {4, 7000}, {5000, 3}, {1043, 519}};
     const duet_lattice lattice = {
@@ -96,6 +112,7 @@ END_TEST
 
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells, 0, 4);
+    tcase_add_loop_test(tests, the_gpu_marches_where_that_is_faster, 0, 5);
     tcase_add_loop_test(tests, cpu_rects_cover_the_lattice_once, 0, 5);
     tcase_add_test(tests, a_step_moves_145_bytes);
     return true;
