@@ -82,9 +82,10 @@ def weak_scaling(machine: Machine, options: argparse.Namespace) -> None:
     runs: dict[int, list[dict[str, Any]]] = {
         count: [] for count in rank_counts(options.ranks or len(os.sched_getaffinity(0)))
     }
-    for _ in range(options.repeats):
+    for repeat in range(1, options.repeats + 1):
         for count, done in runs.items():
             done.append(machine.bench(count, 1, side, side * count))
+            print(f"round {repeat}, -n {count}: {done[-1]['mlups']:.0f} MLUPS", file=sys.stderr)
     print_row("Ranks", "MLUPS", "Efficiency", "Copy, GB/s", "x roofline", "Pass, ms", "Halo swap, ms")
     for count, done in runs.items():
         mlups = median_of(done, "mlups")
