@@ -200,7 +200,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="of each timing")
     parser.add_argument("--members", type=int, default=256, help="of the sweep")
     costs = parser.add_argument_group("costs for the model")
-    costs.add_argument("--mlups", type=float, default=88100, help="of one GPU")
+    costs.add_argument("--mlups", type=float, default=87200, help="of one GPU")
     costs.add_argument("--depth", type=int, default=7, help="steps a pass")
     costs.add_argument("--link-gb-per-s", type=float, nargs="+", default=[1.8, 10], help="into a rank")
     costs.add_argument("--bus-gb-per-s", type=float, default=25, help="between a GPU and its host")
