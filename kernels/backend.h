@@ -14,6 +14,8 @@ typedef struct duet_lattice {
     duet_variant variant;
     size_t nx, ny, value_size;
     bool periodic[2], regularized, disperses, records_amount;
+    unsigned wall_kinds; /* those of the variant's numbers beside walls that are not all 0 */
+    bool walls_react;    /* and whether reactions have a share in them */
     bool watches_change; /* keeps the earlier fields */
     double coefficients[DUET_COEFFICIENT_COUNT], scalar_offset;
     uint8_t *walls; /* nx * ny, like the roles */
@@ -114,7 +116,7 @@ const duet_backend_type *duet_cuda_backend(void);
 bool duet_gpu_is_present(void);
 
 /* DUET_VARIANT_COUNT if the kernels have none of that shape. */
-duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures);
+duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures, unsigned wall_kinds);
 
 bool duet_lattice_has_array(const duet_lattice *lattice, int array);
 

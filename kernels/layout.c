@@ -8,6 +8,8 @@ enum { ALIGNMENT = 256, STAGGER = 5 * ALIGNMENT };
 bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     const bool f = duet_steps_f(lattice->variant), g = duet_steps_g(lattice->variant);
     const bool closures = duet_has_closures(lattice->variant);
+    const unsigned walls = duet_wall_kinds(lattice->variant);
+    const bool exchanges = walls & DUET_EXCHANGING_WALLS;
     if (array < DUET_POPULATIONS) return array < DUET_Q ? f : g;
     switch (array - DUET_FIRST_FIELD_ARRAY) {
     case DUET_DENSITY:
@@ -20,6 +22,15 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_WETTING + 1:
     case DUET_WETTING + 2:
     case DUET_WETTING + 3: return duet_has_wetting(lattice->variant);
+    case DUET_WALL_FORCE:
+    case DUET_WALL_FORCE + 1:
+    case DUET_WALL_FORCE + 2:
+    case DUET_WALL_FORCE + 3: return walls & DUET_CURVED_WALLS;
+    case DUET_WALL_RATE:
+    case DUET_WALL_LOSS:
+    case DUET_WALL_FLUX: return exchanges;
+    case DUET_WALL_FLUID_SHARE: return exchanges && lattice->disperses;
+    case DUET_WALL_REACTION_SHARE: return lattice->walls_react;
     case DUET_EARLIER_UX:
     case DUET_EARLIER_UY: return f && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
@@ -32,7 +43,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
 
 size_t duet_bytes_per_update(const duet_lattice *lattice) {
     size_t values = 2 * (size_t)duet_stepped_count(lattice->variant);
-    for (int field = DUET_HALF_FLUX; field < DUET_WETTING; field++) /* only contact lines read the wetting */
+    for (int field = DUET_HALF_FLUX; field < DUET_WETTING; field++) /* only cells beside walls read more */
         values += duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + field);
     return values * lattice->value_size + sizeof *lattice->walls;
 }
@@ -125,11 +136,11 @@ char *duet_array_address(const duet_backend *backend, int array, int x, int y, s
     return origin + (size_t)y * *pitch + (size_t)x * size;
 }
 
-duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures) {
+duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures, unsigned wall_kinds) {
     duet_variant variant = 0;
     while (variant < DUET_VARIANT_COUNT &&
            (duet_flow_of(variant) != flow || duet_steps_g(variant) != steps_g ||
-            duet_has_closures(variant) != closures))
+            duet_has_closures(variant) != closures || (wall_kinds & ~duet_wall_kinds(variant))))
         variant++;
     return variant;
 }

@@ -23,7 +23,14 @@ typedef enum {
     DUET_POROSITY,
     DUET_SOURCE,
     DUET_WETTING, /* see duet_wet */
-    DUET_FIELD_COUNT = DUET_WETTING + DUET_WETTING_PARTS
+    /* Beside walls, and 0 elsewhere: see physics/walls.h. */
+    DUET_WALL_FORCE = DUET_WETTING + DUET_WETTING_PARTS, /* four */
+    DUET_WALL_RATE = DUET_WALL_FORCE + DUET_WALL_FORCE_PARTS,
+    DUET_WALL_LOSS,
+    DUET_WALL_FLUID_SHARE,
+    DUET_WALL_REACTION_SHARE, /* of the rate */
+    DUET_WALL_FLUX,           /* recorded: what the walls took in that step */
+    DUET_FIELD_COUNT
 } duet_cell_array;
 
 /* A factor times this frame's entry in one channel of `boundary_values`. Channel 0 always holds 1. */
@@ -35,6 +42,8 @@ typedef struct {
 typedef enum {
     DUET_LINK_OPEN, /* streams as usual; listed only to be metered */
     DUET_LINK_WALL,
+    DUET_LINK_SLIDING_WALL,   /* gives momentum but no fluid: see duet_slide */
+    DUET_LINK_BESIDE_SLIDING, /* open, and passes what such a wall drags along behind the staircase */
     DUET_LINK_SPECULAR,
     DUET_LINK_PRESSURE,
     DUET_LINK_ANTI_BOUNCE_BACK /* where a pressure link has no fluid neighbour to copy */
@@ -48,7 +57,8 @@ typedef enum {
     DUET_SCALAR_LINK_FIXED
 } duet_scalar_rule;
 
-enum { DUET_NO_TALLY = -1, DUET_INFLOW_GROUPS = 4 };
+/* A group for each side, and one for shapes. */
+enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
 
 /* How one direction arrives at one cell, where plain streaming or bounce-back will not do. */
 typedef struct {
@@ -57,14 +67,17 @@ typedef struct {
     int8_t neighbour[2];      /* that cell's offset; on a moving wall, the cell that shares the link's end */
     uint8_t inflow_group;     /* a cell's links of one group decide together whether fluid enters */
     bool copy_bounces;        /* what a pressure link copies runs into a wall */
+    bool is_in_numbers;       /* its conductance and supply act through its cell's wall numbers */
     int32_t tally;
-    double interpolation; /* (1 - 2 d) / (1 + 2 d) for a wall d of the way along the link */
     double softness;      /* of a pressure link in an accelerated flow; otherwise 0 */
     double frozen_inflow; /* the volume that enters each step */
-    double reflection;    /* the share of the scalar that a sealed link returns */
     double own_share,
         neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
+    double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */
+    double conductance;  /* the cell gains the supply, less this times c */
     duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and nothing */
+    duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`
+                            past the other */
     duet_term scalar, supply;
 } duet_link;
 

@@ -24,12 +24,13 @@ typedef struct {
     double density_squared, speed_squared, scalar_squared, velocity_change,
         scalar_change; /* the changes are squared too */
     double fluids[DUET_FLUID_SUMS];
+    double wall_flux, wall_uptake; /* all that solids took in the step, and the reactions' part of it */
     double max_speed_squared, scalar_min, scalar_max;
     int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
     return sums;
 }
 
@@ -40,6 +41,8 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     sums->scalar += more->scalar;
     sums->capacity += more->capacity;
     for (int i = 0; i < DUET_FLUID_SUMS; i++) sums->fluids[i] += more->fluids[i];
+    sums->wall_flux += more->wall_flux;
+    sums->wall_uptake += more->wall_uptake;
     sums->density_squared += more->density_squared;
     sums->speed_squared += more->speed_squared;
     sums->scalar_squared += more->scalar_squared;

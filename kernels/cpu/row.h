@@ -57,21 +57,40 @@ DUET_INLINE void duet_prefetch_pulls(const duet_row *row, duet_variant variant, 
         __builtin_prefetch(row->in[1 - duet_ey(q % DUET_Q)] + at);
 }
 
-DUET_KERNEL_RARE void duet_patch_special_lanes(const duet_row *row, duet_variant variant, int x,
-                                               duet_vec *population) {
+DUET_INLINE duet_duty duet_duty_at(const duet_row *row, int x) {
+    return x < 0 || x >= row->owned ? DUET_HALO : row->record ? DUET_RECORDER : DUET_OWNER;
+}
+
+/* Returns what duet_apply_links does, in each lane. */
+DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_variant variant, int x,
+                                                   duet_vec *population) {
     const int count = duet_first_stepped(variant) + duet_stepped_count(variant);
+    duet_vec supply = duet_splat(0);
     for (int lane = 0; lane < DUET_LANES; lane++) {
         const int at = x + lane, role = row->params->roles[row->cell + at];
         if (role < 0) continue;
         const duet_neighbourhood view = {
             {row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane};
-        const duet_duty duty = at < 0 || at >= row->owned ? DUET_HALO
-                               : row->record              ? DUET_RECORDER
-                                                          : DUET_OWNER;
         duet_real cell[DUET_POPULATIONS] = {0};
         for (int q = 0; q < count; q++) cell[q] = population[q][lane];
-        duet_apply_links(row->params, variant, &view, role, row->frame, duty, cell);
+        supply[lane] =
+            duet_apply_links(row->params, variant, &view, role, row->frame, duet_duty_at(row, at), cell);
         for (int q = 0; q < count; q++) population[q][lane] = cell[q];
+    }
+    return supply;
+}
+
+DUET_KERNEL_RARE void duet_meter_special_lanes(const duet_row *row, int x, unsigned wall_kinds,
+                                               const duet_wall_state *wall) {
+    for (int lane = 0; lane < DUET_LANES; lane++) {
+        const ptrdiff_t cell = row->cell + x + lane;
+        const int role = row->params->roles[cell];
+        const duet_duty duty = duet_duty_at(row, x + lane);
+        if (role < 0 || !row->params->walls[cell] || !duet_meters_walls(wall_kinds, duty)) continue;
+        duet_meter_walls(row->params, role, row->frame, duty,
+                         (duet_wall_reading){{wall->stress[0][lane], wall->stress[1][lane]},
+                                             wall->flux[lane],
+                                             wall->enhancement[lane]});
     }
 }
 
@@ -114,8 +133,9 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
     duet_cell_numbers numbers;
     duet_cell_state state;
     duet_load_fixed(row->params, variant, &site, population, &numbers);
+    duet_load_wall_numbers(row->params, variant, &site, has_walls, &numbers.wall);
     duet_pull_vector(row, variant, x, has_walls, population);
-    if (rare) duet_patch_special_lanes(row, variant, x, population);
+    if (rare) duet_add_wall_supply(&numbers.wall, duet_patch_special_lanes(row, variant, x, population));
     if (duet_has_two_fluids(variant)) {
         DUET_UNROLL
         for (int part = 0; part < duet_component_count(variant); part++)
@@ -125,6 +145,7 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
             duet_record_composition(row->params, variant, &site, population);
     } else {
         duet_collide(row->params, variant, row->coefficient, &numbers, population, &state);
+        if (rare && numbers.wall.kinds) duet_meter_special_lanes(row, x, numbers.wall.kinds, &state.wall);
         if (rare && row->record) duet_record(row->params, variant, &site, &state);
     }
     duet_store_vector(row, variant, x, population);

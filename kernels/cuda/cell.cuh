@@ -90,22 +90,35 @@ DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *populatio
 
 /* One copy for each variant: a shared one would cost every kernel the registers of the hungriest. */
 template <duet_variant VARIANT>
-DUET_KERNEL_RARE void follow_links(const duet_neighbourhood *view, int role, uint64_t frame, duet_duty duty,
-                                   duet_real *cell) {
-    duet_apply_links(&block, VARIANT, view, role, block.first_frame + frame, duty, cell);
+DUET_KERNEL_RARE duet_real follow_links(const duet_neighbourhood *view, int role, uint64_t frame,
+                                        duet_duty duty, duet_real *cell) {
+    return duet_apply_links(&block, VARIANT, view, role, block.first_frame + frame, duty, cell);
 }
 
 /* Works on copies, which keeps the caller's populations and view in registers. */
 template <duet_variant VARIANT>
-DUET_KERNEL_INLINE void apply_links(duet_neighbourhood view, int role, uint64_t frame, duet_duty duty,
-                                    duet_real *population) {
+DUET_KERNEL_INLINE duet_real apply_links(duet_neighbourhood view, int role, uint64_t frame, duet_duty duty,
+                                         duet_real *population) {
     const int count = duet_first_stepped(VARIANT) + duet_stepped_count(VARIANT);
     duet_real cell[DUET_POPULATIONS];
     DUET_UNROLL
     for (int q = 0; q < count; q++) cell[q] = population[q];
-    follow_links<VARIANT>(&view, role, frame, duty, cell);
+    const duet_real supply = follow_links<VARIANT>(&view, role, frame, duty, cell);
     DUET_UNROLL
     for (int q = 0; q < count; q++) population[q] = cell[q];
+    return supply;
+}
+
+DUET_KERNEL_RARE void enter_walls(int role, uint64_t frame, duet_duty duty, duet_wall_reading wall) {
+    duet_meter_walls(&block, role, block.first_frame + frame, duty, wall);
+}
+
+/* After an update, and best once its populations are out of the registers. */
+template <duet_variant VARIANT>
+DUET_KERNEL_INLINE void meter_walls(unsigned walls, int role, uint64_t frame, duet_duty duty,
+                                    const duet_wall_state &wall) {
+    if (role >= 0 && walls && duet_meters_walls(duet_wall_kinds(VARIANT), duty))
+        enter_walls(role, frame, duty, {{wall.stress[0], wall.stress[1]}, wall.flux, wall.enhancement});
 }
 
 DUET_KERNEL_INLINE ptrdiff_t row_above(int y) { return (ptrdiff_t)wrap_once(y + 1, block.ny) * block.plane; }
@@ -128,9 +141,12 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     duet_cell_state state = {};
     duet_load_fixed(&block, VARIANT, &site, population, &numbers);
     pull<VARIANT>(view, walls, population);
-    if (role >= 0) apply_links<VARIANT>(view, role, frame, duty, population);
-    if constexpr (!duet_has_two_fluids(VARIANT))
+    const duet_real supply = role >= 0 ? apply_links<VARIANT>(view, role, frame, duty, population) : 0;
+    if constexpr (!duet_has_two_fluids(VARIANT)) {
+        duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
+        duet_add_wall_supply(&numbers.wall, supply);
         duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, population, &state);
+    }
     return state;
 }
 

@@ -21,7 +21,39 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
         duet_real at[COLUMNS];
     };
 
+    /* Wall numbers come in pairs. A row's are fetched with it, and wait in shared memory for all its steps.
+     */
+    static constexpr unsigned KINDS = duet_wall_kinds(VARIANT);
+    static constexpr int PAIRS =
+                             (KINDS & DUET_CURVED_WALLS ? 2 : 0) + (KINDS & DUET_EXCHANGING_WALLS ? 1 : 0),
+                         FIRST_NUMBER = KINDS & DUET_CURVED_WALLS ? DUET_WALL_FORCE : DUET_WALL_RATE,
+                         NUMBER_ROWS = 8;
+    struct alignas(2 * COLUMNS * sizeof(duet_real)) number_pair {
+        duet_real at[COLUMNS][2];
+    };
+
     int x[COLUMNS], copy;
+    number_pair *number_rows;
+
+    __device__ __forceinline__ number_pair &numbers_at(int y, int pair) const {
+        return number_rows[((y & (NUMBER_ROWS - 1)) * PAIRS + pair) * DUET_WARP];
+    }
+
+    __device__ __forceinline__ void fetch_numbers(int y, unsigned walls) const {
+        const ptrdiff_t row = (ptrdiff_t)wrap_once(y, block.ny) * block.plane;
+        DUET_UNROLL
+        for (int pair = 0; pair < PAIRS; pair++) {
+            number_pair &to = numbers_at(y, pair);
+            to = {};
+            DUET_UNROLL
+            for (int i = 0; i < 2 * COLUMNS; i++) {
+                const duet_real *from =
+                    (const duet_real *)block.fields[FIRST_NUMBER + 2 * pair + i % 2] + row + x[i / 2];
+                if (walls >> 8 * (i / 2) & UINT8_MAX)
+                    __pipeline_memcpy_async(&to.at[i / 2][i % 2], from, sizeof *from);
+            }
+        }
+    }
 
     /* A byte for each column. */
     __device__ __forceinline__ unsigned walls_at(int y) const {
@@ -34,6 +66,7 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
 
     /* Starts to pull a row into shared memory, which keeps it out of the registers until it is needed. */
     __device__ __forceinline__ void fetch(int y, unsigned walls, duet_real *slot) const {
+        fetch_numbers(y, walls);
         y = wrap_once(y, block.ny);
         DUET_UNROLL
         for (int c = 0; c < COLUMNS; c++)
@@ -78,12 +111,21 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
     }
 
     __device__ __forceinline__ void collide(int y, cells &row) const {
+        number_pair stretch = {}, shear = {}, exchange = {};
+        if (KINDS & DUET_CURVED_WALLS) stretch = numbers_at(y, 0), shear = numbers_at(y, 1);
+        if (KINDS & DUET_EXCHANGING_WALLS) exchange = numbers_at(y, PAIRS - 1);
         DUET_UNROLL
         for (int c = 0; c < COLUMNS; c++) {
             const duet_site site = site_of(x[c], wrap_once(y, block.ny));
             duet_cell_numbers numbers;
             duet_cell_state state;
             duet_load_fixed(&block, VARIANT, &site, row.at[c], &numbers);
+            numbers.wall = {KINDS,
+                            {stretch.at[c][0], stretch.at[c][1]},
+                            {shear.at[c][0], shear.at[c][1]},
+                            exchange.at[c][0],
+                            exchange.at[c][1],
+                            duet_load_fluid_share(&block, VARIANT, &site)};
             duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, row.at[c], &state);
         }
     }
@@ -134,12 +176,16 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
     constexpr bool STARTS_STEPS_LATE = COLUMNS == 1 && !duet_has_closures(VARIANT);
     __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
     __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
+    __shared__ typename lane_type::number_pair
+        number_rows[lane_type::PAIRS ? lane_type::NUMBER_ROWS * lane_type::PAIRS * DUET_WARP : 1];
+    static_assert(DEPTH < lane_type::NUMBER_ROWS);
 
     const duet_rect rect = block.march_list[blockIdx.x];
     const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<DEPTH, COLUMNS>;
     const bool owner = column >= 0 && column < rect.width;
     lane_type lane;
     lane.copy = copy_to_read(frame, DEPTH);
+    lane.number_rows = number_rows + (lane_type::PAIRS ? threadIdx.x : 0);
     DUET_UNROLL
     for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
 

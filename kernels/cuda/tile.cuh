@@ -51,8 +51,11 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
 
     duet_real population[DUET_POPULATIONS];
     wait_for_previous_kernel();
+    duet_wall_state wall = {};
     if (levels > 0)
-        update<VARIANT>(lattice_view<VARIANT>(copy, site, y), site, walls, role, frame, duty, population);
+        wall =
+            update<VARIANT>(lattice_view<VARIANT>(copy, site, y), site, walls, role, frame, duty, population)
+                .wall;
     const duet_neighbourhood shared = {{planes + wrap_once(row - 1, height) * width, planes + row * width,
                                         planes + wrap_once(row + 1, height) * width},
                                        {wrap_once(column - 1, width), column, wrap_once(column + 1, width)},
@@ -68,6 +71,7 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(VARIANT); q++)
                 planes[q * TILE_THREADS + me] = population[duet_first_stepped(VARIANT) + q];
+            meter_walls<VARIANT>(walls, role, frame + level - 1, duty, wall);
         }
         __syncthreads();
         if (level < levels && collides) {
@@ -75,11 +79,14 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
             duet_look_around(VARIANT, &shared, 0, &around);
             collide_two_fluids<VARIANT>(site, walls, around, population);
         } else if (level < levels) {
-            update<VARIANT>(shared, site, walls, role, frame + level / duet_stencil_radius(VARIANT), duty,
-                            population);
+            wall = update<VARIANT>(shared, site, walls, role, frame + level / duet_stencil_radius(VARIANT),
+                                   duty, population)
+                       .wall;
         }
     }
-    if (levels == all_levels) store<VARIANT>(!copy, x, y, population);
+    if (levels != all_levels) return;
+    store<VARIANT>(!copy, x, y, population);
+    meter_walls<VARIANT>(walls, role, frame + all_levels - 1, duty, wall);
 }
 
 #endif

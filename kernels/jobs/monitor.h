@@ -37,6 +37,14 @@ DUET_KERNEL_INLINE void duet_monitor_fluids(const duet_params *p, ptrdiff_t cell
     sums->fluids[DUET_SUM_PHASE_UY] = phase * sums->uy;
 }
 
+/* A reaction has its share of the part of the flux that grows with the cell's value. */
+DUET_KERNEL_INLINE void duet_monitor_walls(const duet_params *p, ptrdiff_t cell, duet_row_sums *sums) {
+    const double fixed_part =
+        duet_cell_value(p, DUET_WALL_LOSS, cell) / (1 - duet_cell_value(p, DUET_WALL_RATE, cell));
+    sums->wall_flux = duet_cell_value(p, DUET_WALL_FLUX, cell);
+    sums->wall_uptake = duet_cell_value(p, DUET_WALL_REACTION_SHARE, cell) * (sums->wall_flux - fixed_part);
+}
+
 DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, ptrdiff_t cell) {
     const double density = duet_cell_value(p, DUET_DENSITY, cell), c = duet_cell_value(p, DUET_SCALAR, cell);
     const double ux = duet_cell_value(p, DUET_UX, cell), uy = duet_cell_value(p, DUET_UY, cell);
@@ -56,11 +64,14 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           0,
                           0,
                           {0},
+                          0,
+                          0,
                           speed_squared,
                           c,
                           c,
                           x,
                           finite ? INT32_MAX : x};
+    if (p->fields[DUET_WALL_FLUX] && p->walls[cell]) duet_monitor_walls(p, cell, &sums);
     if (p->fields[DUET_COMPOSITION]) duet_monitor_fluids(p, cell, &sums);
     return sums;
 }

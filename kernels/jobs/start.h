@@ -11,7 +11,7 @@ DUET_KERNEL_RARE void duet_populations_of_fields(const duet_job_cell *cell, bool
     duet_vec population[DUET_POPULATIONS];
     if (duet_has_two_fluids(p->variant)) {
         const duet_walls walls = {cell->walls, true};
-        duet_cell_state state;
+        duet_cell_state state = {0};
         duet_start_two_fluids(p, p->variant, cell->coefficient, &cell->site, cell->row_above, walls,
                               population, &state);
         if (records) duet_record(p, p->variant, &cell->site, &state);

@@ -16,13 +16,40 @@ typedef struct {
 typedef struct {
     duet_flow_state flow;
     duet_vec scalar;
+    duet_wall_state wall;
 } duet_cell_state;
 
 DUET_KERNEL_INLINE duet_real *duet_cell_value_at(const duet_params *p, int field, const duet_site *site) {
     return (duet_real *)p->fields[field] + site->row + site->column[1];
 }
 
-/* Reads what the variant needs besides the stepped populations. */
+DUET_KERNEL_INLINE duet_vec duet_load_fluid_share(const duet_params *p, duet_variant variant,
+                                                  const duet_site *site) {
+    const bool has_one =
+        duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS && duet_has_closures(variant) && p->disperses;
+    return has_one ? duet_load(duet_cell_value_at(p, DUET_WALL_FLUID_SHARE, site)) : duet_splat(0);
+}
+
+/* `has_walls` may be true in vain. */
+DUET_KERNEL_INLINE void duet_load_wall_numbers(const duet_params *p, duet_variant variant,
+                                               const duet_site *site, bool has_walls,
+                                               duet_wall_numbers *wall) {
+    wall->kinds = has_walls ? duet_wall_kinds(variant) : 0;
+    wall->rate = wall->loss = wall->fluid_share = duet_splat(0);
+    DUET_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        wall->of_stretch[axis] = wall->of_shear[axis] = duet_splat(0);
+        if (!(wall->kinds & DUET_CURVED_WALLS)) continue;
+        wall->of_stretch[axis] = duet_load(duet_cell_value_at(p, DUET_WALL_FORCE + axis, site));
+        wall->of_shear[axis] = duet_load(duet_cell_value_at(p, DUET_WALL_FORCE + 2 + axis, site));
+    }
+    if (!(wall->kinds & DUET_EXCHANGING_WALLS)) return;
+    wall->rate = duet_load(duet_cell_value_at(p, DUET_WALL_RATE, site));
+    wall->loss = duet_load(duet_cell_value_at(p, DUET_WALL_LOSS, site));
+    wall->fluid_share = duet_load_fluid_share(p, variant, site);
+}
+
+/* Reads what the variant needs besides the stepped populations and the wall numbers. */
 DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant variant, const duet_site *site,
                                         duet_vec *population, duet_cell_numbers *numbers) {
     if (!duet_steps_f(variant)) {
@@ -45,13 +72,60 @@ DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant varia
 
 DUET_KERNEL_INLINE void duet_body_force(duet_variant variant, const duet_vec *coefficient,
                                         duet_cell_state *state) {
-    state->flow.half_force_x = coefficient[DUET_HALF_FORCE_X];
-    state->flow.half_force_y = coefficient[DUET_HALF_FORCE_Y];
+    duet_flow_state *flow = &state->flow;
+    flow->half_force_x = coefficient[DUET_HALF_FORCE_X];
+    flow->half_force_y = coefficient[DUET_HALF_FORCE_Y];
     if (!duet_steps_g(variant)) return;
-    state->flow.half_force_x =
-        duet_fma(coefficient[DUET_HALF_BUOYANCY_X], state->scalar, coefficient[DUET_HALF_FORCE_X]);
-    state->flow.half_force_y =
-        duet_fma(coefficient[DUET_HALF_BUOYANCY_Y], state->scalar, coefficient[DUET_HALF_FORCE_Y]);
+    flow->half_force_x = duet_fma(coefficient[DUET_HALF_BUOYANCY_X], state->scalar, flow->half_force_x);
+    flow->half_force_y = duet_fma(coefficient[DUET_HALF_BUOYANCY_Y], state->scalar, flow->half_force_y);
+}
+
+/* The state comes with the density and the momentum of f. */
+DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant variant,
+                                        const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                        const duet_pairs *f, duet_cell_state *state, duet_even_odd *after) {
+    const duet_wall_numbers *wall = &numbers->wall;
+    duet_flow_state *flow = &state->flow;
+    if (wall->kinds & DUET_CURVED_WALLS) {
+        duet_wall_stress(f, flow->ux, flow->uy, state->wall.stress);
+        flow->ux -= duet_held_back(wall, state->wall.stress, 0);
+        flow->uy -= duet_held_back(wall, state->wall.stress, 1);
+    }
+    duet_body_force(variant, coefficient, state);
+    flow->ux += flow->half_force_x;
+    flow->uy += flow->half_force_y;
+    if (duet_has_closures(variant)) duet_apply_drag(numbers->half_drag, flow);
+    duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0)}, {flow->half_force_y, duet_splat(0)}};
+    if (wall->kinds & DUET_CURVED_WALLS) {
+        duet_add_wall_force(coefficient, wall, state->wall.stress, 0, &source[0]);
+        duet_add_wall_force(coefficient, wall, state->wall.stress, 1, &source[1]);
+    }
+    duet_relax_flow_even(coefficient, f, flow, flow->ux, flow->uy, after->even);
+    duet_relax_flow_odd(coefficient, f, flow, source, after->odd);
+    if (duet_has_closures(variant) && p->regularized) duet_regularize(flow->density, after->even);
+}
+
+/* Takes from the cell's scalar and its *total what its walls do. */
+DUET_KERNEL_INLINE void duet_exchange_with_walls(const duet_params *p, duet_variant variant,
+                                                 const duet_vec *coefficient,
+                                                 const duet_cell_numbers *numbers,
+                                                 const duet_spreading *spreading, duet_vec *total,
+                                                 duet_cell_state *state) {
+    const duet_wall_numbers *wall = &numbers->wall;
+    const duet_vec before = *total;
+    if (duet_has_closures(variant)) {
+        const duet_vec capacity = duet_capacity(coefficient, numbers);
+        duet_vec loss = duet_wall_loss(wall, capacity * state->scalar);
+        if (p->disperses) {
+            state->wall.enhancement = duet_wall_enhancement(wall, spreading->molecular, spreading->across);
+            loss = duet_enhance_loss(wall, state->wall.enhancement, loss);
+        }
+        *total -= loss;
+        state->scalar -= loss / capacity;
+    } else {
+        state->scalar = *total -= duet_wall_loss(wall, *total);
+    }
+    state->wall.flux = before - *total;
 }
 
 DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant, const duet_vec *coefficient,
@@ -60,7 +134,8 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     duet_pairs f, g = {0};
     duet_even_odd f_after, g_after;
     duet_vec total = duet_splat(0);
-    state->scalar = total;
+    state->scalar = state->wall.stress[0] = state->wall.stress[1] = state->wall.flux = total;
+    state->wall.enhancement = duet_splat(1);
     if (duet_steps_g(variant)) {
         duet_pair_up(population + DUET_Q, &g);
         total = population[DUET_Q] + duet_sum_of_four(g.sum);
@@ -73,21 +148,19 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     flow->ux = duet_momentum_x(&f);
     flow->uy = duet_momentum_y(&f);
     if (duet_steps_f(variant)) {
-        duet_body_force(variant, coefficient, state);
-        flow->ux += flow->half_force_x;
-        flow->uy += flow->half_force_y;
-        if (duet_has_closures(variant)) duet_apply_drag(numbers->half_drag, flow);
-        duet_relax_flow_even(coefficient, &f, flow, flow->ux, flow->uy, f_after.even);
-        duet_relax_flow_odd(coefficient, &f, flow, f_after.odd);
-        if (duet_has_closures(variant) && p->regularized) duet_regularize(flow->density, f_after.even);
+        duet_relax_flow(p, variant, coefficient, numbers, &f, state, &f_after);
         duet_recombine(&f_after, flow->density, population);
     } else {
         duet_frozen_after(&f, &f_after);
     }
 
     if (!duet_steps_g(variant)) return;
+    const duet_spreading spreading =
+        duet_spreading_of(duet_has_closures(variant) && p->disperses, coefficient, numbers, flow);
+    if (numbers->wall.kinds & DUET_EXCHANGING_WALLS)
+        duet_exchange_with_walls(p, variant, coefficient, numbers, &spreading, &total, state);
     if (duet_has_closures(variant)) {
-        duet_disperse(p->disperses, coefficient, numbers, flow, &g, state->scalar, &f, &f_after, &g_after);
+        duet_disperse(p->disperses, coefficient, &spreading, flow, &g, state->scalar, &f, &f_after, &g_after);
     } else {
         const duet_scalar_relaxation relaxation = {coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN],
                                                    coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_ODD],
@@ -100,6 +173,8 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
 DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, const duet_site *site,
                                     const duet_cell_state *state) {
     if (duet_steps_g(variant)) duet_store(duet_cell_value_at(p, DUET_SCALAR, site), state->scalar);
+    if (duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS)
+        duet_store(duet_cell_value_at(p, DUET_WALL_FLUX, site), state->wall.flux);
     if (!duet_steps_f(variant)) return;
     duet_store(duet_cell_value_at(p, DUET_DENSITY, site), state->flow.density);
     duet_store(duet_cell_value_at(p, DUET_UX, site), state->flow.ux);
@@ -112,7 +187,7 @@ DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, 
 DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant variant,
                                               const duet_vec *coefficient, const duet_site *site,
                                               const duet_cell_numbers *numbers, duet_vec *population) {
-    duet_cell_state state;
+    duet_cell_state state = {0};
     state.scalar =
         duet_steps_g(variant) ? duet_load(duet_cell_value_at(p, DUET_SCALAR, site)) : duet_splat(0);
     if (duet_steps_f(variant)) {
@@ -145,6 +220,7 @@ DUET_KERNEL_INLINE void duet_start_one_fluid(const duet_params *p, duet_variant 
     duet_cell_numbers numbers;
     duet_cell_state state;
     duet_load_fixed(p, variant, site, population, &numbers);
+    duet_load_wall_numbers(p, variant, site, false, &numbers.wall); /* no time passes */
     duet_equilibrate_cell(p, variant, coefficient, site, &numbers, population);
     duet_collide(p, variant, coefficient, &numbers, population, &state);
 }

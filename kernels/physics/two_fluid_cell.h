@@ -9,7 +9,7 @@
 #include "kernels/physics/flow/phase_field.h"
 #include "kernels/physics/flow/shan_chen.h"
 #include "kernels/physics/flow/wetting.h"
-#include "kernels/physics/links.h"
+#include "kernels/physics/wall_meters.h"
 
 DUET_KERNEL_INLINE duet_vec duet_composition_of(duet_variant variant, const duet_vec *population, int part) {
     return duet_flow_of(variant) == DUET_PHASE_FIELD_FLOW

@@ -19,15 +19,18 @@ typedef enum {
     DUET_SCALAR_UNSET,
     DUET_SCALAR_FIXED,
     DUET_SCALAR_INFLOW,
-    DUET_SCALAR_SUPPLY
+    DUET_SCALAR_SUPPLY,
+    DUET_SCALAR_TRANSFER,
+    DUET_SCALAR_REACTION
 } duet_scalar_condition;
 
-/* What holds on a stretch of a side, or on a shape's surface. All zero is a sealed wall at rest. */
+/* What holds on a stretch of a side, or on a solid's surface. All zero is a sealed wall at rest. */
 typedef struct {
     duet_flow_condition flow;
     duet_value velocity[2], pressure;
     duet_scalar_condition scalar_kind;
     duet_value scalar;      /* or whatever else g carries */
+    duet_value transfer;    /* a speed, by which the flux follows the scalar less the fluid's value */
     const char *scalar_key; /* that gave it */
 } duet_condition;
 
@@ -51,6 +54,7 @@ typedef struct {
     duet_shape_kind kind;
     double *numbers; /* x, y, r; or x0, y0, x1, y1 in rising order; or x, y of each corner */
     size_t number_count;
+    double centroid[2];
     bool outside;
     duet_condition condition; /* DUET_WALL or DUET_VELOCITY; never DUET_SCALAR_INFLOW */
 } duet_shape;
@@ -117,6 +121,8 @@ struct duet_case {
         double threshold, pixel;
         uint64_t crop[4], refine, pad[DUET_SIDES];
         duet_mirror mirror;
+        enum { DUET_SMOOTH_WALLS, DUET_PIXEL_WALLS } walls;
+        duet_condition condition; /* on the image's walls, which rest */
         duet_shape *shapes;
         size_t shape_count;
         duet_zone_field *zone_fields;

@@ -56,12 +56,28 @@ static duet_status finish_outline(duet_reader *reader, const duet_node *group, c
                           : duet_refuse(reader, group, "a shape needs a circle, a box or a polygon");
 }
 
+/* By a fan of triangles from the first corner, which is the answer if there is no area. */
+static void find_centroid(duet_shape *shape) {
+    const double *n = shape->numbers;
+    double area = 0, moment[2] = {0, 0};
+    for (size_t i = 2; shape->kind == DUET_POLYGON && i + 2 < shape->number_count; i += 2) {
+        const double triangle = (n[i] - n[0]) * (n[i + 3] - n[1]) - (n[i + 2] - n[0]) * (n[i + 1] - n[1]);
+        area += triangle;
+        for (size_t axis = 0; axis < 2; axis++)
+            moment[axis] += triangle * (n[i + axis] + n[i + 2 + axis] - 2 * n[axis]) / 3;
+    }
+    for (size_t axis = 0; axis < 2; axis++)
+        shape->centroid[axis] = shape->kind == DUET_BOX ? (n[axis] + n[2 + axis]) / 2
+                                                        : n[axis] + (area != 0 ? moment[axis] / area : 0);
+}
+
 static duet_status read_shape(duet_reader *reader, duet_node *group, duet_shape *shape) {
     duet_shape_draft draft = {0};
     DUET_TRY(duet_read_group(reader, "shape", group, &draft));
     *shape = draft.shape;
     duet_classify_condition(group, &shape->condition);
     DUET_TRY(finish_outline(reader, group, draft.numbers, shape));
+    find_centroid(shape);
     return duet_keep_label(reader, group, &shape->where);
 }
 

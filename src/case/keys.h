@@ -86,7 +86,8 @@ extern const duet_type duet_type_field, duet_type_signal, duet_type_zones;
 /* sides.c */
 extern const duet_type duet_type_boundaries, duet_type_side;
 /* Also there: signals that each give a duet_condition its condition on what g carries. */
-extern const duet_type duet_type_fixed_value, duet_type_inflow_value, duet_type_supply;
+extern const duet_type duet_type_fixed_value, duet_type_inflow_value, duet_type_supply, duet_type_transfer,
+    duet_type_reaction;
 /* items.c */
 extern const duet_type duet_type_shapes, duet_type_polygon, duet_type_probes, duet_type_name;
 /* picture.c */

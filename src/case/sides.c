@@ -147,6 +147,40 @@ static duet_status read_carried(duet_reader *reader, const duet_key *key, duet_n
     return duet_read_value(reader, &signal, node, &condition->scalar);
 }
 
+static duet_status read_speed(duet_reader *reader, duet_node *node, duet_value *speed) {
+    DUET_TRY(duet_expect(reader, node, DUET_NODE_TEXT, "a speed, as a number or an expression in x and y"));
+    DUET_TRY(duet_read_formula(reader, node, "[0, inf)", DUET_USES_PLACE, speed));
+    speed->given = true;
+    return duet_keep_label(reader, node, &speed->where);
+}
+
+static duet_status read_transfer(duet_reader *reader, const duet_key *key, duet_node *node,
+                                 void *destination) {
+    duet_condition *condition = destination;
+    if (node->kind != DUET_NODE_LIST || duet_node_count(node) != 2)
+        return duet_refuse(reader, node,
+                           "expected [h, value]: a speed, and the value on the wall's far side");
+    condition->scalar_key = node->name;
+    condition->scalar_kind = DUET_SCALAR_TRANSFER;
+    duet_key signal = *key;
+    signal.type = &duet_type_signal;
+    signal.unit = "C";
+    DUET_TRY(read_speed(reader, node->first, &condition->transfer));
+    DUET_TRY(duet_read_value(reader, &signal, node->first->next, &condition->scalar));
+    return duet_join_meanings(reader, node);
+}
+
+static duet_status read_reaction(duet_reader *reader, const duet_key *key, duet_node *node,
+                                 void *destination) {
+    (void)key;
+    duet_condition *condition = destination;
+    condition->scalar_key = node->name;
+    condition->scalar_kind = DUET_SCALAR_REACTION;
+    return read_speed(reader, node, &condition->transfer);
+}
+
+const duet_type duet_type_transfer = {"expression and signal", .read = read_transfer};
+const duet_type duet_type_reaction = {"expression", .read = read_reaction};
 const duet_type duet_type_fixed_value = {"signal", .read = read_carried};
 const duet_type duet_type_inflow_value = {"signal", .read = read_carried};
 const duet_type duet_type_supply = {"signal", .read = read_carried};

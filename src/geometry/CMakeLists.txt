@@ -13,9 +13,9 @@ file(REAL_PATH "${pkgcfg_lib_MAGICK_GraphicsMagick}" magick_file)
 string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*$" "\\1" magick_file "${magick_file}")
 
 add_library(duet_geometry STATIC
-  bmp_header.c crossing.c dataset.c dataset_axes.c decode_bmp.c decode_dataset.c decode_jpeg.c decode_matrix.c
-  decode_npy.c decode_png.c decode_pnm.c decode_raw.c decode_tiff.c face_area.c field.c fill.c geometry.c image.c
-  image_file.c layout.c orientation.c outline.c pictures.c piece.c regions.c sample_edges.c segment.c shapes.c
+  bmp_header.c contour.c contour_fit.c contour_segments.c crossing.c dataset.c dataset_axes.c decode_bmp.c decode_dataset.c decode_jpeg.c decode_matrix.c
+  decode_npy.c decode_png.c decode_pnm.c decode_raw.c decode_tiff.c field.c fill.c geometry.c image.c
+  image_file.c layout.c orientation.c outline.c pictures.c piece.c refine.c regions.c sample_edges.c segment.c shapes.c surface.c
   tiff_pixels.c tiff_stack.c volume.c)
 target_compile_definitions(duet_geometry PRIVATE DUET_MAGICK_LIBRARY="${magick_file}")
 target_include_directories(duet_geometry SYSTEM PRIVATE ${MAGICK_INCLUDE_DIRS} ${NETPBM_INCLUDE_DIR})

@@ -147,8 +147,9 @@ bool duet_geometry_crossing(const duet_geometry *geometry, size_t x, size_t y, i
         met = contact_at_end(index, &link);
     if (!met.piece) return false;
 
-    out->shape = met.piece->shape;
-    out->fraction = met.fraction;
+    *out = (duet_crossing){met.piece->shape, .fraction = met.fraction};
+    out->curvature =
+        met.piece->radius > 0 ? (index->outlines[out->shape].outside ? -1 : 1) / met.piece->radius : 0;
     point_on(&link, met.fraction, out->at);
     for (int axis = 0; axis < 2; axis++)
         out->at[axis] = (out->at[axis] - met.piece->shift[axis]) * geometry->dx;

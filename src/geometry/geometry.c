@@ -1,11 +1,13 @@
 #include "geometry/geometry.h"
 
 #include "base/memory.h"
+#include "geometry/contour.h"
 #include "geometry/layout.h"
 #include "geometry/pictures.h"
 #include "geometry/segment.h"
 #include "geometry/shapes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static duet_status lay_out_cells(const duet_case *spec, const size_t image_size[2], duet_size_check size,
@@ -17,20 +19,51 @@ static duet_status lay_out_cells(const duet_case *spec, const size_t image_size[
     return geometry->solid ? DUET_OK : DUET_E_MEMORY;
 }
 
-static duet_status copy_pixels(const uint8_t *solid_pixels, duet_geometry *geometry, duet_error *err) {
-    const size_t from = geometry->sample_from[0], width = geometry->sample_to[0] - from;
-    size_t *columns = duet_allocate(width, sizeof *columns, "the image's columns", err);
-    if (!columns) return DUET_E_MEMORY;
-    for (size_t x = 0; x < width; x++) columns[x] = duet_layout_pixel(geometry, 0, from + x);
-    for (size_t y = geometry->sample_from[1]; y < geometry->sample_to[1]; y++) {
-        const uint8_t *pixels =
-            solid_pixels + duet_layout_pixel(geometry, 1, y) * geometry->placement.image_size[0];
-        uint8_t *cells = geometry->solid + y * geometry->nx + from;
-        for (size_t x = 0; x < width; x++)
-            cells[x] = pixels[columns[x]] ? DUET_CELL_IMAGE_SOLID : DUET_CELL_FLUID;
+/* Crops and mirrors the image. `threshold` is NaN if its levels do not tell where a wall lies. */
+static duet_status trace_image(const duet_image *image, const uint8_t *solid, double threshold,
+                               duet_geometry *geometry, duet_error *err) {
+    duet_contour *contour = geometry->contour = duet_allocate(1, sizeof *contour, "the image's contour", err);
+    if (!contour) return DUET_E_MEMORY;
+    duet_geometry *pixels = &contour->pixels;
+    const size_t refine = geometry->placement.refine, *from = geometry->sample_from,
+                 *to = geometry->sample_to;
+    pixels->nx = (to[0] - from[0]) / refine;
+    pixels->ny = (to[1] - from[1]) / refine;
+    for (int axis = 0; axis < 2; axis++)
+        pixels->periodic[axis] =
+            geometry->periodic[axis] && to[axis] - from[axis] == duet_cells_along(geometry, axis);
+    pixels->solid = duet_allocate(pixels->nx, pixels->ny, "the image's solid pixels", err);
+    size_t *columns = duet_allocate(pixels->nx, sizeof *columns, "the image's columns", err);
+    float *levels = isnan(threshold)
+                        ? NULL
+                        : duet_allocate(pixels->nx * pixels->ny, sizeof *levels, "the image's levels", err);
+    duet_status status = pixels->solid && columns && (levels || isnan(threshold)) ? DUET_OK : DUET_E_MEMORY;
+    const double sign = geometry->spec->geometry.solid.kind == DUET_SOLID_DARK ? 1 : -1;
+    for (size_t x = 0; status == DUET_OK && x < pixels->nx; x++)
+        columns[x] = duet_layout_pixel(geometry, 0, from[0] + x * refine);
+    for (size_t y = 0; status == DUET_OK && y < pixels->ny; y++) {
+        const size_t row = duet_layout_pixel(geometry, 1, from[1] + y * refine) * image->size[0];
+        for (size_t x = 0; x < pixels->nx; x++) pixels->solid[y * pixels->nx + x] = solid[row + columns[x]];
+        for (size_t x = 0; levels && x < pixels->nx; x++)
+            levels[y * pixels->nx + x] = (float)(sign * (image->levels[row + columns[x]] - threshold));
     }
+    if (status == DUET_OK) status = duet_contour_trace(contour, levels, err);
     free(columns);
-    return DUET_OK;
+    free(levels);
+    return status;
+}
+
+static duet_status draw_pixels(duet_geometry *geometry, duet_error *err) {
+    const duet_geometry *pixels = &geometry->contour->pixels;
+    const size_t refine = geometry->placement.refine, *from = geometry->sample_from;
+    for (size_t y = 0; y < pixels->ny * refine; y++) {
+        const uint8_t *row = pixels->solid + y / refine * pixels->nx;
+        uint8_t *cell = geometry->solid + (from[1] + y) * geometry->nx + from[0];
+        for (size_t x = 0; x < pixels->nx; x++)
+            for (size_t i = 0; i < refine; i++) *cell++ = row[x] ? DUET_CELL_IMAGE_SOLID : DUET_CELL_FLUID;
+    }
+    const bool follows = refine > 1 && geometry->spec->geometry.walls == DUET_SMOOTH_WALLS;
+    return follows ? duet_follow_contour(geometry, err) : DUET_OK;
 }
 
 static duet_status draw_image(const duet_case *spec, duet_size_check size, duet_geometry *geometry,
@@ -46,12 +79,12 @@ static duet_status draw_image(const duet_case *spec, duet_size_check size, duet_
         status = DUET_E_MEMORY;
         goto done;
     }
-    duet_segment_image(spec, &image, solid_pixels, notes);
-    status = copy_pixels(solid_pixels, geometry, err);
+    status = trace_image(&image, solid_pixels, duet_segment_image(spec, &image, solid_pixels, notes),
+                         geometry, err);
 done:
     free(solid_pixels);
     duet_image_free(&image);
-    return status;
+    return status == DUET_OK ? draw_pixels(geometry, err) : status;
 }
 
 static size_t count_fluid(const uint8_t *row, size_t from, size_t to) {
@@ -110,6 +143,7 @@ duet_status duet_geometry_build(const duet_case *spec, duet_size_check size, due
 
 void duet_geometry_free(duet_geometry *geometry) {
     duet_shapes_free(geometry->shape_index);
+    duet_contour_free(geometry->contour);
     free(geometry->solid);
     *geometry = (duet_geometry){0};
 }

@@ -23,6 +23,7 @@ typedef struct {
     size_t fluid_cells;
     double porosity; /* the fluid share of the sample's cells */
     struct duet_shape_index *shape_index;
+    struct duet_contour *contour; /* of the image; NULL without one */
     duet_placement placement;
 } duet_geometry;
 
@@ -60,25 +61,23 @@ static inline size_t duet_geometry_neighbour(const duet_geometry *geometry, size
 enum { DUET_CELL_BEYOND = -1 };
 int duet_geometry_cell(const duet_geometry *geometry, int64_t x, int64_t y);
 
+/* What a wall belongs to, if not to one of the case's shapes. */
+#define DUET_ON_IMAGE (SIZE_MAX - 1)
+#define DUET_ON_SIDE SIZE_MAX
+
 typedef struct {
-    size_t shape;     /* index among the case's shapes */
+    size_t shape;     /* index among the case's shapes, or one of the two above */
     double fraction;  /* of the link, from the fluid cell's centre to the surface, in [0, 1] */
     double at[2];     /* that point, in the case's units, beside the shape as the case places it */
     double normal[2]; /* unit, into the fluid */
+    bool is_seal; /* no surface is there: the link passes between two solid cells that touch at a corner */
+    double curvature; /* per cell; positive where the solid bulges */
 } duet_crossing;
 
 /* Where the link from fluid cell (x, y) towards (x + ex, y + ey) first meets a shape; false if it meets
  * none. A shape that overhangs a periodic side comes back in through the opposite one. */
 bool duet_geometry_crossing(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey,
                             duet_crossing *out);
-
-/* The true area of image-solid surface that the pixel face between fluid cell (x, y) and its solid neighbour
- * along the axis (ex, ey) stands for: 1 on a straight wall, about 0.71 on a diagonal staircase. */
-double duet_geometry_face_area(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey);
-
-/* The unit normal of that surface, into the solid. */
-void duet_geometry_face_normal(const duet_geometry *geometry, size_t x, size_t y, int ex, int ey,
-                               double normal[2]);
 
 /* Fills nx * ny values at the cell centres, 0 in solid cells. NaN in a fluid cell is refused, and so is
  * infinity unless it is allowed. */

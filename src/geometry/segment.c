@@ -1,5 +1,7 @@
 #include "geometry/segment.h"
 
+#include <math.h>
+
 typedef struct {
     const duet_case *spec;
     const duet_image *image;
@@ -21,19 +23,35 @@ static double level_at(const grey_range *levels, double share_of_range) {
     return levels->lowest + share_of_range * (levels->highest - levels->lowest);
 }
 
+/* Whether a pixel has both a dark and a light neighbour, as one that a sharp wall cuts does. */
+static bool lies_on_edge(const duet_image *image, size_t pixel, double dark, double light) {
+    const size_t width = image->size[0], column = pixel % width, row = pixel / width;
+    bool has_dark = false, has_light = false;
+    for (size_t y = row - (row > 0); y <= row + 1 && y < image->size[1]; y++) {
+        for (size_t x = column - (column > 0); x <= column + 1 && x < width; x++) {
+            has_dark |= image->levels[y * width + x] <= dark;
+            has_light |= image->levels[y * width + x] >= light;
+        }
+    }
+    return has_dark && has_light;
+}
+
 /* A half-way cut is doubtful if many pixels lie near it, or if a few stray pixels set one extreme and leave
  * the real contrast on one side. */
 static void warn_of_doubtful_cut(const grey_range *levels, duet_notes *notes) {
     const double low = level_at(levels, 0.25), cut = level_at(levels, 0.5), high = level_at(levels, 0.75);
-    size_t dark = 0, near_cut = 0, at_extremes = 0;
+    size_t dark = 0, near_cut = 0, off_edges = 0, at_extremes = 0;
     for (size_t i = 0; i < levels->pixels; i++) {
         const double level = levels->image->levels[i];
         dark += level < cut;
-        near_cut += (level > low) & (level < high);
+        if (level > low && level < high) {
+            near_cut++;
+            off_edges += !lies_on_edge(levels->image, i, level_at(levels, 0.05), level_at(levels, 0.95));
+        }
         at_extremes += (level == levels->lowest) | (level == levels->highest);
     }
     const double percent = 100 / (double)levels->pixels, dark_percent = (double)dark * percent;
-    const bool crowded = (double)near_cut * percent > 1;
+    const bool crowded = (double)off_edges * percent > 1;
     const bool lopsided = (dark_percent < 1 || dark_percent > 99) && (double)at_extremes * percent < 95;
     if (crowded || lopsided)
         duet_note(
@@ -97,12 +115,12 @@ static void mark_matches(const grey_range *levels, const duet_pixel_match *match
             where, match->level, levels->lowest, levels->highest);
 }
 
-void duet_segment_image(const duet_case *spec, const duet_image *image, uint8_t *solid, duet_notes *notes) {
+double duet_segment_image(const duet_case *spec, const duet_image *image, uint8_t *solid, duet_notes *notes) {
     const grey_range levels = survey(spec, image);
     const duet_solid_rule *rule = &spec->geometry.solid;
     if (rule->kind == DUET_SOLID_LISTED) {
         for (size_t i = 0; i < rule->match_count; i++) mark_matches(&levels, &rule->matches[i], solid, notes);
-        return;
+        return NAN;
     }
     if (image->is_bare && levels.lowest == 0 && levels.highest == 1 && !duet_case_has(spec, "geometry.solid"))
         duet_note(notes, DUET_NOTE,
@@ -110,5 +128,10 @@ void duet_segment_image(const duet_case *spec, const duet_image *image, uint8_t 
                   duet_case_where(spec, "geometry.image"));
     const double threshold = choose_threshold(&levels, notes);
     const bool dark_is_solid = rule->kind == DUET_SOLID_DARK;
-    for (size_t i = 0; i < levels.pixels; i++) solid[i] = (image->levels[i] < threshold) == dark_is_solid;
+    bool has_greys = false;
+    for (size_t i = 0; i < levels.pixels; i++) {
+        solid[i] = (image->levels[i] < threshold) == dark_is_solid;
+        has_greys |= (image->levels[i] > levels.lowest) & (image->levels[i] < levels.highest);
+    }
+    return has_greys ? threshold : NAN;
 }

@@ -1,8 +1,7 @@
 #include "lattice/link_rules.h"
 
+#include "lattice/solid_links.h"
 #include "problem/sides.h"
-
-#include <math.h>
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
 
@@ -22,8 +21,8 @@ static size_t cell_at(const draft *d, int dx, int dy) {
     return duet_geometry_index(d->geometry, d->cell[0] + dx, d->cell[1] + dy);
 }
 
-static double capacity_at(const draft *d, size_t cell) {
-    return duet_cells_at(d->setting->porosity, cell) * d->setting->retardation;
+double duet_share_of_sum(const duet_link_setting *setting, size_t cell) {
+    return 1 / (duet_cells_at(setting->exchange.porosity, cell) * setting->problem->physics.retardation);
 }
 
 static duet_status add_velocity(const draft *d, const duet_condition *condition, int axis) {
@@ -63,6 +62,15 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
                               &d->link->flow[0], d->err);
 }
 
+static duet_status add_transfer(const draft *d, const duet_condition *condition, double per_speed) {
+    double speed;
+    DUET_TRY(duet_transfer_speed(condition, d->at, &speed, d->err));
+    d->link->conductance = speed * per_speed;
+    d->rule->reacts = condition->scalar_kind == DUET_SCALAR_REACTION;
+    return duet_boundary_term(d->setting->boundary_values, &condition->scalar, d->at, d->link->conductance,
+                              d->setting->problem->scales.scalar_offset, &d->link->supply, d->err);
+}
+
 /* `area` is how much surface the link stands for, in cell faces. */
 static duet_status add_scalar(const draft *d, const duet_condition *condition, double area) {
     const duet_link_setting *setting = d->setting;
@@ -80,6 +88,9 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     case DUET_SCALAR_SUPPLY:
         return duet_boundary_term(setting->boundary_values, &condition->scalar, d->at,
                                   area * setting->units.dt / setting->units.dx, 0, &link->supply, d->err);
+    case DUET_SCALAR_TRANSFER:
+    case DUET_SCALAR_REACTION:
+        return add_transfer(d, condition, area * setting->units.dt / setting->units.dx);
     case DUET_SCALAR_FIXED:
         if (link->scalar_rule != DUET_SCALAR_LINK_SPECULAR || duet_is_axis(link->direction))
             link->scalar_rule = DUET_SCALAR_LINK_FIXED;
@@ -145,7 +156,7 @@ static duet_status through_side(const draft *d, int side) {
     } else if (condition->flow == DUET_VELOCITY && beside == condition) {
         /* What a moving wall takes from one cell it gives to the next, so both must use the same scalar. */
         link->own_share /= 2;
-        link->neighbour_share = 0.5 / capacity_at(d, next);
+        link->neighbour_share = duet_share_of_sum(d->setting, next) / 2;
         DUET_TRY(add_sliding(d, condition, !axis));
     }
     return add_scalar(d, condition, duet_is_axis(link->direction));
@@ -174,74 +185,38 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
     return add_scalar(d, conditions[open], 0);
 }
 
-/* Whether the cell at an offset is a shape's, and if so where the way there meets that shape. */
-static bool meets_shape(const draft *d, int dx, int dy, duet_crossing *crossing) {
-    return d->geometry->solid[cell_at(d, dx, dy)] == DUET_CELL_SHAPE_SOLID &&
-           duet_geometry_crossing(d->geometry, (size_t)d->cell[0], (size_t)d->cell[1], dx, dy, crossing);
-}
-
-static duet_status add_shape(const draft *d, duet_crossing crossing) {
-    d->rule->shape = &d->setting->problem->spec->geometry.shapes[crossing.shape];
-    DUET_TRY(add_both_velocities(d, &d->rule->shape->condition));
-    /* Over the axis links that cross a surface, these cosines add up to its length. */
-    const double cosine = fabs(crossing.normal[0] * d->e[0] + crossing.normal[1] * d->e[1]);
-    return add_scalar(d, &d->rule->shape->condition, duet_is_axis(d->link->direction) ? cosine : 0);
-}
-
-static duet_status onto_shape(draft *d, duet_crossing crossing, unsigned walls) {
-    const double fraction = fabs(crossing.fraction - 0.5) < 1e-9 ? 0.5 : crossing.fraction;
-    d->at[0] = crossing.at[0];
-    d->at[1] = crossing.at[1];
-    /* CLI (kernels/physics/links.h) needs a second fluid cell along the link. */
-    if (!duet_bounces(walls, duet_opposite(d->link->direction)) &&
-        !d->setting->problem->physics.has_staircase_shapes)
-        d->link->interpolation = (1 - 2 * fraction) / (1 + 2 * fraction);
-    return add_shape(d, crossing);
-}
-
-static bool differs_from_bounce_back(const duet_link *link, bool moves) {
+static bool differs_from_bounce_back(const duet_link *link) {
     return link->flow_rule != DUET_LINK_WALL || link->scalar_rule != DUET_SCALAR_LINK_SEALED ||
-           link->interpolation != 0 || link->reflection != 1 || link->supply.factor != 0 || moves;
+           link->conductance != 0 || link->supply.factor != 0;
 }
 
-duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, unsigned walls,
-                          duet_link_rule *out, duet_error *err) {
+duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,
+                          duet_error *err) {
     const duet_geometry *geometry = &setting->problem->geometry;
     const int i = place.direction;
     draft d = {setting, geometry, {place.x, place.y}, {duet_ex(i), duet_ey(i)}, {0, 0}, out, &out->link, err};
+    const size_t cell = cell_at(&d, 0, 0);
     *out = (duet_link_rule){.side = DUET_NO_SIDE};
-    out->link = (duet_link){.direction = (uint8_t)i,
-                            .source_direction = (uint8_t)i,
-                            .flow_rule = DUET_LINK_WALL,
-                            .scalar_rule = DUET_SCALAR_LINK_SEALED,
-                            .tally = DUET_NO_TALLY,
-                            .reflection = 1,
-                            .own_share = 1 / capacity_at(&d, cell_at(&d, 0, 0))};
+    out->link = (duet_link){.direction = (uint8_t)i, .source_direction = (uint8_t)i, .tally = DUET_NO_TALLY};
+    if (!duet_bounces(setting->walls[cell], i)) return duet_rule_between_cells(setting, place, out, err);
+    out->link.flow_rule = DUET_LINK_WALL;
+    out->link.scalar_rule = DUET_SCALAR_LINK_SEALED;
+    out->link.own_share = duet_share_of_sum(setting, cell);
+
     int sides[2];
     for (int axis = 0; axis < 2; axis++) {
         d.at[axis] = (d.cell[axis] + 0.5 - 0.5 * d.e[axis]) * geometry->dx;
         const bool leaves = cell_at(&d, axis ? 0 : -d.e[0], axis ? -d.e[1] : 0) == SIZE_MAX;
         sides[axis] = leaves ? 2 * axis + (d.e[axis] < 0) : DUET_NO_SIDE;
     }
-    const size_t source = cell_at(&d, -d.e[0], -d.e[1]);
-    duet_crossing crossing;
+    if (sides[0] == DUET_NO_SIDE && sides[1] == DUET_NO_SIDE)
+        return duet_rule_on_solid(setting, place, out, err);
     if (sides[0] != DUET_NO_SIDE && sides[1] != DUET_NO_SIDE)
         DUET_TRY(through_corner(&d, sides));
-    else if (source == SIZE_MAX)
+    else
         DUET_TRY(through_side(&d, sides[sides[0] == DUET_NO_SIDE]));
-    else if (meets_shape(&d, -d.e[0], -d.e[1], &crossing))
-        DUET_TRY(onto_shape(&d, crossing, walls));
-    else if (!geometry->solid[source] &&
-             (meets_shape(&d, -d.e[0], 0, &crossing) || meets_shape(&d, 0, -d.e[1], &crossing)))
-        DUET_TRY(add_shape(&d, crossing)); /* a corner that the shape seals */
-    else if (setting->on_image_wall && duet_is_axis(i))
-        setting->on_image_wall(setting, place, &out->link);
-
     /* A frozen stage has no terms for the flow, but must list every link that carried some. */
     const bool slides = out->link.neighbour_share != 0 && !duet_is_axis(i);
-    const bool moves =
-        out->passes_fluid || slides || (out->shape && out->shape->condition.flow == DUET_VELOCITY);
-    out->special = differs_from_bounce_back(&out->link, moves) ||
-                   (out->shape && out->shape->name && !setting->problem->physics.omits_forces);
+    out->special = differs_from_bounce_back(&out->link) || out->passes_fluid || slides;
     return DUET_OK;
 }

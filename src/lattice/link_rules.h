@@ -1,10 +1,9 @@
-/* Decides how each link of a fluid cell behaves: at the sides, on shapes and on reactive walls. */
+/* Decides how each link of a fluid cell behaves: at the sides, and on solids. */
 #ifndef DUET_LATTICE_LINK_RULES_H
 #define DUET_LATTICE_LINK_RULES_H
 
 #include "lattice/boundary_values.h"
-#include "problem/cells.h"
-#include "problem/units.h"
+#include "lattice/wall_exchange.h"
 
 /* The link that arrives at cell (x, y) along `direction`. */
 typedef struct {
@@ -15,10 +14,10 @@ enum { DUET_NO_SIDE = -1 };
 
 typedef struct {
     duet_link link;
-    bool special;            /* false where plain bounce-back does the same */
-    int side;                /* whose series it counts in, or DUET_NO_SIDE */
-    bool passes_fluid;       /* to or from the outside */
-    const duet_shape *shape; /* that it ends on, or NULL */
+    bool special;      /* false where plain bounce-back does the same */
+    int side;          /* whose series it counts in, or DUET_NO_SIDE */
+    bool passes_fluid; /* to or from the outside */
+    bool reacts;       /* with its side */
 } duet_link_rule;
 
 /* What the rules of a stage depend on. */
@@ -27,19 +26,25 @@ typedef struct duet_link_setting {
     const duet_stage *stage;
     duet_units units;
     bool has_flow, has_scalar; /* whether the stage steps f, and g */
-    duet_cells porosity;
+    duet_exchange_setting exchange;
+    unsigned wall_kinds;
     const uint8_t *walls; /* of every cell */
     duet_boundary_values *boundary_values;
 
-    /* The model that carries g may change these. */
-    double retardation;    /* 1 */
-    double default_inflow; /* what entering fluid carries where its side does not say: 0 */
-    /* For a link along an axis that ends on the image's solids; NULL leaves them sealed. */
-    void (*on_image_wall)(const struct duet_link_setting *setting, duet_link_place place, duet_link *link);
+    /* What entering fluid carries where its side does not say. The model that carries g may change it from 0.
+     */
+    double default_inflow;
 } duet_link_setting;
 
-/* For a link that a side or a solid blocks. `walls` are its cell's blocked directions. */
-duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, unsigned walls,
-                          duet_link_rule *out, duet_error *err);
+static inline duet_wall_link duet_way_to_wall(duet_link_place place) {
+    return (duet_wall_link){place.x, place.y, -duet_ex(place.direction), -duet_ey(place.direction)};
+}
+
+/* One over what a cell stores for each unit of the scalar. */
+double duet_share_of_sum(const duet_link_setting *setting, size_t cell);
+
+/* For any link of a fluid cell. */
+duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,
+                          duet_error *err);
 
 #endif

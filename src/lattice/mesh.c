@@ -1,6 +1,9 @@
 #include "lattice/mesh.h"
 
 #include "base/memory.h"
+#include "lattice/loads.h"
+#include "lattice/solid_links.h"
+#include "lattice/wall_force.h"
 
 #include <stdlib.h>
 
@@ -18,7 +21,7 @@ static uint8_t solid_at(const duet_geometry *geometry, int x, int y) {
     return cell == DUET_CELL_BEYOND ? OUTSIDE : (uint8_t)cell;
 }
 
-/* `plain` is the kind of solid that needs nothing but bounce-back. */
+/* `plain` masks the kinds of solid that need nothing but bounce-back. */
 static void classify_row(const duet_geometry *geometry, int y, uint8_t plain, uint8_t *walls,
                          int32_t *roles) {
     const int nx = (int)geometry->nx;
@@ -74,34 +77,41 @@ static duet_status append_link(builder *b, const duet_link *link, uint64_t key, 
     return DUET_OK;
 }
 
-static duet_status consider_link(builder *b, duet_link_place place, size_t cell, duet_error *err) {
+/* Lists a link if it is special or metered, or in any case if it `is_needed`. */
+static duet_status consider_link(builder *b, duet_link_place place, duet_link_rule *rule, bool is_needed,
+                                 duet_error *err) {
     duet_mesh *mesh = b->mesh;
-    const unsigned walls = mesh->lattice.walls[cell];
-    const bool blocked = duet_bounces(walls, place.direction);
-    duet_link_rule rule = {
-        .link = {.direction = (uint8_t)place.direction,
-                 .neighbour = {(int8_t)-duet_ex(place.direction), (int8_t)-duet_ey(place.direction)},
-                 .tally = DUET_NO_TALLY},
-        .side = DUET_NO_SIDE};
-    if (blocked) DUET_TRY(duet_rule_for(&b->setting, place, walls, &rule, err));
-    if (blocked && !rule.special) return DUET_OK;
-
-    const size_t entries = mesh->meters.count;
-    DUET_TRY(
-        duet_meters_enter(&mesh->meters, b->setting.problem, place, &rule, mesh->lattice.tally_count, err));
+    const size_t entries = mesh->meters.count, cell = (size_t)place.y * mesh->lattice.nx + (size_t)place.x;
+    DUET_TRY(duet_meters_enter(&mesh->meters, &b->setting, place, rule, mesh->lattice.tally_count, err));
     const bool metered = mesh->meters.count > entries;
-    if (!blocked && !metered) return DUET_OK;
+    if (!rule->special && !metered && !is_needed) return DUET_OK;
     /* Freezing a flow needs what passes through each of its special links. */
-    if (metered || b->setting.stage->is_preliminary) rule.link.tally = (int32_t)mesh->lattice.tally_count++;
-    return append_link(b, &rule.link, cell * DUET_Q + (size_t)place.direction, err);
+    if (metered || b->setting.stage->is_preliminary) rule->link.tally = (int32_t)mesh->lattice.tally_count++;
+    return append_link(b, &rule->link, cell * DUET_Q + (size_t)place.direction, err);
 }
 
 static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     duet_lattice *lattice = &b->mesh->lattice;
     const size_t first = lattice->link_count;
-    for (int i = 1; i < DUET_Q; i++)
-        DUET_TRY(consider_link(b, (duet_link_place){(int)(cell % lattice->nx), (int)(cell / lattice->nx), i},
-                               cell, err));
+    duet_link_place place = {(int)(cell % lattice->nx), (int)(cell / lattice->nx), 0};
+    const duet_wall_force force = lattice->wall_kinds & DUET_CURVED_WALLS
+                                      ? duet_wall_force_at(&b->setting.problem->geometry, lattice->walls,
+                                                           (size_t)place.x, (size_t)place.y)
+                                      : (duet_wall_force){0};
+    duet_link_rule rules[DUET_Q];
+    bool shares_flux = false; /* among all the links that have a part in the cell's numbers */
+    for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
+        duet_link_rule *rule = &rules[place.direction];
+        DUET_TRY(duet_rule_for(&b->setting, place, rule, err));
+        shares_flux |=
+            rule->link.is_in_numbers && duet_named_shape_at(b->setting.problem, duet_way_to_wall(place));
+    }
+    for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
+        duet_link_rule *rule = &rules[place.direction];
+        rule->link.wall_force =
+            -2 * lattice->coefficients[DUET_WALL_MOMENTUM] * force.of_link[place.direction];
+        DUET_TRY(consider_link(b, place, rule, shares_flux && rule->link.is_in_numbers, err));
+    }
     lattice->roles[cell] = DUET_ROLE_PLAIN;
     if (lattice->link_count == first) return DUET_OK;
     duet_special_cell *cells =
@@ -120,9 +130,16 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
     const duet_physics *physics = &problem->physics;
     const bool steps_g = duet_carries(physics, stage);
     const bool closures = (stage->steps_f && physics->flow_closures) || (steps_g && physics->scalar_closures);
+    const bool may_curve =
+        spec->geometry.shape_count > 0 || (spec->geometry.image && spec->geometry.walls == DUET_SMOOTH_WALLS);
+    const unsigned wall_kinds =
+        (stage->steps_f && may_curve && !physics->has_staircase_walls ? DUET_CURVED_WALLS : 0) |
+        (steps_g && physics->solids_exchange ? DUET_EXCHANGING_WALLS : 0);
     return (duet_lattice){
-        .variant =
-            duet_variant_with(stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW, steps_g, closures),
+        .variant = duet_variant_with(stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW, steps_g,
+                                     closures, wall_kinds),
+        .wall_kinds = wall_kinds,
+        .walls_react = steps_g && physics->solids_react,
         .nx = nx,
         .ny = ny,
         .value_size = spec->lattice.precision == DUET_SINGLE ? sizeof(float) : sizeof(double),
@@ -131,6 +148,14 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         .channel_count = 1,
         .ring_rows = 1,
     };
+}
+
+static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lattice) {
+    if (!(lattice->wall_kinds & DUET_CURVED_WALLS) || duet_needs_wall_force(geometry, lattice->walls)) return;
+    lattice->wall_kinds &= ~(unsigned)DUET_CURVED_WALLS;
+    const duet_variant variant = lattice->variant;
+    lattice->variant = duet_variant_with(duet_flow_of(variant), duet_steps_g(variant),
+                                         duet_has_closures(variant), lattice->wall_kinds);
 }
 
 duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage, duet_mesh *out,
@@ -154,21 +179,22 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
                                     .has_scalar = duet_steps_g(lattice->variant),
                                     .walls = lattice->walls,
                                     .boundary_values = &out->boundary_values,
-                                    .retardation = 1};
+                                    .wall_kinds = lattice->wall_kinds};
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->set_links && duet_takes_part(model, stage)) model->set_links(&b.setting);
-    const uint8_t plain = b.setting.on_image_wall ? DUET_CELL_FLUID : DUET_CELL_IMAGE_SOLID;
+    const uint8_t plain = duet_solids_are_plain(problem) ? DUET_CELL_IMAGE_SOLID | DUET_CELL_SHAPE_SOLID : 0;
 #pragma omp parallel for schedule(static) if (cells > 1 << 20)
     for (size_t y = 0; y < geometry->ny; y++)
         classify_row(geometry, (int)y, plain, lattice->walls + y * geometry->nx,
                      lattice->roles + y * geometry->nx);
+    drop_needless_force(geometry, lattice);
     DUET_TRY(duet_meters_open(&out->meters, problem, err));
     mark_sections(geometry, &out->meters, lattice->roles);
 
-    duet_status status = duet_porosity_cells(problem, &b.setting.porosity, err);
+    duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
     for (size_t cell = 0; cell < cells && status == DUET_OK; cell++)
         if (lattice->roles[cell] == ROLE_CANDIDATE) status = consider_cell(&b, cell, err);
-    free(b.setting.porosity.values);
+    duet_exchange_close(&b.setting.exchange);
     duet_boundary_values_size_ring(&out->boundary_values, lattice);
     return status;
 }

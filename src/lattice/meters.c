@@ -11,7 +11,10 @@ size_t duet_probe_meter(size_t probe) { return DUET_SIDES + probe; }
 size_t duet_shape_meter(const duet_case *spec, size_t shape) {
     return duet_probe_meter(spec->probe_count) + shape;
 }
-size_t duet_meter_count(const duet_case *spec) { return duet_shape_meter(spec, spec->geometry.shape_count); }
+size_t duet_reaction_meter(const duet_case *spec) {
+    return duet_shape_meter(spec, spec->geometry.shape_count);
+}
+size_t duet_meter_count(const duet_case *spec) { return duet_reaction_meter(spec) + 1; }
 
 static int section_axis(const duet_probe *section) { return section->kind == DUET_SECTION_Y; }
 
@@ -70,24 +73,38 @@ static duet_status add_entry(duet_meters *meters, duet_meter_entry entry, size_t
     return DUET_OK;
 }
 
-duet_status duet_meters_enter(duet_meters *meters, const duet_problem *problem, duet_link_place place,
+/* What passes a link counts for the shape that it ends on, which has a load from it too. */
+static duet_status enter_in_shapes(duet_meters *meters, const duet_link_setting *setting,
+                                   duet_link_place place, duet_meter_entry entry, duet_error *err) {
+    const duet_case *spec = setting->problem->spec;
+    duet_load loads[3];
+    for (int i = duet_loads_of(setting, place, loads); i-- > 0;) {
+        const bool ends_on_it = duet_named_shape_at(setting->problem, duet_way_to_wall(place)) ==
+                                &spec->geometry.shapes[loads[i].shape];
+        entry.load = loads[i];
+        DUET_TRY(add_entry(meters, entry, duet_shape_meter(spec, loads[i].shape), ends_on_it ? -1 : 0, err));
+    }
+    return DUET_OK;
+}
+
+duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *setting, duet_link_place place,
                               const duet_link_rule *rule, size_t tally, duet_error *err) {
+    const duet_problem *problem = setting->problem;
     const duet_case *spec = problem->spec;
     const duet_link *link = &rule->link;
     duet_meter_entry entry = {
         .tally = (uint32_t)tally, .direction = link->direction, .passes_fluid = rule->passes_fluid};
-    const bool exchanges =
-        rule->passes_fluid || link->scalar_rule == DUET_SCALAR_LINK_FIXED || link->supply.factor != 0;
+    const bool exchanges = rule->passes_fluid || link->scalar_rule == DUET_SCALAR_LINK_FIXED ||
+                           link->supply.factor != 0 || link->conductance != 0;
     if (rule->side != DUET_NO_SIDE && exchanges)
         DUET_TRY(add_entry(meters, entry, (size_t)rule->side, -1, err));
-    if (rule->shape && rule->shape->name)
-        DUET_TRY(add_entry(meters, entry,
-                           duet_shape_meter(spec, (size_t)(rule->shape - spec->geometry.shapes)), -1, err));
+    if (rule->reacts && exchanges) DUET_TRY(add_entry(meters, entry, duet_reaction_meter(spec), -1, err));
+    const bool is_blocked = link->scalar_rule != DUET_SCALAR_LINK_OPEN;
+    if (is_blocked) DUET_TRY(enter_in_shapes(meters, setting, place, entry, err));
+    if (is_blocked && (rule->side == DUET_NO_SIDE || !rule->special)) return DUET_OK;
     entry.passes_fluid = true;
-    const bool ends_on_solid =
-        link->flow_rule == DUET_LINK_WALL && rule->side == DUET_NO_SIDE && !rule->shape;
     const size_t lines[2] = {(size_t)place.x, problem->geometry.nx + (size_t)place.y};
-    for (int axis = 0; axis < 2 && !ends_on_solid; axis++) {
+    for (int axis = 0; axis < 2; axis++) {
         for (size_t i = meters->first_section[lines[axis]]; i; i = meters->next_section[i - 1]) {
             const int sign = crossing_sign(&problem->geometry, &spec->probes[i - 1], place);
             if (sign) DUET_TRY(add_entry(meters, entry, duet_probe_meter(i - 1), sign, err));
@@ -109,7 +126,7 @@ void duet_meters_read(const duet_meters *meters, const duet_case *spec, const du
         reading->gross_volume += fabs(volume);
         reading->scalar += entry->sign * tally->scalar;
         reading->scalar_passed += entry->sign * tally->scalar_passed;
-        reading->force[0] -= duet_ex(entry->direction) * momentum;
-        reading->force[1] -= duet_ey(entry->direction) * momentum;
+        for (int part = 0; part < DUET_LOAD_PARTS; part++)
+            reading->load[part] += entry->load.parts[part] * momentum;
     }
 }

@@ -2,16 +2,17 @@
 #ifndef DUET_LATTICE_METERS_H
 #define DUET_LATTICE_METERS_H
 
-#include "lattice/link_rules.h"
+#include "lattice/loads.h"
 
 typedef struct {
     uint32_t meter, tally;
-    int8_t sign;
+    int8_t sign; /* of what passes */
     uint8_t direction;
     bool passes_fluid;
+    duet_load load;
 } duet_meter_entry;
 
-/* Meters are numbered: the sides, then the probes, then the shapes. */
+/* Meters are numbered: the sides, then the probes, then the shapes, and last the reactions on all sides. */
 typedef struct {
     duet_meter_entry *entries;
     size_t count, capacity;
@@ -20,11 +21,12 @@ typedef struct {
 } duet_meters;
 
 typedef struct {
-    double volume, gross_volume, scalar, scalar_passed, force[2]; /* in lattice units */
+    double volume, gross_volume, scalar, scalar_passed, load[DUET_LOAD_PARTS]; /* in lattice units */
 } duet_reading;
 
 size_t duet_probe_meter(size_t probe);
 size_t duet_shape_meter(const duet_case *spec, size_t shape);
+size_t duet_reaction_meter(const duet_case *spec);
 size_t duet_meter_count(const duet_case *spec);
 
 /* Release *meters whatever the status. */
@@ -33,7 +35,7 @@ void duet_meters_close(duet_meters *meters);
 
 /* Enters a link, under the number `tally`, in every meter that it counts in. Adds nothing if there is none.
  */
-duet_status duet_meters_enter(duet_meters *meters, const duet_problem *problem, duet_link_place place,
+duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *setting, duet_link_place place,
                               const duet_link_rule *rule, size_t tally, duet_error *err);
 
 /* Fills duet_meter_count readings. `density_offset` is the lattice density that gauge pressure adds. */

@@ -13,11 +13,16 @@ typedef struct {
     const duet_problem *problem;
     duet_units units;
     const duet_row_sums *sums;
-    const duet_reading *reading; /* of the passage or shape */
+    const duet_reading *reading; /* of the passage or shape; for the domain, of its sides' reactions */
     const duet_shape *shape;     /* or NULL */
 } duet_gauge;
 
 static inline double duet_cell_area(const duet_gauge *gauge) { return gauge->units.dx * gauge->units.dx; }
+
+static inline bool duet_lets_fluid_through(const duet_gauge *gauge) {
+    return !gauge->shape ||
+           gauge->problem->permeable_shapes[gauge->shape - gauge->problem->spec->geometry.shapes];
+}
 
 typedef struct duet_column {
     const char *name; /* NULL ends a table */

@@ -68,7 +68,7 @@ static duet_status put_point(writer *w, duet_solver *solver, const duet_probe *p
 
 static duet_status put_all(writer *w, duet_solver *solver, duet_gauge gauge, const duet_reading *readings) {
     const duet_case *spec = solver->problem->spec;
-    DUET_TRY(put_columns(w, DUET_OF_DOMAIN, NULL, gauge, NULL));
+    DUET_TRY(put_columns(w, DUET_OF_DOMAIN, NULL, gauge, &readings[duet_reaction_meter(spec)]));
     for (int side = 0; side < DUET_SIDES; side++)
         if (!spec->sides[side].periodic)
             DUET_TRY(put_columns(w, DUET_OF_PASSAGE, duet_side_names[side], gauge, &readings[side]));

@@ -28,12 +28,14 @@ typedef struct duet_physics {
     bool is_buoyant;    /* g pushes the flow */
     double fixed_magic; /* of a collision that takes no other; or 0 */
 
-    bool has_staircase_shapes; /* curved walls would not keep the masses of two fluids */
-    bool omits_forces;         /* on shapes, since f is not the whole fluid */
+    bool has_staircase_walls; /* the flow's collision takes no force from curved ones */
+    bool omits_forces;        /* on shapes, since f is not the whole fluid */
 
     bool has_subgrid_pores;
-    duet_cell_property *porosity, *resistivity; /* NULL in open fluid */
-    double diffusivity, dispersivity[2];        /* of what g carries */
+    duet_cell_property *porosity, *resistivity;       /* NULL in open fluid */
+    double diffusivity, dispersivity[2], retardation; /* of what g carries */
+    const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
+    bool solids_exchange, solids_react, sides_react;
 } duet_physics;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `model` is declared here */

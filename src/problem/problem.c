@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 void duet_problem_free(duet_problem *problem) {
+    free(problem->permeable_shapes);
     free(problem->closed_regions);
     duet_given_fields_free(&problem->given);
     duet_regions_free(&problem->regions);

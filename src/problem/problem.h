@@ -25,7 +25,7 @@ typedef struct {
     double porosity;                       /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
     bool scalar_is_bounded;                /* nothing but its initial and boundary values feeds it */
-    bool has_moving_wall;
+    bool has_moving_wall, has_permeable_shape;
 } duet_survey;
 
 /* What Duet chose. A checkpoint keeps these, so a resumed run goes on in the same lattice units. */
@@ -55,8 +55,10 @@ struct duet_problem {
     duet_start_point start;
     duet_geometry geometry;
     duet_regions regions;
-    bool *closed_regions; /* dead ends on an inlet, which is wall to them */
+    bool *permeable_shapes; /* whose surface moves across itself, and so lets fluid through */
+    bool *closed_regions;   /* dead ends on an inlet, which is wall to them */
     duet_survey survey;
+    bool has_leaking_shapes; /* in a frozen flow from an early checkpoint: see store/migrate.c */
     duet_scales scales;
     double findings[DUET_MOST_STAGES][DUET_MOST_FINDINGS]; /* of each stage */
 };

@@ -1,5 +1,7 @@
 #include "problem/survey.h"
 
+#include "base/memory.h"
+#include "geometry/surface.h"
 #include "problem/cells.h"
 #include "problem/estimate.h"
 #include "problem/sides.h"
@@ -58,7 +60,8 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
             DUET_TRY(scan_signal(problem, &condition->velocity[axis], at, &velocity[axis], NULL, err));
         impose_speed(survey, velocity, condition->velocity[0].where);
     }
-    if (condition->scalar_kind == DUET_SCALAR_UNSET) return DUET_OK;
+    if (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_REACTION)
+        return DUET_OK;
     if (condition->scalar_kind != DUET_SCALAR_SUPPLY)
         return scan_signal(problem, &condition->scalar, at, &survey->scalars, &survey->first_scalars, err);
     duet_range supplies = duet_empty_range();
@@ -83,7 +86,8 @@ static duet_status scan_sides(duet_problem *problem, duet_error *err) {
                                  &survey->first_pressures, err));
         survey->has_moving_wall |=
             !forces_flow && duet_range_largest(velocity[!duet_side_axis(edge.side)]) > 0;
-        if ((forces_flow || holds_pressure) && condition->scalar_kind == DUET_SCALAR_UNSET &&
+        if ((forces_flow || holds_pressure) &&
+            (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_TRANSFER) &&
             !problem->physics.is_buoyant)
             duet_range_add(&survey->scalars, 0);
     }
@@ -120,6 +124,68 @@ static duet_status scan_shapes(duet_problem *problem, duet_error *err) {
     return DUET_OK;
 }
 
+static bool crosses_surface(const duet_problem *problem, const duet_condition *condition,
+                            const duet_crossing *wall) {
+    const duet_value *velocity = condition->velocity;
+    const int samples =
+        duet_varies_in_time(&velocity[0]) || duet_varies_in_time(&velocity[1]) ? DUET_SAMPLE_TIMES : 1;
+    for (int sample = 0; sample < samples; sample++) {
+        const double t = duet_sample_time(problem, sample);
+        const double ux = duet_value_at(&velocity[0], wall->at[0], wall->at[1], t),
+                     uy = duet_value_at(&velocity[1], wall->at[0], wall->at[1], t);
+        if (fabs(ux * wall->normal[0] + uy * wall->normal[1]) > 1e-9 * problem->survey.imposed_speed)
+            return true;
+    }
+    return false;
+}
+
+/* Only the parts that the fluid touches count. */
+static duet_status scan_face(duet_problem *problem, duet_wall_link face, size_t *image_faces,
+                             duet_error *err) {
+    enum { ALL_SCANNED = 1 << 10 }; /* after so many of an image's faces, ever fewer */
+    const duet_case *spec = problem->spec;
+    const duet_crossing wall = duet_wall_crossing(&problem->geometry, face);
+    if (wall.shape == DUET_ON_IMAGE) {
+        const size_t number = (*image_faces)++;
+        duet_range velocity[2];
+        const bool is_scanned = !duet_varies_in_time(&spec->geometry.condition.scalar) ||
+                                number % (1 + number / ALL_SCANNED) == 0;
+        return is_scanned ? scan_condition(problem, &spec->geometry.condition, wall.at, velocity, err)
+                          : DUET_OK;
+    }
+    const duet_condition *condition = &spec->geometry.shapes[wall.shape].condition;
+    if (condition->flow == DUET_VELOCITY && !problem->permeable_shapes[wall.shape] &&
+        crosses_surface(problem, condition, &wall))
+        problem->permeable_shapes[wall.shape] = problem->survey.has_permeable_shape = true;
+    return DUET_OK;
+}
+
+static duet_status scan_solids(duet_problem *problem, duet_error *err) {
+    const duet_geometry *geometry = &problem->geometry;
+    const duet_condition *on_image = &problem->spec->geometry.condition;
+    problem->permeable_shapes =
+        duet_allocate(problem->spec->geometry.shape_count, sizeof(bool), "the shapes", err);
+    if (!problem->permeable_shapes) return DUET_E_MEMORY;
+    DUET_TRY(scan_shapes(problem, err));
+    const bool is_uniform = on_image->scalar.kind != DUET_VALUE_EXPRESSION;
+    if (is_uniform)
+        DUET_TRY(scan_condition(problem, on_image, (const double[]){0, 0}, (duet_range[2]){0}, err));
+    const int scanned = (is_uniform ? 0 : DUET_CELL_IMAGE_SOLID) |
+                        (problem->survey.has_moving_wall ? DUET_CELL_SHAPE_SOLID : 0);
+    size_t image_faces = 0;
+    for (int64_t y = 0; scanned && y < (int64_t)geometry->ny; y++) {
+        for (int64_t x = 0; x < (int64_t)geometry->nx; x++) {
+            for (int i = 1; duet_is_axis(i) && !duet_is_blocked(geometry, x, y); i++) {
+                const size_t next = duet_geometry_index(geometry, x + duet_ex(i), y + duet_ey(i));
+                if (next != SIZE_MAX && geometry->solid[next] & scanned)
+                    DUET_TRY(scan_face(problem, (duet_wall_link){x, y, duet_ex(i), duet_ey(i)}, &image_faces,
+                                       err));
+            }
+        }
+    }
+    return DUET_OK;
+}
+
 static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
@@ -148,6 +214,6 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->survey) DUET_TRY(model->survey(problem, err));
     DUET_TRY(scan_sides(problem, err));
-    DUET_TRY(scan_shapes(problem, err));
+    DUET_TRY(scan_solids(problem, err));
     return duet_estimate_flow(problem, err);
 }

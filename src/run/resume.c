@@ -2,35 +2,60 @@
 
 #include "base/memory.h"
 #include "run/output.h"
+#include "store/migrate.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The fixed numbers per cell have no name: they are made again from the case. */
-static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {"f0",          "f1",          "f2",
-                                                          "f3",          "f4",          "f5",
-                                                          "f6",          "f7",          "f8",
-                                                          "g0",          "g1",          "g2",
-                                                          "g3",          "g4",          "g5",
-                                                          "g6",          "g7",          "g8",
-                                                          "density",     "ux",          "uy",
-                                                          "scalar",      "density0",    "density1",
-                                                          "earlier_ux",  "earlier_uy",  "earlier_scalar",
-                                                          "half_flux_e", "half_flux_n", "half_flux_ne",
-                                                          "half_flux_nw"};
+static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {"f0",
+                                                          "f1",
+                                                          "f2",
+                                                          "f3",
+                                                          "f4",
+                                                          "f5",
+                                                          "f6",
+                                                          "f7",
+                                                          "f8",
+                                                          "g0",
+                                                          "g1",
+                                                          "g2",
+                                                          "g3",
+                                                          "g4",
+                                                          "g5",
+                                                          "g6",
+                                                          "g7",
+                                                          "g8",
+                                                          "density",
+                                                          "ux",
+                                                          "uy",
+                                                          "scalar",
+                                                          "density0",
+                                                          "density1",
+                                                          "earlier_ux",
+                                                          "earlier_uy",
+                                                          "earlier_scalar",
+                                                          "half_flux_e",
+                                                          "half_flux_n",
+                                                          "half_flux_ne",
+                                                          "half_flux_nw",
+                                                          [DUET_FIRST_FIELD_ARRAY + DUET_WALL_FLUX] =
+                                                              "wall_flux"};
 
 enum {
     LIST_SCALES,
     LIST_SETTLED,
     LIST_LINKS,
+    LIST_LEAKS,
     LIST_SHORTCUT,
     LIST_CORRECTIONS,
     LIST_HISTORIES,
     LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
 };
-static const char *const LIST_NAMES[LIST_COUNT] = {
-    "scales", "settled", "links", "shortcut", "corrections", "velocity_history", "scalar_history"};
+static const char *const LIST_NAMES[LIST_COUNT] = {"scales",           "settled",       "links",
+                                                   "leaking_shapes",   "shortcut",      "corrections",
+                                                   "velocity_history", "scalar_history"};
 
 enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
 
@@ -135,7 +160,7 @@ static duet_status save_lists(duet_simulation *simulation, saved_run *saved, due
         renew_list(saved, LIST_LINKS, duet_size_product(solver->mesh.lattice.link_count, LINK_COLUMNS), err);
     if (!links) return DUET_E_MEMORY;
     saved->lists[LIST_LINKS].count = list_links(solver, links);
-    return DUET_OK;
+    return copy_list(saved, LIST_LEAKS, &(double){solver->problem->has_leaking_shapes}, 1, err);
 }
 
 /* Each under its stage's name. Gives the number of all lists. */
@@ -252,13 +277,15 @@ static duet_status restore_findings(duet_problem *problem, const duet_checkpoint
     return DUET_OK;
 }
 
+/* A link that is no longer special has nothing to keep, unless a frozen flow passes it. */
 static duet_status restore_links(duet_solver *solver, const duet_checkpoint *checkpoint, duet_error *err) {
     const duet_number_list *list;
     DUET_TRY(find_list(checkpoint, LIST_LINKS, LINK_COLUMNS, 0, &list, err));
     for (size_t at = 0; at < list->count; at += LINK_COLUMNS) {
         const double *row = list->values + at;
         duet_link *link = duet_mesh_link(&solver->mesh, (uint64_t)row[LINK_KEY]);
-        if (!link) return misfit("links", err);
+        if (!link && row[LINK_FROZEN_INFLOW] != 0) return misfit("links", err);
+        if (!link) continue;
         link->frozen_inflow = row[LINK_FROZEN_INFLOW];
         if (link->tally != DUET_NO_TALLY)
             solver->tallies[link->tally] =
@@ -303,6 +330,10 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
     DUET_TRY(duet_saved_stage(checkpoint, &simulation->problem->physics, &stage_index, err));
     DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
     DUET_TRY(restore_findings(simulation->problem, checkpoint, err));
+    const duet_number_list *leaks;
+    DUET_TRY(find_list(checkpoint, LIST_LEAKS, 1, 1, &leaks, err));
+    simulation->problem->has_leaking_shapes =
+        leaks->values[0] != 0 && !simulation->problem->physics.stages[stage_index]->steps_f;
     DUET_TRY(duet_simulation_prepare(simulation, stage_index, &scales, err));
     const duet_lattice *lattice = &solver->mesh.lattice;
     if (checkpoint->grid.nx != lattice->nx || checkpoint->grid.ny != lattice->ny ||
@@ -320,6 +351,7 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
     array_mover mover = {solver, arrays, DUET_FROM_HOST};
     const size_t count = list_arrays(simulation, arrays, names);
     for (size_t i = 0; i < count; i++)
-        DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
+        if (!duet_is_later_array(names[i]) || duet_checkpoint_has_array(checkpoint, names[i]))
+            DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
     return DUET_OK;
 }

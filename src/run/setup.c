@@ -79,6 +79,7 @@ duet_status duet_set_up_run(duet_run *run, duet_error *err) {
     DUET_TRY(duet_case_check_end(run->spec, err));
     if (!overwrite && duet_path_exists(folder)) DUET_TRY(duet_folder_open(folder, &run->folder, err));
     DUET_TRY(duet_claim_folder(folder, run->spec, overwrite, &run->claim, run->notes, err));
+    run->spec = run->claim.spec;
     if (run->claim.held.identity)
         DUET_TRY(duet_checkpoint_open(folder, &checkpoint, &restored, run->notes, err));
     const duet_status status = restored ? resume(run, &checkpoint, err) : start_afresh(run, err);

@@ -58,7 +58,7 @@ static duet_status recast(duet_simulation *simulation, const duet_stage *stage, 
     stage->recast(problem, &own->spec);
     own->problem = (duet_problem){&own->spec, .physics = duet_flow_physics_of(&own->spec)};
     own->problem.physics.stages[0] = stage;
-    own->problem.physics.has_staircase_shapes = problem->physics.has_staircase_shapes;
+    own->problem.physics.has_staircase_walls = problem->physics.has_staircase_walls;
     return duet_problem_build(&own->problem, &simulation->engine, resumed, &own->notes, err);
 }
 

@@ -9,6 +9,9 @@
 #define DUET_SOURCE_KEY "run.from"
 #define DUET_UNKNOWN_SOURCE "unknown"
 
+#define DUET_WALLS_KEY "geometry.walls"
+#define DUET_SMOOTH_LINE "\n  walls = \"smooth\";" /* its default, in the resolved text */
+
 /* Where the text after "key = " starts; NULL if the key has its default. */
 const char *duet_identity_value(const char *identity, const char *key);
 

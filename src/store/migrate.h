@@ -8,8 +8,14 @@
 /* What a list would have held, in a checkpoint from before it was added; NULL for any other name. */
 const duet_number_list *duet_migrated_list(const char *name);
 
-/* Whether `found` is an earlier spelling of this header of series.csv. */
-bool duet_is_earlier_header(const char *found, const char *header);
+/* Whether a checkpoint may lack this array, which is then 0. */
+bool duet_is_later_array(const char *name);
+
+/* Rewrites a series.csv that has an earlier form of this header, and leaves any other alone. */
+duet_status duet_migrate_series(const char *path, const char *header, duet_error *err);
+
+/* Whether a result was begun when every pixel was a square, with no key to say so. */
+bool duet_predates_smooth_walls(const char *identity, const char *case_text);
 
 /* Today's form of a stored identity, for free(). */
 char *duet_migrated_identity(const char *identity, const char *case_text, duet_error *err);

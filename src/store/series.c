@@ -47,13 +47,13 @@ static bool is_whole_row(const char *line, size_t length, size_t column_count) {
 /* Sets the length to the end of the last whole row before `keep_before`. */
 static duet_status measure_kept_rows(duet_series *series, const char *header, uint64_t keep_before,
                                      duet_error *err) {
+    DUET_TRY(duet_migrate_series(series->path, header, err));
     FILE *file = fopen(series->path, "rb");
     if (!file) return duet_disk_failure("read", series->path, err);
     char *line = NULL;
     size_t capacity = 0;
     ssize_t length = getline(&line, &capacity, file);
-    const bool same_columns =
-        length > 0 && (strcmp(line, header) == 0 || duet_is_earlier_header(line, header));
+    const bool same_columns = length > 0 && strcmp(line, header) == 0;
     if (same_columns) series->length = length;
     for (off_t end = series->length; same_columns && (length = getline(&line, &capacity, file)) > 0;) {
         end += length;

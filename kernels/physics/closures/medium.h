@@ -2,11 +2,12 @@
 #ifndef DUET_PHYSICS_CLOSURES_MEDIUM_H
 #define DUET_PHYSICS_CLOSURES_MEDIUM_H
 
-#include "kernels/physics/flow/trt.h"
 #include "kernels/physics/scalar/trt.h"
+#include "kernels/physics/walls.h"
 
 typedef struct {
     duet_vec half_drag, porosity, source;
+    duet_wall_numbers wall;
 } duet_cell_numbers;
 
 /* The drag -nu u / k of Brinkman (1949), Appl. Sci. Res. A1, 27. It is implicit, so that any drag is stable,
@@ -48,22 +49,34 @@ DUET_KERNEL_INLINE duet_vec duet_half_one_minus_omega(duet_vec twice_tau_minus_o
     return (duet_real)0.5 - (duet_real)1 / ((duet_real)1 + twice_tau_minus_one);
 }
 
-/* The dispersion tensor of Scheidegger (1961), J. Geophys. Res. 66, 3273,
- *     n D = (n D_molecular + aT |u|) I + (aL - aT) u u / |u|,
- * by anisotropic relaxation, after Ginzburg (2005), Adv. Water Resour. 28, 1171. The split is Duet's own: g
- * relaxes at the mean rate, and the flux on the axes is then moved to the longitudinal and transverse ones.
- * The diagonals keep the mean: at the transverse rate they are unstable in a strongly anisotropic medium. */
-DUET_KERNEL_INLINE void duet_disperse(bool disperses, const duet_vec *coefficient,
-                                      const duet_cell_numbers *numbers, const duet_flow_state *flow,
-                                      const duet_pairs *g, duet_vec c, const duet_pairs *before,
-                                      const duet_even_odd *after, duet_even_odd *out) {
+/* Diffusivities over the resting weight. */
+typedef struct {
+    duet_vec molecular, along, across, speed_squared;
+} duet_spreading;
+
+/* The dispersion tensor of Scheidegger (1961), J. Geophys. Res. 66, 3273:
+ *     n D = (n D_molecular + aT |u|) I + (aL - aT) u u / |u|. */
+DUET_KERNEL_INLINE duet_spreading duet_spreading_of(bool disperses, const duet_vec *coefficient,
+                                                    const duet_cell_numbers *numbers,
+                                                    const duet_flow_state *flow) {
     const duet_vec speed_squared = duet_fma(flow->ux, flow->ux, flow->uy * flow->uy);
     const duet_vec speed = disperses ? duet_sqrt(speed_squared) : duet_splat(0),
                    molecular = numbers->porosity * coefficient[DUET_MOLECULAR];
-    const duet_vec along = duet_fma(coefficient[DUET_LONGITUDINAL], speed, molecular);
-    const duet_vec across = duet_fma(coefficient[DUET_TRANSVERSE], speed, molecular);
+    const duet_spreading spreading = {molecular, duet_fma(coefficient[DUET_LONGITUDINAL], speed, molecular),
+                                      duet_fma(coefficient[DUET_TRANSVERSE], speed, molecular),
+                                      speed_squared};
+    return spreading;
+}
 
-    const duet_vec mean = (duet_real)0.5 * (along + across);
+/* By anisotropic relaxation, after Ginzburg (2005), Adv. Water Resour. 28, 1171. The split is Duet's own: g
+ * relaxes at the mean rate, and the flux on the axes is then moved to the longitudinal and transverse ones.
+ * The diagonals keep the mean: at the transverse rate they are unstable in a strongly anisotropic medium. */
+DUET_KERNEL_INLINE void duet_disperse(bool disperses, const duet_vec *coefficient,
+                                      const duet_spreading *spreading, const duet_flow_state *flow,
+                                      const duet_pairs *g, duet_vec c, const duet_pairs *before,
+                                      const duet_even_odd *after, duet_even_odd *out) {
+    const duet_vec along = spreading->along, across = spreading->across,
+                   mean = (duet_real)0.5 * (along + across);
     duet_scalar_relaxation relaxation;
     relaxation.half_one_minus_omega_odd = duet_half_one_minus_omega(mean);
     relaxation.half_one_minus_omega_even =
@@ -79,7 +92,7 @@ DUET_KERNEL_INLINE void duet_disperse(bool disperses, const duet_vec *coefficien
                    isotropic = transverse - relaxation.half_one_minus_omega_odd;
     const duet_vec streamwise = (duet_half_one_minus_omega(along) - transverse) *
                                 duet_fma(flux_x, flow->ux, flux_y * flow->uy) /
-                                (speed_squared + (duet_real)1e-30);
+                                (spreading->speed_squared + (duet_real)1e-30);
     out->odd[0] = duet_fma(streamwise, flow->ux, duet_fma(isotropic, flux_x, out->odd[0]));
     out->odd[1] = duet_fma(streamwise, flow->uy, duet_fma(isotropic, flux_y, out->odd[1]));
 }

@@ -82,6 +82,8 @@ void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *s
     coefficient[DUET_QUARTER_ONE_MINUS_OMEGA_ODD] = (1 - odd) / 4;
     coefficient[DUET_DIAGONAL_ODD] = odd / 12;
     coefficient[DUET_FORCE_ODD] = (1 - odd / 2) / 6;
+    coefficient[DUET_WALL_MOMENTUM] = even / 2 - 1;
+    coefficient[DUET_WALL_DIAGONALS] = (even + odd - 2) / 4;
     for (int axis = 0; axis < 2; axis++)
         coefficient[DUET_HALF_FORCE_X + axis] =
             problem->spec->flow.acceleration[axis] / (2 * duet_flow_units(problem).acceleration);

@@ -34,6 +34,7 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_closures = spec->flow.collision == DUET_REGULARIZED;
     physics->fluids[0] = physics->fluids[1] = (duet_fluid){spec->flow.density, spec->flow.viscosity};
     physics->fluid_count = 1;
+    physics->retardation = 1;
 }
 
 static void describe_shortcuts(const duet_problem *problem, duet_text *text) {

@@ -73,8 +73,9 @@ static double flow_rate(const duet_gauge *at, int unused) {
     return duet_cell_area(at) / at->units.dt * duet_passing_volume(at);
 }
 
-static double force(const duet_gauge *at, int axis) {
-    return 3 * at->units.pressure * at->units.dx * at->reading->force[axis];
+static double load(const duet_gauge *at, int part) {
+    return 3 * at->units.pressure * at->units.dx * (part == DUET_TORQUE ? at->units.dx : 1) *
+           at->reading->load[part];
 }
 static bool has_forces(const duet_gauge *at) { return !at->problem->physics.omits_forces; }
 
@@ -82,6 +83,7 @@ static const duet_column_kind TIME = {.si_units = "s"};
 static const duet_column_kind VELOCITY = {"Velocity", "u", "m/s", false};
 static const duet_column_kind FLOW_RATE = {"Flow rates", "flow rate", "m\u00b2/s", true};
 static const duet_column_kind FORCE = {"Forces", "force", "N/m", true};
+static const duet_column_kind TORQUE = {"Torques", "torque", "N", true};
 
 const duet_column duet_flow_columns[] = {
     {"time", DUET_OF_DOMAIN, &TIME, .value = time_of},
@@ -89,8 +91,9 @@ const duet_column duet_flow_columns[] = {
     {"mean_uy", DUET_OF_DOMAIN, &VELOCITY, mean_velocity, 1, .convergence_scale = "max_speed"},
     {"max_speed", DUET_OF_DOMAIN, &VELOCITY, max_speed, .convergence_scale = "max_speed"},
     {"mass", DUET_OF_DOMAIN, &duet_mass_kind, .value = mass},
-    {"flow_rate", DUET_OF_PASSAGE, &FLOW_RATE, .value = flow_rate},
-    {"force_x", DUET_OF_SHAPE, &FORCE, force, 0, .applies = has_forces},
-    {"force_y", DUET_OF_SHAPE, &FORCE, force, 1, .applies = has_forces},
+    {"flow_rate", DUET_OF_PASSAGE | DUET_OF_SHAPE, &FLOW_RATE, flow_rate, .applies = duet_lets_fluid_through},
+    {"force_x", DUET_OF_SHAPE, &FORCE, load, 0, .applies = has_forces},
+    {"force_y", DUET_OF_SHAPE, &FORCE, load, 1, .applies = has_forces},
+    {"torque", DUET_OF_SHAPE, &TORQUE, load, DUET_TORQUE, .applies = has_forces},
     {0},
 };

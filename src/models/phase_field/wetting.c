@@ -2,13 +2,10 @@
  */
 #include "models/phase_field/phase_field.h"
 
-#include "base/memory.h"
+#include "lattice/wall_numbers.h"
 #include "problem/sides.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { CHUNK_CELLS = 1 << 20 };
 
 /* The faces around a cell are one wall if their unit normals have a mean this long. */
 static const double ONE_WALL = 0.9;
@@ -30,15 +27,13 @@ static void add_face(const duet_problem *problem, size_t cell, int ex, int ey, f
     const size_t x = cell % geometry->nx, y = cell / geometry->nx;
     const int beyond = duet_geometry_cell(geometry, (int64_t)x + ex, (int64_t)y + ey), axis = ey != 0;
     double normal[2] = {ex, ey};
-    duet_crossing crossing;
     if (beyond == DUET_CELL_FLUID) return;
-    if (beyond == DUET_CELL_IMAGE_SOLID) {
-        duet_geometry_face_normal(geometry, x, y, ex, ey, normal);
-    } else if (beyond == DUET_CELL_BEYOND) {
+    if (beyond == DUET_CELL_BEYOND) {
         if (!side_is_wall(problem->spec, 2 * axis + (ex + ey > 0), axis ? x : y)) normal[axis] = 0;
-    } else if (duet_geometry_crossing(geometry, x, y, ex, ey, &crossing)) {
-        normal[0] = -crossing.normal[0];
-        normal[1] = -crossing.normal[1];
+    } else {
+        const duet_crossing wall =
+            duet_wall_crossing(geometry, (duet_wall_link){(int64_t)x, (int64_t)y, ex, ey});
+        for (int i = 0; i < 2; i++) normal[i] = -wall.normal[i];
     }
     sum->normal[0] += normal[0];
     sum->normal[1] += normal[1];
@@ -85,7 +80,9 @@ static bool mirrored_slope(unsigned walls, const double normal[2], double matrix
     return true;
 }
 
-static void find_wetting(const duet_problem *problem, size_t x, size_t y, unsigned walls, double *parts) {
+static duet_status find_wetting(const void *problem, size_t x, size_t y, unsigned walls, double *parts,
+                                duet_error *err) {
+    (void)err;
     const faces sum = faces_around(problem, x, y, walls);
     const double length = sqrt(sum.normal[0] * sum.normal[0] + sum.normal[1] * sum.normal[1]);
     const double n[2] = {sum.normal[0] / length, sum.normal[1] / length};
@@ -93,41 +90,15 @@ static void find_wetting(const duet_problem *problem, size_t x, size_t y, unsign
     const bool one_wall = length > ONE_WALL * (sum.count[0] + sum.count[1]) && mirrored_slope(walls, n, m);
     for (int axis = 0; axis < 2; axis++)
         parts[axis] = one_wall ? fabs(n[axis]) : sum.area[axis] / fmax(sum.count[axis], 1);
-    if (!one_wall) return;
+    if (!one_wall) return DUET_OK;
     const double scale = (n[0] * n[1] > 0 ? 1 : -1) / (m[0][0] * m[1][1] - m[0][1] * m[1][0]);
     parts[2] = scale * (n[1] * m[1][1] + n[0] * m[1][0]);
     parts[3] = -scale * (n[1] * m[0][1] + n[0] * m[0][0]);
-}
-
-/* `values` holds that many rows of each part in turn. */
-static void fill_rows(const duet_solver *solver, size_t first_row, size_t rows, double *values) {
-    const duet_geometry *geometry = &solver->problem->geometry;
-#pragma omp parallel for schedule(dynamic, 8) if (rows * geometry->nx > CHUNK_CELLS / 4)
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t x = 0, cell = (first_row + row) * geometry->nx; x < geometry->nx; x++, cell++) {
-            const unsigned walls = solver->mesh.lattice.walls[cell];
-            double parts[DUET_WETTING_PARTS] = {0};
-            if (walls && !geometry->solid[cell])
-                find_wetting(solver->problem, x, first_row + row, walls, parts);
-            for (size_t part = 0; part < DUET_WETTING_PARTS; part++)
-                values[(part * rows + row) * geometry->nx + x] = parts[part];
-        }
-    }
+    return DUET_OK;
 }
 
 duet_status duet_write_wetting(duet_solver *solver, duet_error *err) {
-    const size_t nx = solver->problem->geometry.nx, ny = solver->problem->geometry.ny;
-    const size_t chunk = duet_size_min(duet_divide_up(CHUNK_CELLS, nx), ny);
-    double *values = duet_allocate(chunk * nx, DUET_WETTING_PARTS * sizeof *values, "the wetting", err);
-    duet_status status = values ? DUET_OK : DUET_E_MEMORY;
-    for (size_t first_row = 0; first_row < ny && status == DUET_OK; first_row += chunk) {
-        const size_t rows = duet_size_min(chunk, ny - first_row);
-        fill_rows(solver, first_row, rows, values);
-        for (int part = 0; part < DUET_WETTING_PARTS && status == DUET_OK; part++)
-            status = duet_solver_write_rows(
-                solver, (duet_conversion){DUET_FIRST_FIELD_ARRAY + DUET_WETTING + part, 1, 0}, first_row,
-                rows, (duet_cells){.values = values + (size_t)part * rows * nx}, err);
-    }
-    free(values);
-    return status;
+    return duet_solver_write_walls(
+        solver, &(duet_wall_arrays){DUET_WETTING, DUET_WETTING_PARTS, find_wetting, solver->problem, true},
+        err);
 }

@@ -84,13 +84,14 @@ static void watch_range(const duet_watch *watch) {
 }
 
 static void watch_budget(const duet_watch *watch) {
-    const duet_case *spec = watch->solver->problem->spec;
+    const duet_problem *problem = watch->solver->problem;
+    const duet_case *spec = problem->spec;
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_watch_memory *memory = watch->memory;
     if (!memory->has_mark) memory->mark = watch->row->scalar_account;
     memory->has_mark = true;
-    const bool conserved = scalar->decay == 0 && scalar->wall_reaction == 0 &&
-                           duet_value_is_zero(&scalar->source) && spec->geometry.shape_count == 0;
+    const bool conserved = scalar->decay == 0 && duet_value_is_zero(&scalar->source) &&
+                           !problem->physics.solids_exchange && !problem->survey.has_permeable_shape;
     const double drift = fabs(watch->row->scalar_account - memory->mark) / watch->row->scalar_turnover;
     if (watch->is_last && conserved && spec->lattice.precision == DUET_SINGLE && drift > 1e-3 &&
         duet_first_warning(&memory->warned, WARNED_OF_BUDGET))

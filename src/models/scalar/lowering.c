@@ -47,25 +47,9 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     if (stage->steps_f) add_buoyancy(problem, coefficient);
 }
 
-/* A first-order reaction, which is a Robin condition. The wall's c is eliminated between the flux,
- * g_out - g_in = rate c, and anti-bounce-back, g_out + g_in = 2 weight c (Ginzburg (2005), Adv. Water Resour.
- * 28, 1196), so a fixed share of g comes back. */
-static void react_on_wall(const duet_link_setting *setting, duet_link_place place, duet_link *link) {
-    const duet_problem *problem = setting->problem;
-    const double area = duet_geometry_face_area(&problem->geometry, (size_t)place.x, (size_t)place.y,
-                                                -duet_ex(place.direction), -duet_ey(place.direction));
-    const double rate =
-        area * duet_scalar_of(problem->spec)->wall_reaction * setting->units.dt / setting->units.dx;
-    const double rest = 2 * duet_scalar_weight(problem, setting->stage);
-    link->reflection = (rest - rate) / (rest + rate);
-}
-
 void duet_scalar_set_links(duet_link_setting *setting) {
     const duet_problem *problem = setting->problem;
-    const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
-    setting->retardation = scalar->retardation;
     if (problem->physics.is_buoyant) setting->default_inflow = problem->scales.scalar_reference;
-    if (scalar->wall_reaction != 0) setting->on_image_wall = react_on_wall;
 }
 
 duet_status duet_scalar_write_cells(duet_solver *solver, duet_error *err) {

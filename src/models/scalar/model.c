@@ -2,11 +2,14 @@
 
 #include "case/key_rows.h"
 #include "case/reader.h"
+#include "problem/sides.h"
 
 #include <math.h>
 
 #define AT(member) .offset = offsetof(duet_scalar_settings, member)
 #define SCALAR_CONDITION .choice = "scalar condition", .needs = "scalar"
+#define TRANSFER_HELP "`[h, value]`: a flux h (value - c) into the fluid"
+#define REACTION_HELP "k: a loss k c per area"
 
 static const duet_key keys[] = {
     {"scalar", &duet_type_group, "{}", ANY, "",
@@ -25,8 +28,9 @@ static const duet_key keys[] = {
      "First-order loss rate, of dissolved and sorbed alike", AT(decay)},
     {"scalar.source", &duet_type_field, "0", ANY, "C/s", "Gain per volume of fluid", AT(source)},
     {"scalar.retardation", &duet_type_number, "1", AT_LEAST_1, "", "Linear sorption factor", AT(retardation)},
-    {"scalar.wall_reaction", &duet_type_number, "0", NOT_NEGATIVE, "m/s",
-     "First-order loss at the image's solids", AT(wall_reaction), IMAGE_ONLY},
+    {"scalar.wall_reaction", &duet_type_field, "0", NOT_NEGATIVE, "m/s",
+     "k: a loss k c per area, on the image's walls and the shapes that have no condition of their own",
+     AT(wall_reaction)},
     {"scalar.start", &duet_type_word, "together", "together, steady-flow", "",
      "With steady-flow, the flow converges and is frozen; the scalar then runs from t = 0 with a time step "
      "of its own",
@@ -39,10 +43,24 @@ static const duet_key keys[] = {
      SIDE(segment.condition), SCALAR_CONDITION},
     {"side.scalar_supply", &duet_type_supply, NULL, ANY, "C m/s", "Flux into the domain",
      SIDE(segment.condition), SCALAR_CONDITION},
+    {"side.scalar_transfer", &duet_type_transfer, NULL, ANY, "m/s, C", TRANSFER_HELP, SIDE(segment.condition),
+     SCALAR_CONDITION},
+    {"side.wall_reaction", &duet_type_reaction, NULL, NOT_NEGATIVE, "m/s", REACTION_HELP,
+     SIDE(segment.condition), SCALAR_CONDITION},
     {"shape.scalar", &duet_type_fixed_value, NULL, ANY, "C", "Fixed value on the surface",
      SHAPE(shape.condition), SCALAR_CONDITION},
     {"shape.scalar_supply", &duet_type_supply, NULL, ANY, "C m/s", "Flux into the fluid",
      SHAPE(shape.condition), SCALAR_CONDITION},
+    {"shape.scalar_transfer", &duet_type_transfer, NULL, ANY, "m/s, C", TRANSFER_HELP, SHAPE(shape.condition),
+     SCALAR_CONDITION},
+    {"shape.wall_reaction", &duet_type_reaction, NULL, NOT_NEGATIVE, "m/s", REACTION_HELP,
+     SHAPE(shape.condition), SCALAR_CONDITION},
+    {"geometry.scalar", &duet_type_fixed_value, NULL, ANY, "C", "Fixed value on the image's walls",
+     CASE(geometry.condition), SCALAR_CONDITION},
+    {"geometry.scalar_supply", &duet_type_supply, NULL, ANY, "C m/s", "Flux from them into the fluid",
+     CASE(geometry.condition), SCALAR_CONDITION},
+    {"geometry.scalar_transfer", &duet_type_transfer, NULL, ANY, "m/s, C", TRANSFER_HELP,
+     CASE(geometry.condition), SCALAR_CONDITION},
 };
 
 const duet_scalar_settings *duet_scalar_of(const duet_case *spec) { return duet_case_settings(spec, keys); }
@@ -56,17 +74,71 @@ static bool is_buoyant(const duet_scalar_settings *scalar) {
     return scalar->buoyancy[0] != 0 || scalar->buoyancy[1] != 0;
 }
 
+static duet_status check_reacting_sides(const duet_reader *reader) {
+    for (int side = 0; side < DUET_SIDES; side++) {
+        for (size_t i = 0; i < reader->spec->sides[side].segment_count; i++) {
+            const duet_condition *condition = &reader->spec->sides[side].segments[i].condition;
+            if (condition->scalar_kind == DUET_SCALAR_REACTION &&
+                (duet_forces_flow(condition, side) || duet_holds_pressure(condition)))
+                return duet_fail(
+                    reader->pool->err, DUET_E_INPUT,
+                    "%s: fluid passes here, so there is no wall to react; give the wall a segment of its own",
+                    condition->transfer.where);
+        }
+    }
+    return DUET_OK;
+}
+
+static bool has_bare_solids(const duet_case *spec) {
+    bool found = spec->geometry.image && spec->geometry.condition.scalar_kind == DUET_SCALAR_UNSET;
+    for (size_t i = 0; i < spec->geometry.shape_count; i++)
+        found |= spec->geometry.shapes[i].condition.scalar_kind == DUET_SCALAR_UNSET;
+    return found;
+}
+
 static duet_status check_keys(const duet_reader *reader) {
-    const duet_scalar_settings *scalar = duet_scalar_of(reader->spec);
-    const duet_barred_key frozen = {is_buoyant(scalar) && scalar->start == DUET_START_STEADY_FLOW,
-                                    "scalar.start",
-                                    "steady-flow freezes the flow, which scalar.buoyancy must drive; use "
-                                    "\"together\", or remove the buoyancy"};
-    return duet_refuse_barred(reader, &frozen, 1);
+    const duet_case *spec = reader->spec;
+    const duet_scalar_settings *scalar = duet_scalar_of(spec);
+    const char *own_key = spec->geometry.condition.scalar_key;
+    if (own_key && !spec->geometry.image)
+        return duet_refuse(
+            reader, duet_node_find(duet_node_find(reader->root, "geometry"), own_key),
+            "is for the walls of geometry.image, which the case does not give; put %s in each shape instead",
+            own_key);
+    const duet_barred_key barred[] = {
+        {is_buoyant(scalar) && scalar->start == DUET_START_STEADY_FLOW, "scalar.start",
+         "steady-flow freezes the flow, which scalar.buoyancy must drive; use \"together\", or remove the "
+         "buoyancy"},
+        {!duet_value_is_zero(&scalar->wall_reaction) && !spec->geometry.image && !spec->geometry.shape_count,
+         "scalar.wall_reaction",
+         "needs geometry.image or geometry.shapes to act on; a side takes a wall_reaction of its own"}};
+    DUET_TRY(duet_refuse_barred(reader, barred, DUET_COUNT(barred)));
+    duet_warn_if_idle(reader, "scalar.wall_reaction", !has_bare_solids(spec),
+                      "every solid has a condition of its own");
+    return check_reacting_sides(reader);
+}
+
+static bool reacts(const duet_condition *condition) { return condition->scalar_kind == DUET_SCALAR_REACTION; }
+
+static void declare_walls(const duet_case *spec, duet_physics *physics) {
+    const duet_value *reaction = &duet_scalar_of(spec)->wall_reaction;
+    physics->solids_react = !duet_value_is_zero(reaction) && has_bare_solids(spec);
+    physics->wall_reaction = physics->solids_react ? reaction : NULL;
+    physics->solids_exchange =
+        physics->solids_react || spec->geometry.condition.scalar_kind != DUET_SCALAR_UNSET;
+    for (size_t i = 0; i < spec->geometry.shape_count; i++) {
+        physics->solids_exchange |= spec->geometry.shapes[i].condition.scalar_kind != DUET_SCALAR_UNSET;
+        physics->solids_react |= reacts(&spec->geometry.shapes[i].condition);
+    }
+    for (const duet_side *side = spec->sides; side != spec->sides + DUET_SIDES; side++)
+        for (size_t i = 0; i < side->segment_count; i++)
+            physics->sides_react |= reacts(&side->segments[i].condition);
 }
 
 static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
+    declare_walls(spec, physics);
+    physics->retardation = scalar->retardation;
     physics->scalar_closures |=
         scalar->decay != 0 || scalar->retardation != 1 || !duet_value_is_zero(&scalar->source);
     physics->is_buoyant = is_buoyant(scalar);

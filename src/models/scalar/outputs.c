@@ -47,8 +47,19 @@ static double passed(const duet_gauge *at, int unused) {
 }
 
 static bool is_not_sealed(const duet_gauge *at) {
-    return !at->shape || at->shape->condition.scalar_kind != DUET_SCALAR_UNSET;
+    return duet_lets_fluid_through(at) || at->shape->condition.scalar_kind != DUET_SCALAR_UNSET ||
+           at->problem->physics.wall_reaction;
 }
+
+static double into_walls(const duet_gauge *at, int by_reactions) {
+    return duet_cell_area(at) / at->units.dt *
+           (by_reactions ? at->sums->wall_uptake + at->reading->scalar : at->sums->wall_flux);
+}
+
+static bool has_reactions(const duet_gauge *at) {
+    return at->problem->physics.solids_react || at->problem->physics.sides_react;
+}
+static bool has_open_solids(const duet_gauge *at) { return at->problem->physics.solids_exchange; }
 
 static const duet_column_kind TOTAL = {"Scalar in the domain", "integral of c", "m\u00b2", false};
 static const duet_column_kind RANGE = {"Range of the scalar", "c", "", false};
@@ -59,6 +70,8 @@ const duet_column duet_scalar_columns[] = {
     {"scalar_total", DUET_OF_DOMAIN, &TOTAL, total, .convergence_scale = "scalar_total"},
     {"scalar_min", DUET_OF_DOMAIN, &RANGE, extreme, .index = false},
     {"scalar_max", DUET_OF_DOMAIN, &RANGE, extreme, true, .convergence_scale = "scalar_max"},
+    {"wall_flux", DUET_OF_DOMAIN, &FLUX, into_walls, false, .applies = has_open_solids},
+    {"wall_uptake", DUET_OF_DOMAIN, &FLUX, into_walls, true, .applies = has_reactions},
     {"scalar_flux", DUET_OF_PASSAGE | DUET_OF_SHAPE, &FLUX, flux, .applies = is_not_sealed},
     {"scalar_mean", DUET_OF_PASSAGE, &MEAN, .value = mean},
     {"scalar_passed", DUET_OF_PASSAGE | DUET_OF_SHAPE, &PASSED, passed, .applies = is_not_sealed,

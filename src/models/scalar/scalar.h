@@ -5,8 +5,8 @@
 #include "measure/watch.h"
 
 typedef struct {
-    double diffusivity, magic, buoyancy[2], reference, decay, retardation, wall_reaction;
-    duet_value initial, source;
+    double diffusivity, magic, buoyancy[2], reference, decay, retardation;
+    duet_value initial, source, wall_reaction;
     enum { DUET_START_TOGETHER, DUET_START_STEADY_FLOW } start;
 } duet_scalar_settings;
 

@@ -13,6 +13,17 @@ static const double TARGET_DENSITY_SPREAD = 0.01, MAX_DECAY = 0.02;
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
+static duet_status check_field(const duet_problem *problem, const duet_value *field, double least,
+                               duet_error *err) {
+    duet_cells cells;
+    const duet_status status = duet_cells_of(problem, field, &cells, err);
+    const double lowest = status == DUET_OK ? duet_cells_range(&problem->geometry, cells, NULL).low : least;
+    free(cells.values);
+    return lowest >= least ? status
+                           : duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be at least %g.",
+                                       field->where, lowest, least);
+}
+
 duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     duet_survey *survey = &problem->survey;
@@ -20,21 +31,20 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
                                 &survey->mean_scalar, err));
     survey->first_scalars = survey->scalars;
     survey->scalar_is_bounded = duet_value_is_zero(&scalar->source);
-    duet_cells source; /* only to refuse one that is undefined */
-    const duet_status status = duet_cells_of(problem, &scalar->source, &source, err);
-    free(source.values);
-    return status;
+    DUET_TRY(check_field(problem, &scalar->source, -INFINITY, err));
+    return check_field(problem, &scalar->wall_reaction, 0, err);
 }
 
-static bool is_lost(const duet_scalar_settings *scalar) {
-    return scalar->decay != 0 || scalar->wall_reaction != 0;
+static bool is_lost(const duet_problem *problem) {
+    return duet_scalar_of(problem->spec)->decay != 0 || problem->physics.solids_react ||
+           problem->physics.sides_react;
 }
 
 void duet_scalar_estimate(duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_survey *survey = &problem->survey;
-    if (is_lost(scalar)) duet_range_add(&survey->scalars, 0);
+    if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
     if (!problem->physics.is_buoyant) return;
     if (duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
         duet_range_add(&survey->scalars, scalar->reference);
@@ -84,7 +94,7 @@ double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_
 void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const duet_range range = problem->survey.first_scalars;
-    if (!is_lost(scalar))
+    if (!is_lost(problem))
         scales->scalar_offset =
             problem->physics.is_buoyant ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
     const bool has_one = problem->start.is_rebuilt && !isnan(problem->start.scalar_reference);

@@ -1,0 +1,75 @@
+#include "lattice/loads.h"
+
+typedef struct {
+    const duet_problem *problem;
+    duet_wall_link link;
+    duet_load *loads;
+    int count;
+} load_list;
+
+static const duet_shape *named_shape(const duet_problem *problem, size_t shape) {
+    return shape < DUET_ON_IMAGE && problem->spec->geometry.shapes[shape].name
+               ? &problem->spec->geometry.shapes[shape]
+               : NULL;
+}
+
+const duet_shape *duet_named_shape_at(const duet_problem *problem, duet_wall_link link) {
+    return named_shape(problem, duet_wall_crossing(&problem->geometry, link).shape);
+}
+
+static duet_load *load_on(load_list *list, size_t shape) {
+    duet_load *load = list->loads;
+    while (load != list->loads + list->count && load->shape != shape) load++;
+    if (load == list->loads + list->count) list->loads[list->count++] = (duet_load){.shape = shape};
+    return load;
+}
+
+/* The force acts half-way along the list's link, which is at or beside the face. */
+static void push_face(load_list *list, duet_wall_link face, double share_x, double share_y) {
+    const duet_geometry *geometry = &list->problem->geometry;
+    const duet_wall_link link = list->link;
+    const duet_crossing wall = duet_wall_crossing(geometry, face);
+    const duet_shape *shape = named_shape(list->problem, wall.shape);
+    if (!shape) return;
+    const double offset[2] = {(double)(link.x - face.x) + 0.5 * link.ex,
+                              (double)(link.y - face.y) + 0.5 * link.ey};
+    const double x = share_x * link.ex, y = share_y * link.ey;
+    double at[2], *parts = load_on(list, wall.shape)->parts;
+    duet_place_beside(geometry, face, &wall, offset, at);
+    parts[0] += x;
+    parts[1] += y;
+    parts[DUET_TORQUE] +=
+        ((at[0] - shape->centroid[0]) * y - (at[1] - shape->centroid[1]) * x) / geometry->dx;
+}
+
+/* A diagonal link meets the staircase between two faces. Each takes the part that is normal to it, so that a
+ * uniform pressure pushes every body by its true outline, also where it touches another or a side. */
+static void push_vertex(load_list *list) {
+    const duet_geometry *geometry = &list->problem->geometry;
+    const duet_wall_link link = list->link;
+    const bool beside = duet_is_blocked(geometry, link.x + link.ex, link.y),
+               above = duet_is_blocked(geometry, link.x, link.y + link.ey);
+    const duet_wall_link own_x = {link.x, link.y, link.ex, 0},
+                         next_x = {link.x, link.y + link.ey, link.ex, 0};
+    const duet_wall_link own_y = {link.x, link.y, 0, link.ey},
+                         next_y = {link.x + link.ex, link.y, 0, link.ey};
+    if (beside == above) {
+        push_face(list, beside ? own_x : next_x, 1, 0);
+        push_face(list, beside ? own_y : next_y, 0, 1);
+    } else {
+        push_face(list, beside ? own_x : own_y, 0.5, 0.5);
+        push_face(list, beside ? next_x : next_y, 0.5, 0.5);
+    }
+}
+
+int duet_loads_of(const duet_link_setting *setting, duet_link_place place, duet_load *loads) {
+    load_list list = {setting->problem, duet_way_to_wall(place), loads, 0};
+    if (setting->problem->physics.omits_forces || setting->problem->spec->geometry.shape_count == 0) return 0;
+    if (duet_is_axis(place.direction))
+        push_face(&list, list.link, 1, 1);
+    else
+        push_vertex(&list);
+    const size_t own = duet_wall_crossing(&setting->problem->geometry, list.link).shape;
+    if (named_shape(setting->problem, own)) load_on(&list, own);
+    return list.count;
+}
