@@ -54,8 +54,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # The CUDA runtime is linked statically and looks for a driver only when asked for a GPU, so none is needed.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has ldconfig run
-# GraphicsMagick is loaded for the first BMP file, so the program's links do not name it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libgraphicsmagick-q16-3 | libgraphicsmagick-q16-3t64")
+# GraphicsMagick and librsvg are loaded for the first BMP or SVG file, so the program's links do not name them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libgraphicsmagick-q16-3 | libgraphicsmagick-q16-3t64, librsvg2-2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, openmpi-bin, paraview")
 set(CPACK_DUET_ONE_ARCHITECTURE "${DUET_ONE_ARCHITECTURE}")
 set(CPACK_DUET_CMAKE ${CMAKE_COMMAND})

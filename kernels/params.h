@@ -82,7 +82,9 @@ typedef struct {
 } duet_link;
 
 typedef struct {
-    uint32_t first_link, link_count;
+    uint32_t first_link;
+    uint16_t link_count;
+    bool meters_walls; /* a metered link has a part in its wall numbers */
 } duet_special_cell;
 
 /* What came in through one link. Only the cell's owner writes it, so the sums have one order. */

@@ -80,13 +80,12 @@ DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_var
     return supply;
 }
 
-DUET_KERNEL_RARE void duet_meter_special_lanes(const duet_row *row, int x, unsigned wall_kinds,
+DUET_KERNEL_RARE void duet_meter_special_lanes(const duet_row *row, duet_variant variant, int x,
                                                const duet_wall_state *wall) {
     for (int lane = 0; lane < DUET_LANES; lane++) {
-        const ptrdiff_t cell = row->cell + x + lane;
-        const int role = row->params->roles[cell];
+        const int role = row->params->roles[row->cell + x + lane];
         const duet_duty duty = duet_duty_at(row, x + lane);
-        if (role < 0 || !row->params->walls[cell] || !duet_meters_walls(wall_kinds, duty)) continue;
+        if (!duet_meters_walls(row->params, variant, role, duty)) continue;
         duet_meter_walls(row->params, role, row->frame, duty,
                          (duet_wall_reading){{wall->stress[0][lane], wall->stress[1][lane]},
                                              wall->flux[lane],
@@ -145,7 +144,7 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
             duet_record_composition(row->params, variant, &site, population);
     } else {
         duet_collide(row->params, variant, row->coefficient, &numbers, population, &state);
-        if (rare && numbers.wall.kinds) duet_meter_special_lanes(row, x, numbers.wall.kinds, &state.wall);
+        if (rare && numbers.wall.kinds) duet_meter_special_lanes(row, variant, x, &state.wall);
         if (rare && row->record) duet_record(row->params, variant, &site, &state);
     }
     duet_store_vector(row, variant, x, population);

@@ -115,9 +115,8 @@ DUET_KERNEL_RARE void enter_walls(int role, uint64_t frame, duet_duty duty, duet
 
 /* After an update, and best once its populations are out of the registers. */
 template <duet_variant VARIANT>
-DUET_KERNEL_INLINE void meter_walls(unsigned walls, int role, uint64_t frame, duet_duty duty,
-                                    const duet_wall_state &wall) {
-    if (role >= 0 && walls && duet_meters_walls(duet_wall_kinds(VARIANT), duty))
+DUET_KERNEL_INLINE void meter_walls(int role, uint64_t frame, duet_duty duty, const duet_wall_state &wall) {
+    if (duet_meters_walls(&block, VARIANT, role, duty))
         enter_walls(role, frame, duty, {{wall.stress[0], wall.stress[1]}, wall.flux, wall.enhancement});
 }
 

@@ -26,7 +26,7 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame
     }
     store<VARIANT>(!copy, x, y, population);
     if (DUTY == DUET_RECORDER) duet_record(&block, VARIANT, &site, &state);
-    meter_walls<VARIANT>(walls, role, frame, DUTY, state.wall);
+    meter_walls<VARIANT>(role, frame, DUTY, state.wall);
 }
 
 #endif

@@ -71,7 +71,7 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(VARIANT); q++)
                 planes[q * TILE_THREADS + me] = population[duet_first_stepped(VARIANT) + q];
-            meter_walls<VARIANT>(walls, role, frame + level - 1, duty, wall);
+            meter_walls<VARIANT>(role, frame + level - 1, duty, wall);
         }
         __syncthreads();
         if (level < levels && collides) {
@@ -86,7 +86,7 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
     }
     if (levels != all_levels) return;
     store<VARIANT>(!copy, x, y, population);
-    meter_walls<VARIANT>(walls, role, frame + all_levels - 1, duty, wall);
+    meter_walls<VARIANT>(role, frame + all_levels - 1, duty, wall);
 }
 
 #endif

@@ -9,9 +9,12 @@ typedef struct {
     duet_real stress[2], flux, enhancement;
 } duet_wall_reading;
 
-DUET_KERNEL_INLINE bool duet_meters_walls(unsigned wall_kinds, duet_duty duty) {
-    return (duty == DUET_RECORDER && wall_kinds) ||
-           (duty == DUET_OWNER && wall_kinds & DUET_EXCHANGING_WALLS);
+DUET_KERNEL_INLINE bool duet_meters_walls(const duet_params *p, duet_variant variant, int role,
+                                          duet_duty duty) {
+    const unsigned kinds = duet_wall_kinds(variant) & (duty == DUET_RECORDER ? DUET_ANY_WALLS
+                                                       : duty == DUET_OWNER  ? DUET_EXCHANGING_WALLS
+                                                                             : 0);
+    return kinds && role >= 0 && p->special_cells[role].meters_walls;
 }
 
 DUET_KERNEL_INLINE void duet_meter_walls(const duet_params *p, int role, uint64_t frame, duet_duty duty,

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "geometry/bmp_header.h"
+#include "geometry/late_library.h"
 
-#include <dlfcn.h>
 #include <magick/api.h>
 #include <math.h>
 #include <omp.h>
@@ -16,30 +16,27 @@
 #define FUNCTIONS(each)                                                                                      \
     each(InitializeMagickEx) each(GetExceptionInfo) each(DestroyExceptionInfo) each(CloneImageInfo)          \
         each(DestroyImageInfo) each(BlobToImage) each(AcquireImagePixels) each(DestroyImageList)
-#define DECLARE(name) __typeof__(name) *(name);
-#define SYMBOL(name) #name /* after expansion: some builds add a prefix, by macros */
-#define LOOK_UP(name) found = found && (magick.name = (__typeof__(name) *)dlsym(library, SYMBOL(name)));
 
 static struct {
-    FUNCTIONS(DECLARE)
+    FUNCTIONS(DUET_DECLARE_FUNCTION)
     bool is_ready;
     duet_error failure;
-} magick;
+} loaded;
 
 static void load(void) {
     void *library = dlopen(DUET_MAGICK_LIBRARY, RTLD_LAZY);
     bool found = library;
-    FUNCTIONS(LOOK_UP)
-    duet_error_set(&magick.failure,
+    FUNCTIONS(DUET_LOOK_UP_FUNCTION)
+    duet_error_set(&loaded.failure,
                    "BMP is read by GraphicsMagick (%s). Install it, or save the picture as PNG.",
                    found ? "which does not start" : dlerror());
     if (!found) return;
     /* It sets OpenMP up for itself. */
     const int threads = omp_get_max_threads(), levels = omp_get_max_active_levels();
     ExceptionInfo exception;
-    magick.GetExceptionInfo(&exception);
-    magick.is_ready = magick.InitializeMagickEx(NULL, MAGICK_OPT_NO_SIGNAL_HANDER, &exception) == MagickPass;
-    magick.DestroyExceptionInfo(&exception);
+    loaded.GetExceptionInfo(&exception);
+    loaded.is_ready = loaded.InitializeMagickEx(NULL, MAGICK_OPT_NO_SIGNAL_HANDER, &exception) == MagickPass;
+    loaded.DestroyExceptionInfo(&exception);
     omp_set_num_threads(threads);
     omp_set_max_active_levels(levels);
 }
@@ -57,7 +54,7 @@ static duet_status copy_pixels(bmp_reader *reader, duet_image *image) {
     for (size_t y = 0; y < image->size[1]; y++) {
         const long from = (long)(reader->bitmap.upside_down ? image->size[1] - 1 - y : y);
         const PixelPacket *row =
-            magick.AcquireImagePixels(reader->picture, 0, from, image->size[0], 1, &reader->exception);
+            loaded.AcquireImagePixels(reader->picture, 0, from, image->size[0], 1, &reader->exception);
         if (!row) return DUET_E_INPUT;
         for (size_t x = 0; x < image->size[0]; x++) {
             const Quantum stored[4] = {row[x].red, row[x].green, row[x].blue,
@@ -73,11 +70,11 @@ static duet_status copy_pixels(bmp_reader *reader, duet_image *image) {
 }
 
 static duet_status decode(bmp_reader *reader, bool header_only, duet_error *err) {
-    if (reader->picture) magick.DestroyImageList(reader->picture);
+    if (reader->picture) loaded.DestroyImageList(reader->picture);
     reader->info->ping = header_only;
     reader->info->subrange = 1; /* without which it would not stop at the header */
     reader->picture =
-        magick.BlobToImage(reader->info, reader->bitmap.bytes, reader->bitmap.size, &reader->exception);
+        loaded.BlobToImage(reader->info, reader->bitmap.bytes, reader->bitmap.size, &reader->exception);
     if (reader->picture && reader->exception.severity < ErrorException) return DUET_OK;
     return duet_image_damaged(err, "BMP",
                               reader->exception.reason ? reader->exception.reason : "it has no pixels");
@@ -102,7 +99,7 @@ static duet_status read_pixels(bmp_reader *reader, duet_image *image, duet_error
 duet_status duet_decode_bmp(const duet_image_file *file, duet_image *image, duet_error *err) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    if (!magick.is_ready) return duet_fail(err, DUET_E_INPUT, "%s", magick.failure.message);
+    if (!loaded.is_ready) return duet_fail(err, DUET_E_INPUT, "%s", loaded.failure.message);
     bmp_reader reader = {0};
     char *bytes;
     size_t size;
@@ -110,12 +107,12 @@ duet_status duet_decode_bmp(const duet_image_file *file, duet_image *image, duet
     const duet_status spelt = duet_bmp_spell_out((uint8_t *)bytes, size, &reader.bitmap, err);
     free(bytes);
     DUET_TRY(spelt);
-    reader.info = magick.CloneImageInfo(NULL);
-    magick.GetExceptionInfo(&reader.exception);
+    reader.info = loaded.CloneImageInfo(NULL);
+    loaded.GetExceptionInfo(&reader.exception);
     const duet_status status = read_pixels(&reader, image, err);
-    if (reader.picture) magick.DestroyImageList(reader.picture);
-    if (reader.info) magick.DestroyImageInfo(reader.info);
-    magick.DestroyExceptionInfo(&reader.exception);
+    if (reader.picture) loaded.DestroyImageList(reader.picture);
+    if (reader.info) loaded.DestroyImageInfo(reader.info);
+    loaded.DestroyExceptionInfo(&reader.exception);
     free(reader.bitmap.bytes);
     return status;
 }

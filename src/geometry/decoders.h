@@ -17,6 +17,7 @@ typedef struct {
 duet_status duet_decode_png(const duet_image_file *file, duet_image *image, duet_error *err);
 duet_status duet_decode_bmp(const duet_image_file *file, duet_image *image, duet_error *err);
 duet_status duet_decode_pnm(const duet_image_file *file, duet_image *image, duet_error *err);
+duet_status duet_decode_svg(const duet_image_file *file, duet_image *image, duet_error *err);
 duet_status duet_decode_jpeg(const duet_image_file *file, duet_image *image, duet_error *err);
 
 /* These take the source's slice. A raw file has as many bytes as its layout has pixels. */

@@ -35,6 +35,7 @@ typedef struct {
     duet_raw_layout raw;
     duet_slice slice;
     bool is_borrowed; /* layout and slice are another file's, and hold only where this one needs them */
+    double pixel;     /* its size in metres, for a drawing that has a true size; 0 in lattice units */
 } duet_image_source;
 
 /* Recognises the format by content. Transparent pixels lie on white. */

@@ -7,10 +7,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#define FORMATS_READ "Duet reads PNG, TIFF, BMP, JPEG, PGM, PBM, .npy, HDF5, text matrices and raw bytes"
+#define FORMATS_READ "Duet reads PNG, TIFF, BMP, JPEG, SVG, PGM, PBM, .npy, HDF5, text matrices and raw bytes"
 #define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
 
-enum { START_BYTES = 18 };
+enum { START_BYTES = 64 };
 
 typedef struct {
     const char *signature;
@@ -21,6 +21,7 @@ typedef struct {
 } format;
 
 static const format netpbm = {.decode = duet_decode_pnm}, bmp = {.decode = duet_decode_bmp},
+                    svg = {.decode = duet_decode_svg},
                     hdf5 = {SIGNATURE("\x89HDF"), duet_decode_dataset, .takes_slice = true};
 
 static const format signed_formats[] = {
@@ -38,13 +39,19 @@ static const format signed_formats[] = {
     {SIGNATURE("\x1f\x8b\x08"), .refused_name = "gzip"},
 };
 
+static bool is_xml(const char *start) {
+    start += strspn(start, " \t\r\n");
+    return strncmp(start, "<?xml", 5) == 0 || strncmp(start, "<svg", 4) == 0 || strncmp(start, "<!", 2) == 0;
+}
+
 static bool is_netpbm(const char *start) {
-    if (strncmp(start, u8"\uFEFF", 3) == 0) start += 3;
     return start[0] == 'P' && start[1] >= '1' && start[1] <= '6' && start[2] && strchr(" \t\r\n#", start[2]);
 }
 
 static const format *format_of(const char start[START_BYTES]) {
-    if (is_netpbm(start)) return &netpbm;
+    const char *text = start + (strncmp(start, u8"\uFEFF", 3) == 0 ? 3 : 0);
+    if (is_netpbm(text)) return &netpbm;
+    if (is_xml(text)) return &svg;
     /* A title may start with these letters too, but a bitmap's second header is short. */
     if (memcmp(start, "BM", 2) == 0 && memcmp(start + 16, "\0\0", 2) == 0) return &bmp;
     if (memcmp(start, hdf5.signature, hdf5.length) == 0) return &hdf5;
@@ -103,7 +110,7 @@ static bool is_read_by_its_lines(const duet_image_file *file, duet_image *image)
 
 static duet_status decode(const duet_image_file *file, duet_image *image, duet_error *err) {
     char start[START_BYTES] = {0};
-    if (fread(start, 1, sizeof start, file->stream) == 0 || fseek(file->stream, 0, SEEK_SET) != 0)
+    if (fread(start, 1, sizeof start - 1, file->stream) == 0 || fseek(file->stream, 0, SEEK_SET) != 0)
         return duet_fail(err, DUET_E_INPUT, "the file is empty or unreadable. Copy or export it again.");
     if (file->source->dataset) return decode_sized(&hdf5, file, image, err);
     const format *kind = format_of(start);
@@ -119,7 +126,7 @@ static duet_status decode(const duet_image_file *file, duet_image *image, duet_e
 /* These have no fixed first bytes, so the name explains a file that could not be read. */
 static bool is_named_as_drawing(const char *path) {
     const char *dot = strrchr(path, '.');
-    return dot && (!strcasecmp(dot, ".dxf") || !strcasecmp(dot, ".dwg") || !strcasecmp(dot, ".svg"));
+    return dot && (!strcasecmp(dot, ".dxf") || !strcasecmp(dot, ".dwg"));
 }
 
 duet_status duet_image_read(const duet_image_source *source, duet_image *out, duet_error *err) {
@@ -134,10 +141,11 @@ duet_status duet_image_read(const duet_image_source *source, duet_image *out, du
     const duet_status status = decode(&file, out, err);
     fclose(file.stream);
     if (status == DUET_E_INPUT && is_named_as_drawing(path))
-        (void)duet_fail(err, status,
-                        "this is a drawing, and Duet reads pixels. Fill its solids black, export it as a PNG "
-                        "with a pixel for each cell, and give their size as geometry.pixel. Or list its "
-                        "outlines in geometry.shapes.");
+        (void)duet_fail(
+            err, status,
+            "Duet does not read CAD drawings. Fill the solids black, and export them as SVG at their true "
+            "size, or as PNG; geometry.pixel then gives the size of a pixel. Or list the outlines in "
+            "geometry.shapes.");
     if (status != DUET_OK) {
         duet_error_prefix(err, "%s: ", path);
         duet_image_free(out);

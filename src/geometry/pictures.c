@@ -9,8 +9,12 @@ static duet_image_source source_of_solids(const duet_case *spec) {
     const duet_raw_layout raw = {{size[0], size[1], size[0] ? duet_size_max(size[2], 1) : 0},
                                  spec->geometry.raw_order == DUET_RAW_COLUMNS,
                                  NULL};
-    return (duet_image_source){spec->geometry.image, spec->geometry.dataset, raw, spec->geometry.slice,
-                               false};
+    return (duet_image_source){spec->geometry.image,
+                               spec->geometry.dataset,
+                               raw,
+                               spec->geometry.slice,
+                               false,
+                               spec->si ? spec->lattice.dx * (double)spec->geometry.refine : 0};
 }
 
 /* Zones with no shape of their own lie as the solids do, or else fill the lattice. */

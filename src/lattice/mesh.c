@@ -99,6 +99,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
                                                            (size_t)place.x, (size_t)place.y)
                                       : (duet_wall_force){0};
     duet_link_rule rules[DUET_Q];
+    bool meters_walls = false;
     bool shares_flux = false; /* among all the links that have a part in the cell's numbers */
     for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
         duet_link_rule *rule = &rules[place.direction];
@@ -111,6 +112,8 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
         rule->link.wall_force =
             -2 * lattice->coefficients[DUET_WALL_MOMENTUM] * force.of_link[place.direction];
         DUET_TRY(consider_link(b, place, rule, shares_flux && rule->link.is_in_numbers, err));
+        meters_walls |=
+            rule->link.tally != DUET_NO_TALLY && (rule->link.is_in_numbers || rule->link.wall_force != 0);
     }
     lattice->roles[cell] = DUET_ROLE_PLAIN;
     if (lattice->link_count == first) return DUET_OK;
@@ -119,7 +122,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     if (!cells) return DUET_E_MEMORY;
     lattice->special_cells = cells;
     cells[lattice->special_count] =
-        (duet_special_cell){(uint32_t)first, (uint32_t)(lattice->link_count - first)};
+        (duet_special_cell){(uint32_t)first, (uint16_t)(lattice->link_count - first), meters_walls};
     lattice->roles[cell] = (int32_t)lattice->special_count++;
     return DUET_OK;
 }
