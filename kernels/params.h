@@ -63,7 +63,8 @@ enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
 /* How one direction arrives at one cell, where plain streaming or bounce-back will not do. */
 typedef struct {
     uint8_t direction, flow_rule, scalar_rule;
-    uint8_t source_direction; /* what a mirror or pressure link copies from its neighbour */
+    uint8_t source_direction; /* what a mirror or pressure link copies from its neighbour; beside a sliding
+                                 wall, the way from it */
     int8_t neighbour[2];      /* that cell's offset; on a moving wall, the cell that shares the link's end */
     uint8_t inflow_group;     /* a cell's links of one group decide together whether fluid enters */
     bool copy_bounces;        /* what a pressure link copies runs into a wall */
@@ -74,6 +75,7 @@ typedef struct {
     double own_share,
         neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
     double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */
+    double gap_flow[2];  /* beside a sliding wall, see duet_sheared_gap_flow */
     double conductance;  /* the cell gains the supply, less this times c */
     duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and nothing */
     duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`

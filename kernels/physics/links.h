@@ -175,6 +175,22 @@ typedef struct {
     duet_real volume, scalar;
 } duet_link_gain;
 
+DUET_KERNEL_INLINE duet_real duet_flux_from(const duet_link_context *at, int dx, int dy, int i) {
+    return duet_f_at(at, i, dx, dy) - duet_f_at(at, duet_opposite(i), dx + duet_ex(i), dy + duet_ey(i));
+}
+
+/* The fluid in the gap is sheared too, as the square of four cells beside the link shows. The fluxes along
+ * its edges do not depend on the viscosity, and are blind to the momentum that flips each step. */
+DUET_KERNEL_INLINE duet_real duet_sheared_gap_flow(const duet_link_context *at, const duet_link *link) {
+    if (link->gap_flow[0] == 0 && link->gap_flow[1] == 0) return 0;
+    const int i = link->direction, away = link->source_direction, dx = link->neighbour[0],
+              dy = link->neighbour[1];
+    const duet_real along =
+        duet_flux_from(at, dx, dy, i) + duet_flux_from(at, dx + duet_ex(away), dy + duet_ey(away), i);
+    const duet_real across = duet_flux_from(at, dx, dy, away) + duet_flux_from(at, 0, 0, away);
+    return (duet_real)link->gap_flow[0] * along + (duet_real)link->gap_flow[1] * across;
+}
+
 /* A surface that slides along itself drags fluid through the gap between it and the staircase. Ladd's terms
  * make that a source in one cell and a sink in the next, which would not conserve what the fluid carries. So
  * the resting populations take them back, and neighbours pass the gap's flow to each other instead. */
@@ -185,8 +201,9 @@ DUET_KERNEL_INLINE duet_link_gain duet_slide(const duet_link_context *at, const 
         (link->flow_rule != DUET_LINK_SLIDING_WALL && link->flow_rule != DUET_LINK_BESIDE_SLIDING))
         return gain;
     gain.volume = duet_terms_now(at, link->volume);
-    gain.volume += link->flow_rule == DUET_LINK_SLIDING_WALL ? -duet_link_inflow(at, link, population)
-                                                             : duet_terms_now(at, link->flow);
+    gain.volume += link->flow_rule == DUET_LINK_SLIDING_WALL
+                       ? -duet_link_inflow(at, link, population)
+                       : duet_terms_now(at, link->flow) + duet_sheared_gap_flow(at, link);
     population[0] += duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
                          ? gain.volume * duet_density_with(at, 2 * duet_share_at(at, 0, 0))
                          : gain.volume;

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* In cells. Fluid that is nearer a wall tells too little of its shear. */
+static const double LEAST_HEIGHT = 0.3;
+
+/* The sheared flow in a gap feeds waves, which outgrow a lattice viscosity of about 5e-4. So it fades out
+ * from here down. */
+static const double FADING_VISCOSITY = 0.02;
+
 static bool is_permeable(const duet_problem *problem, size_t shape) {
     return shape < DUET_ON_IMAGE && (problem->permeable_shapes[shape] || problem->has_leaking_shapes);
 }
@@ -87,13 +94,30 @@ static duet_status drag_past_vertex(const duet_link_setting *setting, int64_t x,
     const duet_crossing *wall = junction.crossings;
     if (wall[0].shape != wall[1].shape || !slides(setting->problem, wall->shape)) return DUET_OK;
 
-    const double gap[2] = {junction.vertex[0] - junction.on_surface[0],
-                           junction.vertex[1] - junction.on_surface[1]};
-    const double widening = wall->curvature * copysign(hypot(gap[0], gap[1]),
-                                                       gap[0] * wall->normal[0] + gap[1] * wall->normal[1]);
+    const double *n = wall->normal, *foot = junction.on_surface, curvature = wall->curvature;
+    const double tangent[2] = {n[1] + curvature * (foot[1] - wall->fraction * face.ey),
+                               -n[0] - curvature * (foot[0] - wall->fraction * face.ex)};
+    const double gap[2] = {junction.vertex[0] - foot[0], junction.vertex[1] - foot[1]};
+    const double width = gap[1] * tangent[0] - gap[0] * tangent[1], widening = curvature * width;
     const int turn = before - after, cut[2] = {turn ? -turn * ty : tx, turn ? turn * tx : ty};
-    const double vector[2] = {sign * ((1 + widening / 2) * gap[1] + (1 + widening) * cut[0] / 6),
-                              sign * (-(1 + widening / 2) * gap[0] + (1 + widening) * cut[1] / 6)};
+    double vector[2] = {sign * ((1 + widening / 2) * gap[1] + (1 + widening) * cut[0] / 6),
+                        sign * (-(1 + widening / 2) * gap[0] + (1 + widening) * cut[1] / 6)};
+    const double along = tangent[0] * tx + tangent[1] * ty,
+                 height = width + along; /* of the square's middle */
+    const bool has_square =
+        !duet_is_blocked(geometry, x - ty, y + tx) && !duet_is_blocked(geometry, x + tx - ty, y + ty + tx);
+    if (setting->wall_kinds & DUET_CURVED_WALLS && has_square && height > LEAST_HEIGHT) {
+        const double share =
+            fmin(setting->problem->spec->flow.viscosity / setting->units.viscosity / FADING_VISCOSITY, 1);
+        const double per_speed =
+            share * width * (width / 2 + (tangent[0] * cut[0] + tangent[1] * cut[1]) / 6) / height;
+        for (int axis = 0; axis < 2; axis++)
+            vector[axis] -= sign * per_speed * (1 + curvature * height) * tangent[axis];
+        /* Two links along an axis carry 4/3 of the velocity. */
+        rule->link.gap_flow[0] = 0.75 * per_speed * along;
+        rule->link.gap_flow[1] = 0.75 * per_speed * sign * (tangent[1] * tx - tangent[0] * ty);
+        rule->link.source_direction = (uint8_t)duet_direction(-ty, tx);
+    }
     double at[2];
     duet_place_beside(geometry, face, wall, junction.on_surface, at);
     rule->special = true;

@@ -36,8 +36,11 @@ static int hemmed_in_neighbours(const duet_geometry *geometry, const uint8_t *wa
     return count;
 }
 
-/* 1 - 2 q. Walls along an axis or a diagonal have no steps, and so no roughness. */
-static double nearness_of(duet_crossing wall) {
+/* 1 - 2 q. Walls along an axis or a diagonal have no steps, and so no roughness. Behind those of a moving
+ * wall, the fluid does flow: see solid_links.c. */
+static double nearness_of(const duet_case *spec, duet_crossing wall) {
+    if (wall.shape < DUET_ON_IMAGE && spec->geometry.shapes[wall.shape].condition.flow == DUET_VELOCITY)
+        return 1 - 2 * wall.fraction;
     const double x = wall.normal[0], y = wall.normal[1],
                  sine_of_four_angles = fabs(4 * x * y * (x * x - y * y));
     return 1 - 2 * (wall.fraction + (sine_of_four_angles > 1e-9 ? ROUGHNESS * sqrt(sine_of_four_angles) : 0));
@@ -53,7 +56,7 @@ duet_wall_force duet_wall_force_at(const duet_geometry *geometry, const uint8_t 
     for (int i = 1; i < DUET_Q; i++) {
         if (!duet_bounces(walls, i)) continue;
         const duet_wall_link link = {(int64_t)x, (int64_t)y, -duet_ex(i), -duet_ey(i)};
-        force.of_link[i] = fmin(nearness_of(duet_wall_crossing(geometry, link)),
+        force.of_link[i] = fmin(nearness_of(geometry->spec, duet_wall_crossing(geometry, link)),
                                 throats ? MOST_NEARNESS_IN_THROAT : MOST_NEARNESS);
         divisors[duet_is_axis(i)] -= force.of_link[i];
     }

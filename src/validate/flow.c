@@ -48,11 +48,16 @@ duet_status duet_measure_cylinder_array(duet_trial *trial, duet_error *err) {
     return DUET_OK;
 }
 
+static double surface_speed(const duet_shape *circle) {
+    return duet_value_at(&circle->condition.velocity[1], circle->numbers[0] + circle->numbers[2],
+                         circle->numbers[1], 0);
+}
+
 /* The velocity's relative error, in the root mean square over the fluid. */
 static double couette_error(const duet_trial *trial) {
     const duet_shape *inner = &trial->spec->geometry.shapes[0], *outer = inner + 1;
     const double *centre = inner->numbers, r1 = inner->numbers[2], r2 = outer->numbers[2];
-    const double surface_speed = duet_value_at(&inner->condition.velocity[1], centre[0] + r1, centre[1], 0);
+    const double speed = surface_speed(inner);
     const duet_snapshot *ux = duet_trial_last(trial, "ux"), *uy = duet_trial_last(trial, "uy");
     double error = 0, size = 0;
     for (size_t j = 0; j < ux->ny; j++) {
@@ -60,7 +65,7 @@ static double couette_error(const duet_trial *trial) {
             if (isnan(duet_snapshot_cell(ux, i, j))) continue;
             const double x = duet_snapshot_centre(ux, i) - centre[0],
                          y = duet_snapshot_centre(ux, j) - centre[1];
-            const double rate = surface_speed * r1 * (r2 * r2 / (x * x + y * y) - 1) / (r2 * r2 - r1 * r1);
+            const double rate = speed * r1 * (r2 * r2 / (x * x + y * y) - 1) / (r2 * r2 - r1 * r1);
             error += pow(duet_snapshot_cell(ux, i, j) + rate * y, 2) +
                      pow(duet_snapshot_cell(uy, i, j) - rate * x, 2);
             size += rate * rate * (x * x + y * y);
@@ -69,24 +74,36 @@ static double couette_error(const duet_trial *trial) {
     return sqrt(error / size);
 }
 
+static double torque_over_exact(const duet_trial *trial) {
+    const duet_shape *inner = &trial->spec->geometry.shapes[0], *outer = inner + 1;
+    const double r1 = inner->numbers[2], r2 = outer->numbers[2],
+                 viscosity = trial->spec->flow.density * trial->spec->flow.viscosity;
+    const double exact = -4 * M_PI * viscosity * surface_speed(inner) * r1 * r2 * r2 / (r2 * r2 - r1 * r1);
+    return duet_csv_number(&trial->series, trial->series.rows - 1, "inner.torque") / exact;
+}
+
 /* How a circle cuts the cells scatters the error from one grid to the next, so the order is fitted to many.
- */
+ * No fluid flows behind the staircase of the resting wall. That leaves an error of first order in the cells
+ * beside it, and so one of order 3/2 over all. */
 duet_status duet_measure_turning_cylinder(duet_trial *trial, duet_error *err) {
     static const int cells[] = {16, 24, 32, 48, 64, 96, 128, 192, 256, 384};
     const int grids = trial->full ? (int)DUET_COUNT(cells) : 7;
     double x = 0, y = 0, xx = 0, xy = 0;
+    duet_check torque = {1, 1, 0.005, .source = "exact: circular Couette flow"};
     for (int i = 0; i < grids; i++) {
         DUET_TRY(duet_trial_run(trial, err, "constants.N=%d", cells[i]));
         const double log_dx = -log(cells[i]), log_error = log(couette_error(trial));
+        duet_check_keep_worst(&torque, torque_over_exact(trial), 1);
         x += log_dx;
         y += log_error;
         xx += log_dx * log_dx;
         xy += log_dx * log_error;
     }
     const duet_check check = {.measured = (grids * xy - x * y) / (grids * xx - x * x),
-                              .reference = 1.8,
+                              .reference = 1.5,
                               .at_least = true,
-                              .source = "exact: circular Couette flow"};
+                              .source = torque.source};
     duet_trial_check(trial, check, "order, %d to %d cells across", cells[0], cells[grids - 1]);
+    duet_trial_check(trial, torque, "torque over exact, on the worst grid");
     return DUET_OK;
 }

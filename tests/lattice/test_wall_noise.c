@@ -12,12 +12,16 @@ static bool tests_all(void) { return getenv("DUET_TEST_ALL") != NULL; }
 
 static double between(double low, double high) { return low + (high - low) * drand48(); }
 
-static void add_discs(duet_text *text) {
+/* Turning ones are too slow to stir the fluid, but have the links of a sliding wall. */
+static void add_discs(duet_text *text, bool turn) {
     const double radius = between(0.55, 4);
     duet_text_add(text, "shapes = (");
-    for (int i = 0, count = (int)between(1, 200 / (radius * (radius + 0.3))); i < count; i++)
-        duet_text_add(text, "%s{ circle = [%g, %g, %g]; }", i ? ", " : "", between(0, SIDE), between(0, SIDE),
-                      radius * between(0.7, 1));
+    for (int i = 0, count = (int)between(1, 200 / (radius * (radius + 0.3))); i < count; i++) {
+        const double x = between(0, SIDE), y = between(0, SIDE);
+        duet_text_add(text, "%s{ circle = [%g, %g, %g];", i ? ", " : "", x, y, radius * between(0.7, 1));
+        if (turn) duet_text_add(text, "velocity = [\"1e-30 * (%g - y)\", \"1e-30 * (x - %g)\"];", y, x);
+        duet_text_add(text, "}");
+    }
     duet_text_add(text, ");");
 }
 
@@ -63,8 +67,10 @@ static char *random_case(int number) {
     duet_text text = {0};
     const int kind = number % KINDS;
     duet_text_add(&text, "lattice = { size = [%d, %d]; precision = \"double\"; }; geometry = { ", SIDE, SIDE);
-    if (kind < 2)
-        (kind ? add_polygons : add_discs)(&text);
+    if (kind == 0)
+        add_discs(&text, number / KINDS % 3 == 1);
+    else if (kind == 1)
+        add_polygons(&text);
     else
         add_picture(&text, kind != 2, kind == 4 ? 2 : 1);
     duet_text_add(&text, "}; flow = { viscosity = %g; };", pow(10, between(-4, 0.5)));

@@ -19,6 +19,7 @@
 #define STEADY_INLET_AND_OUTLET                                                                              \
     "left = { velocity = [0.02, 0]; scalar_inflow = \"t < 20 ? 1 : 0.25\"; }; right = { pressure = 0; };"
 #define GRAINS "image = \"grains.pgm\";"
+#define PIXELS GRAINS "walls = \"pixels\";"
 #define POST(scalar)                                                                                         \
     "shapes = ({ name = \"post\"; circle = [14.3, 9.6, 4.4]; velocity = [\"1e-3 * (9.6 - y)\", \"1e-3 * (x " \
     "- 14.3)\"];" scalar "});"
@@ -37,7 +38,7 @@ static const char *const TRIAL_CASES[] = {
     "}; flow = { viscosity = 0.05; }; scalar = { diffusivity = 0.01; buoyancy = [1e-5, 1e-4]; };"
     "boundaries = {" INLET_AND_OUTLET "bottom = \"wall\"; top = \"wall\"; };",
 
-    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-5, -2e-5]; };"
+    "geometry = {" PIXELS "}; flow = { viscosity = 0.1; acceleration = [1e-5, -2e-5]; };"
     "scalar = { diffusivity = 0.02; initial = \"noise(x, y)\"; };",
 
     "geometry = {" GRAINS POST(
@@ -73,8 +74,27 @@ static const char *const TRIAL_CASES[] = {
                "right = { pressure = 0; };"
                "bottom = \"slip\"; top = { velocity = [0.01, 0]; }; }; probes = ({ name = \"s\"; x = 11; });",
 
-    "geometry = {" GRAINS "}; flow = { viscosity = 0.3; };"
+    "geometry = {" PIXELS "}; flow = { viscosity = 0.3; };"
     "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; };",
+
+    "geometry = {" GRAINS "scalar_transfer = [0.02, \"x / 50\"];" POST(
+        "scalar = \"sin(t / 7)\";") "}; flow = { viscosity = 0.05; };"
+                                    "scalar = { diffusivity = 0.02; }; boundaries = { bottom = { "
+                                    "wall_reaction = 0.05; }; top = { scalar_transfer = [0.1, 1]; }; };",
+
+    "geometry = {" GRAINS POST(
+        "scalar_supply = 1e-3;") "}; flow = { viscosity = 0.1; acceleration = [1e-5, 0]; };"
+                                 "scalar = { diffusivity = 0.03; initial = 1; wall_reaction = \"1e-3 * y\"; "
+                                 "start = \"steady-flow\"; };",
+
+    "geometry = {" PIXELS "scalar = 1; }; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };" MEDIUM
+    "scalar = { diffusivity = 0.03; start = \"steady-flow\"; };",
+
+    "geometry = {" PIXELS "}; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };" MEDIUM
+    "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-5, 0]; };"
+    "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; decay = 1e-3; };",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };
