@@ -1,6 +1,7 @@
 /* SVG, by librsvg. It is loaded on first use, since it brings all of GLib and Pango with it. */
 #include "geometry/decoders.h"
 
+#include "base/memory.h"
 #include "geometry/late_library.h"
 
 #include <librsvg/rsvg.h>
@@ -14,10 +15,11 @@
             each(g_object_unref) each(g_error_free) each(cairo_image_surface_create)                         \
                 each(cairo_image_surface_get_data) each(cairo_image_surface_get_stride)                      \
                     each(cairo_surface_flush) each(cairo_surface_destroy) each(cairo_create)                 \
-                        each(cairo_destroy) each(cairo_scale) each(cairo_set_source_rgb) each(cairo_paint)
+                        each(cairo_destroy) each(cairo_scale) each(cairo_set_source_rgb) each(cairo_paint)   \
+                            each(cairo_set_tolerance)
 
 static const double CSS_PIXELS_PER_INCH = 96, METRES_PER_INCH = 0.0254;
-enum { LONGEST_SIDE = 32767 }; /* of a cairo surface */
+enum { LONGEST_SIDE = 32767, MOST_SAMPLES = 1 << 25 }; /* of a cairo surface */
 
 static struct {
     FUNCTIONS(DUET_DECLARE_FUNCTION)
@@ -78,15 +80,28 @@ static duet_status count_pixels(page_size size, double pixel, duet_image *image,
                      height, pixel, LONGEST_SIDE);
 }
 
-static void copy_pixels(cairo_surface_t *surface, duet_image *image) {
+/* cairo draws a curve as chords, up to 0.1 of its pixels inside, and librsvg's layers do not inherit a finer
+ * tolerance. So each pixel is the mean of several, as far as they take little memory. */
+static size_t samples_across(const duet_image *image) {
+    const size_t longest = duet_size_max(image->size[0], image->size[1]);
+    const size_t fitting = (size_t)sqrt((double)MOST_SAMPLES / (double)(image->size[0] * image->size[1]));
+    return duet_size_max(duet_size_min(duet_size_min(fitting, LONGEST_SIDE / longest), 8), 1);
+}
+
+static void copy_pixels(cairo_surface_t *surface, size_t samples, duet_image *image) {
     loaded.cairo_surface_flush(surface);
-    const unsigned char *row = loaded.cairo_image_surface_get_data(surface);
-    for (size_t y = 0; y < image->size[1]; y++, row += loaded.cairo_image_surface_get_stride(surface)) {
-        for (size_t x = 0; x < image->size[0]; x++) {
-            const uint32_t colour = ((const uint32_t *)row)[x];
-            duet_image_put(image, y * image->size[0] + x,
-                           (const double[]){colour >> 16 & 255, colour >> 8 & 255, colour & 255}, 1);
-        }
+    const uint32_t *colours = (const uint32_t *)loaded.cairo_image_surface_get_data(surface);
+    const size_t stride = (size_t)loaded.cairo_image_surface_get_stride(surface) / sizeof *colours;
+    for (size_t pixel = 0; pixel < image->size[0] * image->size[1]; pixel++) {
+        const uint32_t *first =
+            colours + (pixel / image->size[0] * stride + pixel % image->size[0]) * samples;
+        double mean[3] = {0, 0, 0};
+        for (size_t y = 0; y < samples; y++)
+            for (size_t x = 0; x < samples; x++)
+                for (int c = 0; c < 3; c++)
+                    mean[c] +=
+                        (first[y * stride + x] >> 8 * (2 - c) & UINT8_MAX) / (double)(samples * samples);
+        duet_image_put(image, pixel, mean, 1);
     }
 }
 
@@ -95,19 +110,20 @@ static duet_status render(RsvgHandle *drawing, double pixel, duet_image *image, 
                           duet_error *err) {
     const page_size size = measure_page(drawing, pixel);
     DUET_TRY(count_pixels(size, pixel, image, err));
-    cairo_surface_t *surface =
-        loaded.cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)image->size[0], (int)image->size[1]);
+    const size_t samples = samples_across(image);
+    const int width = (int)(samples * image->size[0]), height = (int)(samples * image->size[1]);
+    cairo_surface_t *surface = loaded.cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
     cairo_t *canvas = loaded.cairo_create(surface);
     duet_status status = DUET_OK;
     loaded.cairo_set_source_rgb(canvas, 1, 1, 1);
     loaded.cairo_paint(canvas);
-    loaded.cairo_scale(canvas, (double)image->size[0] / size.page.width,
-                       (double)image->size[1] / size.page.height);
+    loaded.cairo_set_tolerance(canvas, 0.004);
+    loaded.cairo_scale(canvas, width / size.page.width, height / size.page.height);
     if (!loaded.cairo_image_surface_get_data(surface))
         status = duet_fail(err, DUET_E_MEMORY, "no memory to draw its %zu x %zu pixels", image->size[0],
                            image->size[1]);
     else if (loaded.rsvg_handle_render_document(drawing, canvas, &size.page, error))
-        copy_pixels(surface, image);
+        copy_pixels(surface, samples, image);
     loaded.cairo_destroy(canvas);
     loaded.cairo_surface_destroy(surface);
     return status;

@@ -48,7 +48,7 @@ START_TEST(plain_keys_land_in_their_members) {
     assert_items(duet_scalar_of(spec)->buoyancy, double, 4, 5);
     ck_assert(duet_case_has(spec, "scalar.reference") && duet_scalar_of(spec)->decay == 7);
     ck_assert(duet_scalar_of(spec)->source.number == 8 && duet_scalar_of(spec)->retardation == 9 &&
-              duet_scalar_of(spec)->wall_reaction == 10);
+              duet_scalar_of(spec)->wall_reaction.number == 10);
     ck_assert(duet_medium_of(spec)->porosity.number == 0.5 && duet_medium_of(spec)->depth == 3);
     assert_items(duet_medium_of(spec)->dispersivity, double, 2, 1);
     ck_assert(spec->run.time == 2 && spec->run.steady == 1e-6);

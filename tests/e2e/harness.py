@@ -167,8 +167,8 @@ class Duet:
         return "case.cfg"
 
     def write_image(self, solid, name="solid.png"):
-        """`solid` is indexed [y, x], like a field."""
-        Image.fromarray(np.where(solid[::-1], 0, 255).astype(np.uint8)).save(self.directory / name)
+        """`solid` is indexed [y, x], like a field. A share between 0 and 1 becomes grey."""
+        Image.fromarray(np.round(255 - 255.0 * solid[::-1]).astype(np.uint8)).save(self.directory / name)
         return name
 
     def run_arguments(self, case, *flags, output="out", backend="cpu", threads=1):

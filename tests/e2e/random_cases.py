@@ -52,7 +52,7 @@ UPRIGHT, *TURNS = (
 class RandomCase:
     """The seed decides everything, whatever the orientation."""
 
-    def __init__(self, duet, seed, turn=UPRIGHT, curved=True):
+    def __init__(self, duet, seed, turn=UPRIGHT):
         self.duet, self.turn, self.chance = duet, turn, np.random.default_rng(seed)
         self.model = MODELS[seed % len(MODELS)]
         self.has_phase = self.model in ("shan_chen", "second_fluid")
@@ -66,7 +66,7 @@ class RandomCase:
             "output.every": int(self.chance.integers(11, 40)),
             "checkpoint.enabled": False,
         }
-        self.add_solids(curved)
+        self.add_solids()
         self.add_fields()
         self.side_kinds = [self.add_sides(axis) for axis in range(2)]
 
@@ -84,7 +84,7 @@ class RandomCase:
     def random_field(self, name, low, high):
         return self.field(name, self.turn.array(self.noise(low, high)))
 
-    def add_solids(self, curved):
+    def add_solids(self):
         """The first row and column stay open, so that every inlet has a way out."""
         solid = self.noise(0, 1) < self.pick(0, 0.03, 0.15, 0.35)
         solid[0, :] = solid[:, 0] = False
@@ -96,7 +96,7 @@ class RandomCase:
         outline = self.pick(
             {"circle": [*self.turn.point(centre, self.size), radius]}, {"polygon": corners}, None
         )
-        if curved and outline and min(self.size) > 8:
+        if outline and min(self.size) > 8:
             self.keys["geometry"]["shapes"] = [outline]
 
     def add_fields(self):

@@ -62,3 +62,10 @@ ENDLESS = {"run.steps": 10**9, "output.every": 10**9}
 
 # Without walls the force would speed the flow up until it diverged, which takes a fast machine 0.1 s.
 ENDLESS_CHANNEL = TINY | ENDLESS | {"boundaries.top": "wall"}
+
+
+def covered(side, x, y, radius, samples=16):
+    """The share of each pixel, [y, x], that a disc in a periodic square covers."""
+    fine = (np.arange(side * samples) + 0.5) / samples
+    dx, dy = ((fine - centre + side / 2) % side - side / 2 for centre in (x, y))
+    return (np.hypot(dx, dy[:, None]) < radius).reshape(side, samples, side, samples).mean((1, 3))

@@ -53,10 +53,6 @@ def test_refusals(duet):
     assert "needs geometry.image" in duet.refuse(case | {"lattice.size": [4, 4]})
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("chip.DXF", "  0\r\nSECTION\r\n  2\r\nHEADER\r\n"), ("chip.svg", '<svg width="9" height="9"/>')],
-)
-def test_drawing_is_told_how_to_become_pixels(duet, name, text):
-    (duet.directory / name).write_text(text)
-    assert "export it as a PNG" in duet.refuse(slit(duet) | {"geometry.image": name, "run.steps": 1})
+def test_cad_drawing_is_told_how_to_become_a_picture(duet):
+    (duet.directory / "chip.DXF").write_text("  0\r\nSECTION\r\n  2\r\nHEADER\r\n")
+    assert "export them as SVG" in duet.refuse(slit(duet) | {"geometry.image": "chip.DXF", "run.steps": 1})

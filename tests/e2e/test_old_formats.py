@@ -24,6 +24,7 @@ RESULTS = {
     "brinkman": ([0, 100, 120], SCALAR),
     "continued": ([0, 50, 60], SCALAR),
     "image": ([0, 300], FLOW),
+    "leaking": ([0, 50, 60], SCALAR),
     "medium": ([0, 50, 60], SCALAR),
     "merged": (list(range(193)), ["ux"]),
     "second_fluid": ([0, 100, 120], PHASE),
@@ -88,7 +89,7 @@ def test_result_starts_a_new_run(duet, case, source, field):
     assert_close(result.last(field), duetlbm.open(FORMAT_1 / source)[field][-1], rel=1e-6)
 
 
-@each_result
+@pytest.mark.parametrize("name", [name for name in RESULTS if name != "leaking"])
 def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
     steps, fields = RESULTS[name]
     shutil.copytree(FORMAT_1 / name, duet.directory / "old")
@@ -96,7 +97,8 @@ def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
     longer = FORMAT_1 / f"{name}.cfg", "--set", f"run.steps={end}"
     resumed = duet.run(*longer, output="old", status=None)
     # The release that wrote `frozen` took no shortcuts to a steady flow.
-    unbroken = duet.run(*longer, "--set", f"run.accelerate={name != 'frozen'}", output="new", status=None)
+    as_then = "--set", "geometry.walls=pixels" if name == "image" else f"run.accelerate={name != 'frozen'}"
+    unbroken = duet.run(*longer, *as_then, output="new", status=None)
     assert f"resuming from step {steps[-1]}" in resumed.stderr
     assert resumed.summary["steps"] == end
     assert resumed.read("step").tolist() == unbroken.read("step").tolist()
@@ -111,6 +113,28 @@ def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
     assert resumed.series["step"].tolist() == unbroken.series["step"].tolist()
     for column in {"right.scalar_passed", "relative_permeability1"} & set(unbroken.series.dtype.names):
         assert_close(resumed.series[column], unbroken.series[column], rel=1e-5)
+
+
+def test_frozen_flow_keeps_the_leaks_of_its_shapes(duet):
+    """Sealed, they would pile the solute up. Later columns are empty in the earlier rows."""
+    shutil.copytree(FORMAT_1 / "leaking", duet.directory / "out")
+    for end in 200, 400:
+        result = duet.run(FORMAT_1 / "leaking.cfg", "--set", f"run.steps={end}")
+        assert 'was begun with geometry.walls = "pixels"' in result.stderr
+        assert_close(result.last("scalar")[result.fluid], 1, absolute=2e-4)
+        assert_close(result.final["post.force_x"], summary_of("leaking")["final"]["post.force_x"], rel=1e-12)
+    old = duetlbm.series(FORMAT_1 / "leaking")[:3]
+    series = duetlbm.series(result.folder)
+    assert series[old.columns][:3].equals(old)
+    for column in "post.torque", "post.scalar_flux", "wall_uptake":
+        assert series[column].isna().tolist() == [True] * 3 + [False] * 18
+
+
+def test_result_of_square_pixels_is_not_resumed_with_smooth_walls(duet):
+    shutil.copytree(FORMAT_1 / "image", duet.directory / "out")
+    assert "it has geometry.walls = pixels" in duet.refuse(
+        FORMAT_1 / "image.cfg", "--set", "geometry.walls=smooth"
+    )
 
 
 def test_checkpoint_of_a_settling_flow_resumes(duet):

@@ -21,8 +21,7 @@ def through_sides(series, quantity):
 
 
 def test_mass_and_scalar_are_conserved(duet, seed):
-    """Curved walls do not conserve mass exactly, so there are none."""
-    case = RandomCase(duet, seed, curved=False)
+    case = RandomCase(duet, seed)
     inert = {"scalar.source": 0, "scalar.decay": 0, "scalar.wall_reaction": 0} if case.has_scalar else {}
     series = duet.run(case.keys | inert | DOUBLE | {"output.series_every": 1}).series
     if case.model == "second_fluid":

@@ -76,20 +76,3 @@ def test_drag_balances_the_body_force(duet):
     result = duet.run(case | CONVERGED | {"flow.density": 3})
     weight = 3 * result.fluid.sum() * np.array([2e-6, -1e-6])
     assert_close([result.final["wedge.force_x"], result.final["wedge.force_y"]], weight, rel=1e-4)
-
-
-def lost_share(duet, side, scale):
-    """Of the flow past a post. Interpolated walls keep volume only to the order of the method."""
-    strip = Strip(side, 40 * scale, 24 * scale)
-    case = strip.case({"velocity": strip.vector(0.02 / scale)}, {"pressure": 0}, "wall") | CONVERGED
-    post = {"circle": [*strip.point(15 * scale, 11 * scale), 5.3 * scale]}
-    final = duet.run(case | {"geometry.shapes": [post]}, output=str(scale)).final
-    return abs(final[f"{strip.far}.flow_rate"] / (0.02 * 24) - 1)
-
-
-def test_curved_wall_loses_little_of_the_flow(duet, side):
-    assert lost_share(duet, side, 1) < 5e-4
-
-
-def test_loss_at_a_curved_wall_shrinks_at_second_order_or_faster(duet):
-    assert lost_share(duet, "left", 2) < lost_share(duet, "left", 1) / 4

@@ -70,8 +70,9 @@ def test_si_is_the_lattice_case_scaled(duet):
         kg / m / s**2: ["pressure"],
         kg / m: ["mass"],
         kg / s**2: ["force_x", "force_y"],
+        kg * m / s**2: ["torque"],
         m**2: ["scalar_total", "scalar_passed"],
-        m**2 / s: ["flow_rate", "scalar_flux"],
+        m**2 / s: ["flow_rate", "scalar_flux", "wall_flux", "wall_uptake"],
     }
     scale_of = {name: scale for scale, names in scales.items() for name in names}
     for name in ("x", "y", "time", "step", "ux", "uy", "pressure", "scalar"):

@@ -49,7 +49,7 @@ def validate_cavity(duet, prefix, *arguments, status=0):
     ("name", "checks"),
     [
         ("cylinder_array", "7"),
-        ("turning_cylinder", "1"),
+        ("turning_cylinder", "2"),
         ("rayleigh_benard", "2"),
         ("layered_flow", "4"),
         ("entry_pressure", "2"),
@@ -129,17 +129,24 @@ def test_interrupt_stops_it_and_cleans_up(temporary):
 
 
 def test_staircase_wall_misses_the_order_of_a_curved_one(duet):
-    """The turning cylinder's case, with the resting wall taken from an image."""
+    """The turning cylinder's case, with the resting wall taken from square pixels."""
     grids, errors = [16, 24, 32, 48, 64, 96, 128], []
     for cells in grids:
         place = (centres(cells + 2) - 1) * 4 / cells - 2  # in radii of the inner cylinder
         x, y = np.meshgrid(place, place)
         image = duet.write_image(np.hypot(x, y) >= 2)
-        overrides = ["--set", f"constants.N={cells}", "--set", f"geometry.image={image}"]
+        overrides = [
+            "--set",
+            f"constants.N={cells}",
+            "--set",
+            f"geometry.image={image}",
+            "--set",
+            "geometry.walls=pixels",
+        ]
         result = duet.run(ROOT / "config/turning_cylinder.cfg", *overrides, "--overwrite")
         exact = (1e-3 * (4 / (x**2 + y**2) - 1) / 3 * (1j * x - y))[result.fluid]
         velocity = (result.last("ux") + 1j * result.last("uy"))[result.fluid]
         errors.append(np.linalg.norm(velocity - exact) / np.linalg.norm(exact))
     order = -np.polyfit(np.log(grids), np.log(errors), 1)[0]
     print(f"errors {np.array(errors)}, order {order:.2f}")
-    assert 0.8 < order < 1.8
+    assert 0.8 < order < 1.5

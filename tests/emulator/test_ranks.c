@@ -19,8 +19,9 @@ START_TEST(marches_agree) {
     const duet_engine engine = split(0);
     write_grains((trial_size){128, 128 * (size_t)duet_ranks_here()->count});
     assert_same_bits(TRIAL_CASES[_i], "single", &engine, 1);
-    ck_assert(emulator_has_run(duet_cuda_kernels_32()->variants[DUET_VARIANT_SCALAR].marches[0].kernel) ||
-              emulator_has_run(duet_cuda_kernels_32()->variants[DUET_VARIANT_SCALAR].marches[1].kernel));
+    ck_assert(
+        emulator_has_run(duet_cuda_kernels_32()->variants[DUET_VARIANT_SCALAR_CURVED].marches[0].kernel) ||
+        emulator_has_run(duet_cuda_kernels_32()->variants[DUET_VARIANT_SCALAR_CURVED].marches[1].kernel));
 }
 END_TEST
 

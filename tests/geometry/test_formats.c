@@ -284,7 +284,7 @@ START_TEST(other_files_are_refused) {
         {"\xff\xd8\xff\xe0", "JPEG file is damaged or cut short"},
         {"GIF89a", "GIF format. Duet reads PNG"},
         {"\1\2\3\4", "geometry.raw_size = [2, 2]"},
-        {"<svg></svg>\n", "no known image format"},
+        {"<html></html>\n", "no known image format"},
         {"P2 1 1 9 3\nP2 1 1 9 4\nP2 1 1 9 5\n", "a stack of 3 slices"},
         {"", "empty"},
         {"P2 2 1 9  3 10", "10 exceeds"},

@@ -1,3 +1,4 @@
+#include "geometry/surface.h"
 #include "tests/geometry/fixture.h"
 
 START_TEST(solid_and_threshold_choose_pixels) {
@@ -98,7 +99,7 @@ static double total_area(double *least) {
             for (int i = 0; i < 4 && duet_geometry_cell(&geometry, x, y) == DUET_CELL_FLUID; i++) {
                 if (duet_geometry_cell(&geometry, x + axes[i][0], y + axes[i][1]) != DUET_CELL_IMAGE_SOLID)
                     continue;
-                const double area = duet_geometry_face_area(&geometry, x, y, axes[i][0], axes[i][1]);
+                const double area = duet_face_area(&geometry, (duet_wall_link){x, y, axes[i][0], axes[i][1]});
                 total += area;
                 *least = fmin(*least, area);
             }
@@ -117,11 +118,11 @@ START_TEST(a_disc_has_its_true_perimeter) {
     write_mask(64, 64, in_disc, centres[_i]);
     double least;
     build(IMAGE);
-    const double perimeter = total_area(&least);
-    assert_near(perimeter, 2 * M_PI * 20, 0.02 * 2 * M_PI * 20);
-    ck_assert(least > 0.5);
+    assert_near(total_area(&least), 2 * M_PI * 20, 0.003 * 2 * M_PI * 20);
     build(IMAGE_WITH("refine = 3;"));
-    assert_near(total_area(&least), 3 * perimeter, 1e-9);
+    assert_near(total_area(&least), 2 * M_PI * 60, 0.003 * 2 * M_PI * 60);
+    build(IMAGE_WITH("refine = 3; walls = \"pixels\";"));
+    assert_near(total_area(&least), 2 * M_PI * 60, 0.02 * 2 * M_PI * 60);
 }
 END_TEST
 
