@@ -20,6 +20,7 @@ dependencies:
   - libexif
   - libjpeg-turbo
   - libpng
+  - librsvg
   - libtiff
   - muparser
   - netpbm

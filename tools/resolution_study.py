@@ -10,35 +10,54 @@ import duetlbm
 CONFIG = Path(__file__).parents[1] / "config"
 OUTPUT = Path("out/resolution")
 SOLID_FRACTION, DRAG, SPACING = 0.5, 532.55, 1e-4  # the drag is from data/reference/cylinder_array.csv
+OFFSETS, SAMPLES = 30, 16
 
 
 def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def array_error(name: str, cells: int, keys: dict[str, object]) -> str:
-    common = {"constants.c": SOLID_FRACTION, "constants.N": cells, "lattice.precision": "double"}
-    result = duetlbm.run(CONFIG / "cylinder_array.cfg", common | keys, output=OUTPUT / name, threads=1)
-    return f"{duetlbm.summary(result)['permeability'] * DRAG / SPACING**2 - 1:+.1%}"
+def array_error(cells: int, geometry: dict[str, object]) -> float:
+    keys = {"constants.c": SOLID_FRACTION, "constants.N": cells, "geometry": geometry}
+    result = duetlbm.run(
+        CONFIG / "cylinder_array.cfg", keys, output=OUTPUT / "array", overwrite=True, threads=1
+    )
+    return float(duetlbm.summary(result)["permeability"] * DRAG / SPACING**2 - 1)
+
+
+def errors_at(cells: int, x: float, y: float) -> list[float]:
+    """With the disc's centre at these shares of the period."""
+    radius, fine = np.sqrt(SOLID_FRACTION / np.pi), (np.arange(SAMPLES * cells) + 0.5) / (SAMPLES * cells)
+    is_fluid = np.hypot(fine - x, fine[::-1, None] - y) > radius
+    share = is_fluid.reshape(cells, SAMPLES, cells, SAMPLES).mean((1, 3))
+    grey, binary = OUTPUT / "grey.png", OUTPUT / "binary.png"
+    Image.fromarray(np.round(255 * share).astype(np.uint8)).save(grey)
+    Image.fromarray(share > 0.5).save(binary)
+    return [
+        array_error(cells, {"shapes": [{"circle": [float(SPACING * v) for v in (x, y, radius)]}]}),
+        array_error(cells, {"image": grey}),
+        array_error(cells, {"image": binary}),
+        array_error(3 * cells, {"image": binary, "refine": 3}),
+        array_error(cells, {"image": binary, "walls": "pixels"}),
+    ]
 
 
 def cylinder_array() -> None:
-    """One geometry with a known permeability: as an image, as that image refined, and as a shape."""
-    print_row("Cells across the gap", "Image", "Same image, `refine = 4`", "Shape")
-    for cells in (10, 15, 20, 30, 40, 60, 80):
-        y, x = (np.indices((cells, cells)) + 0.5) / cells - 0.5
-        image = OUTPUT / f"disc-{cells}.png"
-        Image.fromarray(np.pi * (x**2 + y**2) > SOLID_FRACTION).save(image)
-        pixels = array_error(f"image-{cells}", cells, {"geometry": {"image": image}})
-        refined = array_error(f"refined-{cells}", 4 * cells, {"geometry": {"image": image, "refine": 4}})
+    """One geometry with a known permeability, at random places among the pixels."""
+    print_row(
+        "Pixels across the gap", "Shape", "Grey", "Black and white", "The same, `refine = 3`", "Square pixels"
+    )
+    for cells in (15, 20, 35, 60):
+        centres = 0.5 + (np.random.default_rng(cells).random((OFFSETS, 2)) - 0.5) / cells
+        errors = np.array([errors_at(cells, x, y) for x, y in centres])
         gap = cells * (1 - 2 * np.sqrt(SOLID_FRACTION / np.pi))
-        print_row(f"{gap:.0f}", pixels, refined, array_error(f"shape-{cells}", cells, {}))
+        print_row(f"{gap:.0f}", *(f"{error:.1%}" for error in np.sqrt(np.mean(errors**2, axis=0))))
 
 
 def sand_pack() -> None:
     """A corner of porous_tracer, as it is and refined."""
     print_row("`refine`", "Permeability, darcy", "Mean arrival, s", "Variance, s²")
-    for refine in (1, 2):
+    for refine in (1, 2, 3):
         keys = {
             "lattice": {"dx": 1e-5 / refine, "precision": "double"},
             "geometry.crop": [0, 0, 90, 60],

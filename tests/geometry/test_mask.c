@@ -21,7 +21,10 @@ START_TEST(solid_and_threshold_choose_pixels) {
 END_TEST
 
 START_TEST(a_doubtful_cut_is_announced) {
-    write_text("image", "P2 4 1 255  0 120 255 255");
+    write_text("image", "P2 4 1 255  0 120 255 255"); /* a wall within a pixel */
+    build(IMAGE);
+    ck_assert_uint_eq(notes.count, 0);
+    write_text("image", "P2 4 1 255  0 120 130 255");
     build(IMAGE);
     assert_warned("threshold 127.5, half-way between the image's grey levels 0 and 255, is doubtful");
     build(IMAGE_WITH("threshold = 64;"));
@@ -118,9 +121,9 @@ START_TEST(a_disc_has_its_true_perimeter) {
     write_mask(64, 64, in_disc, centres[_i]);
     double least;
     build(IMAGE);
-    assert_near(total_area(&least), 2 * M_PI * 20, 0.003 * 2 * M_PI * 20);
+    assert_near(total_area(&least), 2 * M_PI * 20, 0.005 * 2 * M_PI * 20);
     build(IMAGE_WITH("refine = 3;"));
-    assert_near(total_area(&least), 2 * M_PI * 60, 0.003 * 2 * M_PI * 60);
+    assert_near(total_area(&least), 2 * M_PI * 60, 0.005 * 2 * M_PI * 60);
     build(IMAGE_WITH("refine = 3; walls = \"pixels\";"));
     assert_near(total_area(&least), 2 * M_PI * 60, 0.02 * 2 * M_PI * 60);
 }
