@@ -17,8 +17,9 @@ enum {
     DUET_HALF_FORCE_Y,
     DUET_HALF_BUOYANCY_X,
     DUET_HALF_BUOYANCY_Y,
-    DUET_WALL_MOMENTUM,  /* even omega / 2 - 1 */
-    DUET_WALL_DIAGONALS, /* (even omega + odd omega - 2) / 4 */
+    DUET_WALL_MOMENTUM, /* even omega / 2 - 1 */
+    DUET_WALL_DIAGONALS,
+    DUET_WALL_FLOW_RATE, /* the share of the velocity that a wall holds back which is recorded all the same */
 
     /* A scalar. */
     DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN,

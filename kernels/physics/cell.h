@@ -88,8 +88,8 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     duet_flow_state *flow = &state->flow;
     if (wall->kinds & DUET_CURVED_WALLS) {
         duet_wall_stress(f, flow->ux, flow->uy, state->wall.stress);
-        flow->ux -= duet_held_back(wall, state->wall.stress, 0);
-        flow->uy -= duet_held_back(wall, state->wall.stress, 1);
+        flow->ux -= state->wall.held_back[0] = duet_held_back(wall, state->wall.stress, 0);
+        flow->uy -= state->wall.held_back[1] = duet_held_back(wall, state->wall.stress, 1);
     }
     duet_body_force(variant, coefficient, state);
     flow->ux += flow->half_force_x;
@@ -134,8 +134,9 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     duet_pairs f, g = {0};
     duet_even_odd f_after, g_after;
     duet_vec total = duet_splat(0);
-    state->scalar = state->wall.stress[0] = state->wall.stress[1] = state->wall.flux = total;
-    state->wall.enhancement = duet_splat(1);
+    const duet_wall_state untouched = {{total, total}, {total, total}, total, duet_splat(1)};
+    state->scalar = total;
+    state->wall = untouched;
     if (duet_steps_g(variant)) {
         duet_pair_up(population + DUET_Q, &g);
         total = population[DUET_Q] + duet_sum_of_four(g.sum);
@@ -177,8 +178,14 @@ DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, 
         duet_store(duet_cell_value_at(p, DUET_WALL_FLUX, site), state->wall.flux);
     if (!duet_steps_f(variant)) return;
     duet_store(duet_cell_value_at(p, DUET_DENSITY, site), state->flow.density);
-    duet_store(duet_cell_value_at(p, DUET_UX, site), state->flow.ux);
-    duet_store(duet_cell_value_at(p, DUET_UY, site), state->flow.uy);
+    duet_vec u[2] = {state->flow.ux, state->flow.uy};
+    DUET_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        if (duet_wall_kinds(variant) & DUET_CURVED_WALLS)
+            u[axis] = duet_scale_add(DUET_COEFFICIENTS(p)[DUET_WALL_FLOW_RATE], state->wall.held_back[axis],
+                                     u[axis]);
+        duet_store(duet_cell_value_at(p, DUET_UX + axis, site), u[axis]);
+    }
 }
 
 /* Populations before a collision that will find the fields' values. They lack half the force and half the

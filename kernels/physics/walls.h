@@ -16,7 +16,7 @@ typedef struct {
 } duet_wall_numbers;
 
 typedef struct {
-    duet_vec stress[2];
+    duet_vec stress[2], held_back[2];
     duet_vec flux, enhancement;
 } duet_wall_state;
 

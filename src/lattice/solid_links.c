@@ -131,8 +131,7 @@ duet_status duet_rule_between_cells(const duet_link_setting *setting, duet_link_
     duet_link *link = &rule->link;
     link->neighbour[0] = (int8_t)-ex;
     link->neighbour[1] = (int8_t)-ey;
-    if (!setting->problem->survey.has_moving_wall || !geometry->shape_index || !duet_is_axis(place.direction))
-        return DUET_OK;
+    if (!setting->problem->survey.has_moving_shape || !duet_is_axis(place.direction)) return DUET_OK;
     DUET_TRY(drag_past_vertex(setting, place.x - ex, place.y - ey, ex, ey, 1, rule, link->volume, err));
     DUET_TRY(drag_past_vertex(setting, place.x, place.y, -ex, -ey, -1, rule, link->flow, err));
     if (!rule->special) return DUET_OK;

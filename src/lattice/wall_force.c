@@ -15,10 +15,6 @@
  * grew in 6,000 geometries like those of tests/lattice/test_wall_noise.c. */
 static const double MOST_NEARNESS = 0.9, MOST_NEARNESS_IN_THROAT = 0.5;
 
-/* The fluid behind the staircase cannot flow, which makes a tilted wall slightly rough. Moving it back by
- * this much of a link, at most, leaves under 0.005 cells of slip in a uniform shear at any slope. */
-static const double ROUGHNESS = 0.015;
-
 /* Between two walls a cell cannot measure its stress, and would be unstable. */
 static bool is_hemmed_in(unsigned walls) {
     for (int k = 0; k < DUET_PAIRS; k++)
@@ -36,16 +32,6 @@ static int hemmed_in_neighbours(const duet_geometry *geometry, const uint8_t *wa
     return count;
 }
 
-/* 1 - 2 q. Walls along an axis or a diagonal have no steps, and so no roughness. Behind those of a moving
- * wall, the fluid does flow: see solid_links.c. */
-static double nearness_of(const duet_case *spec, duet_crossing wall) {
-    if (wall.shape < DUET_ON_IMAGE && spec->geometry.shapes[wall.shape].condition.flow == DUET_VELOCITY)
-        return 1 - 2 * wall.fraction;
-    const double x = wall.normal[0], y = wall.normal[1],
-                 sine_of_four_angles = fabs(4 * x * y * (x * x - y * y));
-    return 1 - 2 * (wall.fraction + (sine_of_four_angles > 1e-9 ? ROUGHNESS * sqrt(sine_of_four_angles) : 0));
-}
-
 duet_wall_force duet_wall_force_at(const duet_geometry *geometry, const uint8_t *all_walls, size_t x,
                                    size_t y) {
     const unsigned walls = all_walls[y * geometry->nx + x];
@@ -56,7 +42,7 @@ duet_wall_force duet_wall_force_at(const duet_geometry *geometry, const uint8_t 
     for (int i = 1; i < DUET_Q; i++) {
         if (!duet_bounces(walls, i)) continue;
         const duet_wall_link link = {(int64_t)x, (int64_t)y, -duet_ex(i), -duet_ey(i)};
-        force.of_link[i] = fmin(nearness_of(geometry->spec, duet_wall_crossing(geometry, link)),
+        force.of_link[i] = fmin(1 - 2 * duet_wall_crossing(geometry, link).fraction,
                                 throats ? MOST_NEARNESS_IN_THROAT : MOST_NEARNESS);
         divisors[duet_is_axis(i)] -= force.of_link[i];
     }

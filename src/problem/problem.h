@@ -25,7 +25,7 @@ typedef struct {
     double porosity;                       /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
     bool scalar_is_bounded;                /* nothing but its initial and boundary values feeds it */
-    bool has_moving_wall, has_permeable_shape;
+    bool has_moving_wall, has_moving_shape, has_permeable_shape;
 } duet_survey;
 
 /* What Duet chose. A checkpoint keeps these, so a resumed run goes on in the same lattice units. */

@@ -117,10 +117,11 @@ static duet_status scan_shapes(duet_problem *problem, duet_error *err) {
             duet_range velocity[2];
             surface_point(shape, point, points, at);
             DUET_TRY(scan_condition(problem, &shape->condition, at, velocity, err));
-            problem->survey.has_moving_wall |=
+            problem->survey.has_moving_shape |=
                 duet_range_largest(velocity[0]) + duet_range_largest(velocity[1]) > 0;
         }
     }
+    problem->survey.has_moving_wall |= problem->survey.has_moving_shape;
     return DUET_OK;
 }
 
@@ -171,7 +172,7 @@ static duet_status scan_solids(duet_problem *problem, duet_error *err) {
     if (is_uniform)
         DUET_TRY(scan_condition(problem, on_image, (const double[]){0, 0}, (duet_range[2]){0}, err));
     const int scanned = (is_uniform ? 0 : DUET_CELL_IMAGE_SOLID) |
-                        (problem->survey.has_moving_wall ? DUET_CELL_SHAPE_SOLID : 0);
+                        (problem->survey.has_moving_shape ? DUET_CELL_SHAPE_SOLID : 0);
     size_t image_faces = 0;
     for (int64_t y = 0; scanned && y < (int64_t)geometry->ny; y++) {
         for (int64_t x = 0; x < (int64_t)geometry->nx; x++) {

@@ -68,6 +68,24 @@ duet_relaxation_times duet_flow_times(const duet_problem *problem) {
     return (duet_relaxation_times){0.5 + even, 0.5 + odd};
 }
 
+/* The links that a wall cuts pass no fluid, so a cell beside it has a velocity at its centre and a slightly
+ * different flow rate. Recording the second makes a line of cells add up to what crosses it. The diagonals
+ * then give some of the wall's force to the axes, as much as makes the two agree along a flat wall: that
+ * follows from the steady recurrences of d'Humieres & Ginzburg, and would grow too large with a smaller magic
+ * parameter.
+ *
+ * A moving shape drags fluid behind the staircase, so no line adds up, and the first is recorded. */
+static void set_wall_coefficients(const duet_problem *problem, duet_relaxation_times times,
+                                  double *coefficient) {
+    const double even = 1 / times.even, odd = 1 / times.odd,
+                 magic = fmax((times.even - 0.5) * (times.odd - 0.5), 3.0 / 16);
+    coefficient[DUET_WALL_MOMENTUM] = even / 2 - 1;
+    coefficient[DUET_WALL_DIAGONALS] = (even + odd - 2) / 4;
+    if (problem->survey.has_moving_shape) return;
+    coefficient[DUET_WALL_DIAGONALS] += (2 - odd) * (2 - even) / (96 * magic);
+    coefficient[DUET_WALL_FLOW_RATE] = even / 2;
+}
+
 void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *stage, duet_lattice *lattice) {
     if (!stage->steps_f) return;
     const duet_relaxation_times times = duet_flow_times(problem);
@@ -82,8 +100,7 @@ void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *s
     coefficient[DUET_QUARTER_ONE_MINUS_OMEGA_ODD] = (1 - odd) / 4;
     coefficient[DUET_DIAGONAL_ODD] = odd / 12;
     coefficient[DUET_FORCE_ODD] = (1 - odd / 2) / 6;
-    coefficient[DUET_WALL_MOMENTUM] = even / 2 - 1;
-    coefficient[DUET_WALL_DIAGONALS] = (even + odd - 2) / 4;
+    set_wall_coefficients(problem, times, coefficient);
     for (int axis = 0; axis < 2; axis++)
         coefficient[DUET_HALF_FORCE_X + axis] =
             problem->spec->flow.acceleration[axis] / (2 * duet_flow_units(problem).acceleration);
