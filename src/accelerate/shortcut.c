@@ -49,7 +49,7 @@ static double viscous_area(const duet_problem *problem) {
  * rounding that velocity inherits. */
 static double precise_viscosity(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
-    const double epsilon = problem->spec->lattice.precision == DUET_SINGLE ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = duet_is_single(problem) ? FLT_EPSILON : DBL_EPSILON;
     const double density_per_speed =
         6 * survey->settling_length * problem->geometry.dx / (survey->drag_length * survey->drag_length);
     return MOST_ROUNDING / (epsilon * density_per_speed);

@@ -10,7 +10,7 @@
 typedef enum { DUET_LEFT, DUET_RIGHT, DUET_BOTTOM, DUET_TOP, DUET_SIDES } duet_side_name;
 extern const char *const duet_side_names[DUET_SIDES];
 
-typedef enum { DUET_SINGLE, DUET_DOUBLE } duet_precision;
+typedef enum { DUET_SINGLE, DUET_DOUBLE, DUET_CHOSEN_PRECISION } duet_precision;
 typedef enum { DUET_TRT, DUET_BGK, DUET_REGULARIZED } duet_collision;
 typedef enum { DUET_MIRROR_NONE, DUET_MIRROR_X, DUET_MIRROR_Y, DUET_MIRROR_XY } duet_mirror;
 

@@ -17,7 +17,9 @@ const duet_key duet_leading_keys[] = {
      .giving_matters = true},
     {"lattice.dt", &duet_type_number, NULL, POSITIVE, "s",
      "Time step: 1 in lattice units; in SI, chosen for accuracy and stability if left out", CASE(lattice.dt)},
-    {"lattice.precision", &duet_type_word, "single", "single, double", "", "Floating-point precision",
+    {"lattice.precision", &duet_type_word, "auto", "single, double, auto", "",
+     "Floating-point precision; auto is single, unless that would round a slow reaction, transfer or decay "
+     "away",
      CASE(lattice.precision)},
 
     {"geometry", &duet_type_group, "{}", ANY, "",

@@ -31,6 +31,8 @@ static duet_status check_lattice(const duet_reader *reader) {
                                dt->meaning);
         dt->is_default = true;
     }
+    /* A result goes on in the precision of its checkpoint, so single and auto are one case. */
+    if (spec->lattice.precision == DUET_SINGLE) given(reader, "lattice.precision")->is_default = true;
     const duet_node *crop = given(reader, "geometry.crop");
     if (crop && !(spec->geometry.crop[2] && spec->geometry.crop[3]))
         return duet_refuse(reader, crop, "%s keeps no pixels; write [x, y, width, height]", crop->meaning);

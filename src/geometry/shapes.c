@@ -64,21 +64,32 @@ static void warn_of_unseen(const duet_shape *first, size_t count, const duet_geo
         (double)geometry->ny * geometry->dx, geometry->dx);
 }
 
+static duet_status draw_shapes(const duet_case *spec, duet_geometry *geometry, bool *is_seen,
+                               duet_error *err) {
+    for (size_t shape = 0; shape < spec->geometry.shape_count; shape++) {
+        DUET_TRY(duet_outline_trace(spec, shape, geometry, err));
+        DUET_TRY(duet_outline_fill(&geometry->shape_index->outlines[shape], geometry, &is_seen[shape], err));
+    }
+    DUET_TRY(bin_pieces(geometry, err));
+    return duet_close_thin_plates(geometry, is_seen, err);
+}
+
 duet_status duet_shapes_add(const duet_case *spec, duet_geometry *geometry, duet_notes *notes,
                             duet_error *err) {
     duet_shape_index *index = geometry->shape_index = duet_allocate(1, sizeof *index, "the shapes", err);
     if (!index) return DUET_E_MEMORY;
     index->outlines = duet_allocate(spec->geometry.shape_count, sizeof *index->outlines, "the shapes", err);
     if (!index->outlines) return DUET_E_MEMORY;
+    bool *is_seen = duet_allocate(spec->geometry.shape_count, sizeof *is_seen, "the shapes", err);
+    if (!is_seen) return DUET_E_MEMORY;
+    const duet_status status = draw_shapes(spec, geometry, is_seen, err);
     size_t unseen = 0, first_unseen = 0;
-    for (size_t shape = 0; shape < spec->geometry.shape_count; shape++) {
-        bool covers_a_cell = false;
-        DUET_TRY(duet_outline_trace(spec, shape, geometry, err));
-        DUET_TRY(duet_outline_fill(&index->outlines[shape], geometry, &covers_a_cell, err));
-        if (!covers_a_cell && unseen++ == 0) first_unseen = shape;
-    }
-    if (unseen > 0) warn_of_unseen(&spec->geometry.shapes[first_unseen], unseen, geometry, notes);
-    return bin_pieces(geometry, err);
+    for (size_t shape = 0; shape < spec->geometry.shape_count; shape++)
+        if (!is_seen[shape] && unseen++ == 0) first_unseen = shape;
+    if (status == DUET_OK && unseen > 0)
+        warn_of_unseen(&spec->geometry.shapes[first_unseen], unseen, geometry, notes);
+    free(is_seen);
+    return status;
 }
 
 void duet_shapes_free(duet_shape_index *index) {

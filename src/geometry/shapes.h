@@ -39,6 +39,8 @@ void duet_shapes_free(duet_shape_index *index);
 duet_status duet_outline_trace(const duet_case *spec, size_t shape, duet_geometry *geometry, duet_error *err);
 duet_status duet_outline_fill(const duet_outline *outline, duet_geometry *geometry, bool *covers_a_cell,
                               duet_error *err);
+/* Marks the shapes that gain a cell as seen. */
+duet_status duet_close_thin_plates(duet_geometry *geometry, bool *is_seen, duet_error *err);
 
 /* Where a piece cuts the horizontal line at y, and how the winding number changes there from left to right.
  */

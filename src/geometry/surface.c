@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* Surfaces meet in a corner if the cosine between their normals is under this. */
+/* A surface has a corner if the cosine between its normals is under this. */
 static const double CORNER_COSINE = 0.85;
 
 duet_wall_link duet_next_face(const duet_geometry *geometry, duet_wall_link face, int way) {
@@ -90,16 +90,18 @@ static void way_to_surface(const duet_crossing *crossing, const double from_cros
 }
 
 /* Where the two tangents meet, if that is near. */
-static void find_corner(const duet_crossing *crossings, double from_crossings[2][2], double way[2]) {
+static bool find_corner(const duet_crossing *crossings, double from_crossings[2][2], double way[2]) {
     const double *a = crossings[0].normal, *b = crossings[1].normal, determinant = a[0] * b[1] - a[1] * b[0];
-    if (a[0] * b[0] + a[1] * b[1] > CORNER_COSINE || fabs(determinant) < 1e-3) return;
+    const bool is_one_body = crossings[0].shape == crossings[1].shape;
+    if ((is_one_body && a[0] * b[0] + a[1] * b[1] > CORNER_COSINE) || fabs(determinant) < 1e-3) return false;
     const double first = a[0] * from_crossings[0][0] + a[1] * from_crossings[0][1],
                  second = b[0] * from_crossings[1][0] + b[1] * from_crossings[1][1];
     const double x = (second * a[1] - first * b[1]) / determinant,
                  y = (first * b[0] - second * a[0]) / determinant;
-    if (x * x + y * y > 2) return;
+    if (x * x + y * y > (is_one_body ? 2 : 9)) return false;
     way[0] = x;
     way[1] = y;
+    return true;
 }
 
 static duet_junction junction_of(const duet_geometry *geometry, duet_wall_link face, duet_crossing crossing,
@@ -116,7 +118,7 @@ static duet_junction junction_of(const duet_geometry *geometry, duet_wall_link f
     }
     double mean[2] = {(ways[0][0] + ways[1][0]) / 2, (ways[0][1] + ways[1][1]) / 2};
     const bool is_one_circle = crossing.shape == junction.crossings[1].shape && crossing.curvature != 0;
-    if (!is_one_circle) find_corner(junction.crossings, from_crossings, mean);
+    junction.is_corner = !is_one_circle && find_corner(junction.crossings, from_crossings, mean);
     for (int axis = 0; axis < 2; axis++) junction.on_surface[axis] = junction.vertex[axis] + mean[axis];
     return junction;
 }

@@ -31,6 +31,7 @@ void duet_place_beside(const duet_geometry *geometry, duet_wall_link link, const
 typedef struct {
     double vertex[2];
     double on_surface[2]; /* the point that the vertex stands for */
+    bool is_corner;       /* there */
     duet_crossing crossings[2];
 } duet_junction;
 

@@ -113,6 +113,18 @@ static const duet_condition *condition_at(const draft *d, int side, size_t cell)
     return closed ? &SEALED_WALL : &segment->condition;
 }
 
+/* The cells at a segment's ends make up its true length. */
+static double length_of_edge(const draft *d, int side) {
+    const int along = !duet_side_axis(side);
+    const size_t index = (size_t)d->cell[along], count = duet_cells_along(d->geometry, along);
+    const duet_segment *segment = duet_segment_at(d->setting->problem->spec, side, index);
+    if (!segment) return 1;
+    const double from = fmax(segment->from / d->geometry->dx, 0) - (double)index,
+                 to = fmin(segment->to / d->geometry->dx, (double)count) - (double)index;
+    const double length = (to <= 1.5 ? to : 1) - (from > -0.5 ? from : 0);
+    return fabs(length - 1) < 1e-9 ? 1 : length;
+}
+
 static void open_to(const draft *d, int side) {
     d->rule->side = side;
     d->rule->passes_fluid = true;
@@ -159,7 +171,7 @@ static duet_status through_side(const draft *d, int side) {
         link->neighbour_share = duet_share_of_sum(d->setting, next) / 2;
         DUET_TRY(add_sliding(d, condition, !axis));
     }
-    return add_scalar(d, condition, duet_is_axis(link->direction));
+    return add_scalar(d, condition, duet_is_axis(link->direction) ? length_of_edge(d, side) : 0);
 }
 
 static duet_status through_corner(const draft *d, const int sides[2]) {

@@ -24,22 +24,37 @@ static duet_load *load_on(load_list *list, size_t shape) {
     return load;
 }
 
-/* The force acts half-way along the list's link, which is at or beside the face. */
-static void push_face(load_list *list, duet_wall_link face, double share_x, double share_y) {
+/* The force acts at an offset from the centre of the face's cell. */
+static void push(load_list *list, duet_wall_link face, const duet_crossing *wall, const double offset[2],
+                 double x, double y) {
     const duet_geometry *geometry = &list->problem->geometry;
-    const duet_wall_link link = list->link;
-    const duet_crossing wall = duet_wall_crossing(geometry, face);
-    const duet_shape *shape = named_shape(list->problem, wall.shape);
+    const duet_shape *shape = named_shape(list->problem, wall->shape);
     if (!shape) return;
-    const double offset[2] = {(double)(link.x - face.x) + 0.5 * link.ex,
-                              (double)(link.y - face.y) + 0.5 * link.ey};
-    const double x = share_x * link.ex, y = share_y * link.ey;
-    double at[2], *parts = load_on(list, wall.shape)->parts;
-    duet_place_beside(geometry, face, &wall, offset, at);
+    double at[2], *parts = load_on(list, wall->shape)->parts;
+    duet_place_beside(geometry, face, wall, offset, at);
     parts[0] += x;
     parts[1] += y;
     parts[DUET_TORQUE] +=
         ((at[0] - shape->centroid[0]) * y - (at[1] - shape->centroid[1]) * x) / geometry->dx;
+}
+
+/* Half-way along the list's link, which is at or beside the face. */
+static void push_face(load_list *list, duet_wall_link face, double share_x, double share_y) {
+    const duet_wall_link link = list->link;
+    const duet_crossing wall = duet_wall_crossing(&list->problem->geometry, face);
+    const double offset[2] = {(double)(link.x - face.x) + 0.5 * link.ex,
+                              (double)(link.y - face.y) + 0.5 * link.ey};
+    push(list, face, &wall, offset, share_x * link.ex, share_y * link.ey);
+}
+
+/* Where a body meets another or a side, the pressure also acts between the staircase's end and the true one.
+ * A link along an axis has two thirds of it. */
+static void push_end(load_list *list, int way) {
+    const duet_junction end = duet_junction_after(&list->problem->geometry, list->link, way);
+    if (!end.is_corner || end.crossings[0].shape == end.crossings[1].shape) return;
+    const double gap[2] = {end.on_surface[0] - end.vertex[0], end.on_surface[1] - end.vertex[1]};
+    const double middle[2] = {end.vertex[0] + gap[0] / 2, end.vertex[1] + gap[1] / 2};
+    push(list, list->link, &end.crossings[0], middle, 1.5 * way * gap[1], -1.5 * way * gap[0]);
 }
 
 /* A diagonal link meets the staircase between two faces. Each takes the part that is normal to it, so that a
@@ -65,10 +80,12 @@ static void push_vertex(load_list *list) {
 int duet_loads_of(const duet_link_setting *setting, duet_link_place place, duet_load *loads) {
     load_list list = {setting->problem, duet_way_to_wall(place), loads, 0};
     if (setting->problem->physics.omits_forces || setting->problem->spec->geometry.shape_count == 0) return 0;
-    if (duet_is_axis(place.direction))
+    if (duet_is_axis(place.direction)) {
         push_face(&list, list.link, 1, 1);
-    else
+        for (int way = -1; way <= 1; way += 2) push_end(&list, way);
+    } else {
         push_vertex(&list);
+    }
     const size_t own = duet_wall_crossing(&setting->problem->geometry, list.link).shape;
     if (named_shape(setting->problem, own)) load_on(&list, own);
     return list.count;

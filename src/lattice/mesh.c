@@ -145,7 +145,7 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         .walls_react = steps_g && physics->solids_react,
         .nx = nx,
         .ny = ny,
-        .value_size = spec->lattice.precision == DUET_SINGLE ? sizeof(float) : sizeof(double),
+        .value_size = duet_is_single(problem) ? sizeof(float) : sizeof(double),
         .periodic = {spec->sides[DUET_LEFT].periodic, spec->sides[DUET_BOTTOM].periodic},
         .watches_change = stage->is_preliminary || spec->run.steady > 0,
         .channel_count = 1,

@@ -24,7 +24,8 @@ typedef struct {
     double mean_pressure, mean_scalar;     /* at the start */
     double porosity;                       /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
-    bool scalar_is_bounded;                /* nothing but its initial and boundary values feeds it */
+    double slowest_transfer; /* the least speed above 0 of a reaction or a transfer at a wall, or infinity */
+    bool scalar_is_bounded;  /* nothing but its initial and boundary values feeds it */
     bool has_moving_wall, has_moving_shape, has_permeable_shape;
 } duet_survey;
 
@@ -37,6 +38,7 @@ typedef struct duet_scales {
     double inertia;  /* by how much the lattice fluid is heavier than the real one; 1 outside Darcy flow */
     double dt_ratio; /* by how much dt is longer than it would be without run.accelerate */
     double shortcut_interval; /* in steps, or 0 */
+    duet_precision precision; /* where the case leaves it open */
     bool corrects;            /* the shortcuts include corrections of the pressure */
 } duet_scales;
 
@@ -70,6 +72,11 @@ const double *duet_findings_of(const duet_problem *problem, const duet_stage *st
 
 /* If not, the pressure starts at its offset, which spares the fluid a shock from its sides. */
 bool duet_has_initial_pressure(const duet_problem *problem);
+
+static inline bool duet_is_single(const duet_problem *problem) {
+    const duet_precision given = problem->spec->lattice.precision;
+    return (given == DUET_CHOSEN_PRECISION ? problem->scales.precision : given) == DUET_SINGLE;
+}
 
 /* Fluid 0 is that of the `flow` group. The viscosity is kinematic. */
 static inline double duet_fluid_density(const duet_problem *problem, int fluid) {

@@ -60,6 +60,8 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
             DUET_TRY(scan_signal(problem, &condition->velocity[axis], at, &velocity[axis], NULL, err));
         impose_speed(survey, velocity, condition->velocity[0].where);
     }
+    const double transfer = duet_value_at(&condition->transfer, at[0], at[1], 0);
+    if (transfer > 0) survey->slowest_transfer = fmin(survey->slowest_transfer, transfer);
     if (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_REACTION)
         return DUET_OK;
     if (condition->scalar_kind != DUET_SCALAR_SUPPLY)
@@ -168,7 +170,8 @@ static duet_status scan_solids(duet_problem *problem, duet_error *err) {
         duet_allocate(problem->spec->geometry.shape_count, sizeof(bool), "the shapes", err);
     if (!problem->permeable_shapes) return DUET_E_MEMORY;
     DUET_TRY(scan_shapes(problem, err));
-    const bool is_uniform = on_image->scalar.kind != DUET_VALUE_EXPRESSION;
+    const bool is_uniform =
+        on_image->scalar.kind != DUET_VALUE_EXPRESSION && on_image->transfer.kind != DUET_VALUE_EXPRESSION;
     if (is_uniform)
         DUET_TRY(scan_condition(problem, on_image, (const double[]){0, 0}, (duet_range[2]){0}, err));
     const int scanned = (is_uniform ? 0 : DUET_CELL_IMAGE_SOLID) |
@@ -208,8 +211,10 @@ static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
 
 duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
-    *survey = (duet_survey){
-        .first_pressures = duet_empty_range(), .porosity = problem->geometry.porosity, .porosities = {1, 1}};
+    *survey = (duet_survey){.first_pressures = duet_empty_range(),
+                            .porosity = problem->geometry.porosity,
+                            .porosities = {1, 1},
+                            .slowest_transfer = INFINITY};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
     DUET_TRY(scan_initial_flow(problem, err));
     DUET_EACH_MODEL (model, &problem->physics)

@@ -248,6 +248,7 @@ duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *sc
     scales->dt_ratio = list->values[0];
     scales->shortcut_interval = list->values[1];
     scales->corrects = list->values[2] != 0;
+    scales->precision = checkpoint->grid.value_size == sizeof(float) ? DUET_SINGLE : DUET_DOUBLE;
     return DUET_OK;
 }
 

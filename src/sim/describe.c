@@ -8,7 +8,7 @@ static void describe_cells(const duet_problem *problem, duet_text *text) {
     if (spec->si)
         duet_text_add(text, " of %g m, %g x %g m", geometry->dx, (double)geometry->nx * geometry->dx,
                       (double)geometry->ny * geometry->dx);
-    duet_text_add(text, ", %s precision\n", spec->lattice.precision == DUET_SINGLE ? "single" : "double");
+    duet_text_add(text, ", %s precision\n", duet_is_single(problem) ? "single" : "double");
     duet_text_add(text, DUET_LABEL "%.4f, in %zu region%s; %s\n", "porosity", problem->survey.porosity,
                   problem->regions.count, problem->regions.count == 1 ? "" : "s",
                   percolates[0] ? (percolates[1] ? "percolates along x and y" : "percolates along x only")

@@ -40,7 +40,7 @@ static duet_status check_size(const duet_problem *problem, const duet_engine *en
                      "%s: a %zu x %zu lattice needs %s of %s memory, and %s is free. Use fewer cells%s.",
                      where, nx, ny, duet_byte_count((double)needed).text,
                      duet_engine_is_cpu(engine) ? "main" : "GPU", duet_byte_count((double)available).text,
-                     spec->lattice.precision == DUET_DOUBLE ? ", or single precision" : "");
+                     duet_is_single(problem) ? "" : ", or single precision");
 }
 
 typedef struct {
@@ -99,6 +99,8 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(duet_check_outlets(problem, notes, err));
     drop_needless_stages(problem);
     problem->scales = resumed ? *resumed : duet_choose_scales(problem);
+    if (problem->scales.precision == DUET_DOUBLE)
+        DUET_TRY(check_size(problem, engine, problem->geometry.nx, problem->geometry.ny, err));
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->check) DUET_TRY(model->check(problem, notes, err));
     return DUET_OK;

@@ -158,8 +158,8 @@ void duet_explain_unsteadiness(const duet_simulation *simulation, duet_error *er
         duet_error_set(
             err, "rounding stalls this case about %.1g from its steady state, so %g is out of reach. %s.",
             verdict.distance, tolerance,
-            spec->lattice.precision == DUET_SINGLE ? "Set lattice.precision = \"double\" to get nearer"
-                                                   : "Raise run.steady");
+            duet_is_single(simulation->problem) ? "Set lattice.precision = \"double\" to get nearer"
+                                                : "Raise run.steady");
     else if (verdict.state == DUET_STEADY_NOT_CONVERGING)
         duet_error_set(err,
                        "after %llu steps the changes have stopped shrinking: the %s has no steady state, or "

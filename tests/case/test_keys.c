@@ -16,7 +16,8 @@ static void assert_same_bytes(const void *found, const void *expected, size_t si
 START_TEST(defaults_are_filled_in) {
     duet_case *spec = parse(BASE);
     ck_assert(!spec->si && !duet_case_uses(spec, "scalar") && !duet_case_uses(spec, "medium"));
-    ck_assert(spec->lattice.dx == 1 && spec->lattice.dt == 0 && spec->lattice.precision == DUET_SINGLE);
+    ck_assert(spec->lattice.dx == 1 && spec->lattice.dt == 0 &&
+              spec->lattice.precision == DUET_CHOSEN_PRECISION);
     ck_assert(spec->geometry.refine == 1 && !spec->geometry.image && !spec->geometry.shape_count);
     ck_assert(spec->flow.density == 1 && spec->flow.magic == 0.1875 && spec->flow.collision == DUET_TRT);
     ck_assert(duet_scalar_of(spec)->retardation == 1 && duet_scalar_of(spec)->magic == 0.25);

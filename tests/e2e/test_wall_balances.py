@@ -179,3 +179,33 @@ def test_tilted_slit_passes_poiseuilles_flow(duet, rise):
     }
     final = duet.run(case | CONVERGED | {"run.steady": 1e-5}).final
     assert_close(final["mean_ux"] * ny, 1e-7 * 10**3 / (12 * 0.1), rel=0.02)
+
+
+def test_pressure_presses_a_low_bump_over_its_true_base(duet, side):
+    strip = Strip(side, 12, 40)
+    bump = {"name": "bump", "polygon": [strip.point(*corner) for corner in ((-1, 10), (-1, 30), (5, 22))]}
+    case = strip.case("wall", {"pressure": 7}) | {
+        "geometry.shapes": [bump],
+        "flow.viscosity": 0.1,
+        "run.steps": 5,
+    }
+    final = duet.run(case | DOUBLE).final
+    assert_close(strip.sign * final[f"bump.force_{strip.along}"], -7 * 20 * 5 / 6, rel=1e-9)
+
+
+@pytest.mark.parametrize(("thickness", "lean"), [(0.6, 9), (0.05, 3), (0.3, 0)])
+def test_plate_that_is_thinner_than_a_cell_is_tight(duet, side, thickness, lean):
+    strip = Strip(side, 40, 20)
+    corners = (15.1, -1), (15.1 + thickness, -1), (15.1 + thickness + lean, 21), (15.1 + lean, 21)
+    plate = {"name": "plate", "polygon": [strip.point(*corner) for corner in corners]}
+    case = strip.case({"pressure": 1e-4}, {"pressure": 0}, "wall") | {"geometry.shapes": [plate]}
+    final = duet.run(case | DOUBLE | {"flow.viscosity": 0.3, "run.steps": 6000}).final
+    assert final[f"{strip.far}.flow_rate"] == 0
+    assert_close(strip.sign * final[f"plate.force_{strip.along}"], 20e-4, rel=1e-3)
+
+
+def test_each_line_of_cells_carries_the_whole_flow(duet, side):
+    strip = Strip(side, 60, 20)
+    pillars = [{"circle": [*strip.point(20 * i, 10.3 * (i % 2)), 6.1]} for i in (1, 2)]
+    case = strip.case({"velocity": strip.vector(1e-3)}, {"pressure": 0}) | {"geometry.shapes": pillars}
+    assert_close(strip.speed_along(duet.run(case | CONVERGED)).sum(0), 20e-3, rel=1e-6)

@@ -222,3 +222,44 @@ def test_shape_with_a_rate_of_its_own_ignores_the_fields(duet):
 def test_bad_condition_is_refused(duet, keys, message):
     case = {"lattice.size": [8, 8], "flow.viscosity": 0.1, "scalar.diffusivity": 0.1, "run.steps": 1}
     assert message in duet.refuse(case | keys)
+
+
+def test_segment_of_a_side_has_its_true_length(duet, side):
+    strip = Strip(side, 6, 20)
+    case = strip.case([{"from": 10.3, "to": 13.7, "scalar_supply": 1e-3}], "wall") | {"flow.viscosity": 0.1}
+    final = duet.run(case | {"scalar.diffusivity": 0.1, "run.steps": 5}).final
+    assert_close(-final[f"{strip.near}.scalar_flux"], 3.4e-3, rel=1e-5)
+
+
+@pytest.mark.parametrize("rate", [1e-9, 1e-7, 2e-6, 1e-5])
+@pytest.mark.parametrize("wall", ["shape", "side"])
+def test_slow_reaction_is_not_rounded_away(duet, wall, rate):
+    """A mineral in water, with the precision left to Duet."""
+    grain = {"geometry.shapes": [{"circle": [12.2 * DX, 11.7 * DX, 7 * DX], "wall_reaction": rate}]}
+    case = WATER | {
+        "lattice.size": [24, 24],
+        "scalar.diffusivity": 1e-9,
+        "scalar.initial": 1,
+        "run.time": 0.05,
+    }
+    series = duet.run(
+        case | (grain if wall == "shape" else {"boundaries.bottom": {"wall_reaction": rate}})
+    ).series
+    uptake = rate * DX * (14 * np.pi if wall == "shape" else 24)
+    assert_close(series["wall_uptake"][1:], uptake, rel=0.08)
+    lost = series["scalar_total"][0] - series["scalar_total"][-1]
+    assert_close(lost, series["wall_uptake"][1:].mean() * series["time"][-1], rel=0.01)
+
+
+def test_chosen_precision_holds_across_a_resume(duet):
+    case = {
+        "lattice.size": [8, 8],
+        "flow.viscosity": 0.1,
+        "scalar": {"diffusivity": 0.1, "initial": 1, "decay": 1e-9},
+    }
+    duet.run(case | {"run.steps": 100})
+    result = duet.run(case | {"run.steps": 300})
+    assert "resuming" in result.stderr
+    assert_close(1 - result.last("scalar"), 300e-9, rel=1e-4)
+    single = duet.run(case | {"run.steps": 1, "lattice.precision": "single"}, output="single")
+    assert single.read("scalar").dtype == np.float32

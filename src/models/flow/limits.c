@@ -112,8 +112,7 @@ duet_status duet_flow_check(const duet_problem *problem, duet_notes *notes, duet
             "speeds below %g. %s.",
             duet_case_where(spec, "flow.acceleration"), kick, REFUSED_SPEED,
             duet_slower(problem, sqrt(kick / 1e-4)).text);
-    if (viscosity < LEAST_SINGLE_VISCOSITY && spec->lattice.precision == DUET_SINGLE &&
-        !problem->physics.has_subgrid_pores)
+    if (viscosity < LEAST_SINGLE_VISCOSITY && duet_is_single(problem) && !problem->physics.has_subgrid_pores)
         return duet_fail(
             err, DUET_E_INPUT,
             "%s: the viscosity is %.2g in lattice units, which single precision cannot tell from 0. "

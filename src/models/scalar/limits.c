@@ -93,7 +93,7 @@ static void watch_budget(const duet_watch *watch) {
     const bool conserved = scalar->decay == 0 && duet_value_is_zero(&scalar->source) &&
                            !problem->physics.solids_exchange && !problem->survey.has_permeable_shape;
     const double drift = fabs(watch->row->scalar_account - memory->mark) / watch->row->scalar_turnover;
-    if (watch->is_last && conserved && spec->lattice.precision == DUET_SINGLE && drift > 1e-3 &&
+    if (watch->is_last && conserved && duet_is_single(problem) && drift > 1e-3 &&
         duet_first_warning(&memory->warned, WARNED_OF_BUDGET))
         duet_note(watch->notes, DUET_WARNING,
                   "rounding has put the scalar's budget off by %.2g%%: slow pores change by less in a step "

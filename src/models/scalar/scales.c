@@ -10,18 +10,19 @@
 /* Targets in lattice units. */
 static const double TARGET_DENSITY_SPREAD = 0.01, MAX_DECAY = 0.02;
 
+/* The share of a cell's scalar that a step must take, for rounding to leave that within 1%. */
+static const double LEAST_SINGLE_LOSS = 6e-6;
+
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
-static duet_status check_field(const duet_problem *problem, const duet_value *field, double least,
-                               duet_error *err) {
+static duet_status range_of(const duet_problem *problem, const duet_value *field, duet_range *range,
+                            duet_error *err) {
     duet_cells cells;
     const duet_status status = duet_cells_of(problem, field, &cells, err);
-    const double lowest = status == DUET_OK ? duet_cells_range(&problem->geometry, cells, NULL).low : least;
+    if (status == DUET_OK) *range = duet_cells_range(&problem->geometry, cells, NULL);
     free(cells.values);
-    return lowest >= least ? status
-                           : duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be at least %g.",
-                                       field->where, lowest, least);
+    return status;
 }
 
 duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
@@ -31,8 +32,14 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
                                 &survey->mean_scalar, err));
     survey->first_scalars = survey->scalars;
     survey->scalar_is_bounded = duet_value_is_zero(&scalar->source);
-    DUET_TRY(check_field(problem, &scalar->source, -INFINITY, err));
-    return check_field(problem, &scalar->wall_reaction, 0, err);
+    duet_range sources, rates; /* the first only to refuse one that is undefined */
+    DUET_TRY(range_of(problem, &scalar->source, &sources, err));
+    DUET_TRY(range_of(problem, &scalar->wall_reaction, &rates, err));
+    if (rates.low < 0)
+        return duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be at least 0.",
+                         scalar->wall_reaction.where, rates.low);
+    if (rates.high > 0) survey->slowest_transfer = rates.high;
+    return DUET_OK;
 }
 
 static bool is_lost(const duet_problem *problem) {
@@ -90,6 +97,14 @@ double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_
     return duet_round_dt_down(fmin(advective, scalar_dt_limit(problem, max_speed, weight)));
 }
 
+static bool is_too_slow_for_single(const duet_problem *problem, double flow_dt) {
+    const duet_stage *stage = duet_last_stage(&problem->physics);
+    const double decay = duet_scalar_of(problem->spec)->decay,
+                 dt = stage->expected_dt ? stage->expected_dt(problem) : flow_dt;
+    return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
+           LEAST_SINGLE_LOSS;
+}
+
 /* From values at the start alone, so that the length of the run cannot change its bits. */
 void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
@@ -97,6 +112,7 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
     if (!is_lost(problem))
         scales->scalar_offset =
             problem->physics.is_buoyant ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
+    if (is_too_slow_for_single(problem, scales->dt)) scales->precision = DUET_DOUBLE;
     const bool has_one = problem->start.is_rebuilt && !isnan(problem->start.scalar_reference);
     scales->scalar_reference = duet_case_has(problem->spec, "scalar.reference") ? scalar->reference
                                : has_one ? problem->start.scalar_reference
