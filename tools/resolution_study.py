@@ -10,7 +10,7 @@ import duetlbm
 CONFIG = Path(__file__).parents[1] / "config"
 OUTPUT = Path("out/resolution")
 SOLID_FRACTION, DRAG, SPACING = 0.5, 532.55, 1e-4  # the drag is from data/reference/cylinder_array.csv
-OFFSETS, SAMPLES = 30, 16
+OFFSETS, SAMPLES = 100, 16
 
 
 def print_row(*cells: object) -> None:

@@ -68,13 +68,14 @@ duet_relaxation_times duet_flow_times(const duet_problem *problem) {
     return (duet_relaxation_times){0.5 + even, 0.5 + odd};
 }
 
-/* The links that a wall cuts pass no fluid, so a cell beside it has a velocity at its centre and a slightly
- * different flow rate. Recording the second makes a line of cells add up to what crosses it. The diagonals
- * then give some of the wall's force to the axes, as much as makes the two agree along a flat wall: that
- * follows from the steady recurrences of d'Humieres & Ginzburg, and would grow too large with a smaller magic
- * parameter.
+/* The links that a wall cuts pass no fluid, which makes a tilted wall slightly rough. So the diagonals give
+ * some of its force to the axes, as much as leaves a mean slip of under 0.002 cells in a uniform shear. That
+ * share goes as one over the magic parameter, and would grow too large with a small one.
  *
- * A moving shape drags fluid behind the staircase, so no line adds up, and the first is recorded. */
+ * A cell beside a wall also has a flow rate that differs a little from the velocity at its centre. Recording
+ * the first makes a line of cells add up to what crosses it.
+ *
+ * A moving shape needs neither: the fluid that it drags does pass behind its staircase. */
 static void set_wall_coefficients(const duet_problem *problem, duet_relaxation_times times,
                                   double *coefficient) {
     const double even = 1 / times.even, odd = 1 / times.odd,
@@ -82,7 +83,7 @@ static void set_wall_coefficients(const duet_problem *problem, duet_relaxation_t
     coefficient[DUET_WALL_MOMENTUM] = even / 2 - 1;
     coefficient[DUET_WALL_DIAGONALS] = (even + odd - 2) / 4;
     if (problem->survey.has_moving_shape) return;
-    coefficient[DUET_WALL_DIAGONALS] += (2 - odd) * (2 - even) / (96 * magic);
+    coefficient[DUET_WALL_DIAGONALS] += (2 - odd) * (2 - even) / (192 * magic);
     coefficient[DUET_WALL_FLOW_RATE] = even / 2;
 }
 
