@@ -47,7 +47,7 @@ def cylinder_array() -> None:
     print_row(
         "Pixels across the gap", "Shape", "Grey", "Black and white", "The same, `refine = 3`", "Square pixels"
     )
-    for cells in (15, 20, 35, 60):
+    for cells in (15, 20, 35):
         centres = 0.5 + (np.random.default_rng(cells).random((OFFSETS, 2)) - 0.5) / cells
         errors = np.array([errors_at(cells, x, y) for x, y in centres])
         gap = cells * (1 - 2 * np.sqrt(SOLID_FRACTION / np.pi))

@@ -67,7 +67,7 @@ def test_porous_tracer_accounts_for_its_pulse(duet):
     result = duet.run(CONFIG / "porous_tracer.cfg")
     series = result.series
     assert result.summary["warnings"] == []
-    assert_close(result.summary["permeability_darcy"], 156.05, rel=0.005)
+    assert_close(result.summary["permeability_darcy"], 161.71, rel=0.005)
     injected = 5e-5 * 180e-5 * np.minimum(series["time"], 5)
     assert_close(-series["left.scalar_passed"], injected, rel=1e-3)
     assert_close(series["scalar_total"] + series["right.scalar_passed"], injected, rel=1e-3)

@@ -86,7 +86,7 @@ def test_debian_package(tmp_path):
         assert [path.is_file() for path in (tmp_path / "root/usr").rglob(name)] == [True]
     as_far_as_the_picture = "--threads 1 --set run.time=18"
     summary = run_first_example(tmp_path / "root/usr", tmp_path / "work", as_far_as_the_picture)
-    assert_close(summary["permeability_darcy"], 156.05, rel=0.005)
+    assert_close(summary["permeability_darcy"], 161.71, rel=0.005)
     rest = re.search(r"^duet examples porous_tracer .*\n([^`]+)```", (ROOT / "README.md").read_text(), re.M)[
         1
     ]

@@ -10,9 +10,9 @@ START_TEST(tiles_agree_with_the_cpu) {
 }
 END_TEST
 
-/* Just large enough for the march kernel to take the plain tiles. The deep ones take 3 and 7 steps. */
+/* Just large enough for the march kernel to take the plain tiles. The deep ones take 3, 6 and 7 steps. */
 START_TEST(marching_agrees_with_the_cpu) {
-    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(3), gpu_at_depth(7)};
+    const duet_engine engines[] = {gpu_at_depth(0), gpu_at_depth(3), gpu_at_depth(6), gpu_at_depth(7)};
     write_grains((trial_size){613, 437});
     assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", engines, DUET_COUNT(engines));
 }
