@@ -17,9 +17,6 @@ enum {
     DUET_HALF_FORCE_Y,
     DUET_HALF_BUOYANCY_X,
     DUET_HALF_BUOYANCY_Y,
-    DUET_WALL_MOMENTUM, /* even omega / 2 - 1 */
-    DUET_WALL_DIAGONALS,
-    DUET_WALL_FLOW_RATE, /* the share of the velocity that a wall holds back which is recorded all the same */
 
     /* A scalar. */
     DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN,
@@ -33,9 +30,14 @@ enum {
     DUET_LONGITUDINAL,
     DUET_TRANSVERSE,
 
-    /* The rest belong to the kind of flow, whose own header numbers them from here. */
+    /* Twelve belong to the kind of flow, whose own header numbers them from here. */
     DUET_FIRST_OWN_COEFFICIENT,
-    DUET_COEFFICIENT_COUNT = DUET_FIRST_OWN_COEFFICIENT + 12,
+
+    /* Curved walls. */
+    DUET_WALL_MOMENTUM = DUET_FIRST_OWN_COEFFICIENT + 12, /* even omega / 2 - 1 */
+    DUET_WALL_DIAGONALS,
+    DUET_WALL_FLOW_RATE, /* the share of the velocity that a wall holds back which is recorded all the same */
+    DUET_COEFFICIENT_COUNT,
 
     DUET_TRT_COEFFICIENTS = DUET_HALF_FORCE_X /* so many follow from the flow's two relaxation times */
 };

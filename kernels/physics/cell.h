@@ -95,7 +95,9 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     flow->ux += flow->half_force_x;
     flow->uy += flow->half_force_y;
     if (duet_has_closures(variant)) duet_apply_drag(numbers->half_drag, flow);
-    duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0)}, {flow->half_force_y, duet_splat(0)}};
+    const bool curved = duet_wall_kinds(variant) & DUET_CURVED_WALLS;
+    duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0), curved},
+                                 {flow->half_force_y, duet_splat(0), curved}};
     if (wall->kinds & DUET_CURVED_WALLS) {
         duet_add_wall_force(coefficient, wall, state->wall.stress, 0, &source[0]);
         duet_add_wall_force(coefficient, wall, state->wall.stress, 1, &source[1]);

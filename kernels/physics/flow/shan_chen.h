@@ -102,8 +102,8 @@ DUET_KERNEL_INLINE void duet_collide_mixture(const duet_vec *coefficient, duet_m
                                        mixture->half_force[fluid][0], mixture->half_force[fluid][1]};
         duet_even_odd after;
         duet_relax_flow_even(mixed, &pairs[fluid], &share, mixture->ux, mixture->uy, after.even);
-        const duet_odd_source source[2] = {{share.half_force_x, duet_splat(0)},
-                                           {share.half_force_y, duet_splat(0)}};
+        const duet_odd_source source[2] = {{share.half_force_x, duet_splat(0), false},
+                                           {share.half_force_y, duet_splat(0), false}};
         duet_relax_flow_odd(mixed, &pairs[fluid], &share, source, after.odd);
         /* The momentum that the fluids trade. */
         after.odd[0] = duet_fma(half_odd, share.ux - own[fluid][0], after.odd[0]);

@@ -57,23 +57,26 @@ DUET_KERNEL_INLINE void duet_relax_flow_even(const duet_vec *coefficient, const 
  * share. */
 typedef struct {
     duet_vec half_momentum, on_diagonals;
+    bool has_diagonals; /* a constant of the variant, so that the others multiply without adding 0 */
 } duet_odd_source;
 
 DUET_KERNEL_INLINE duet_vec duet_relax_diagonals(const duet_vec *coefficient, duet_vec momentum, duet_vec u,
-                                                 duet_vec half_force, duet_vec more) {
-    return duet_fma(
-        coefficient[DUET_QUARTER_ONE_MINUS_OMEGA_ODD], momentum,
-        duet_fma(coefficient[DUET_DIAGONAL_ODD], u, duet_fma(coefficient[DUET_FORCE_ODD], half_force, more)));
+                                                 duet_vec half_force, const duet_odd_source *source) {
+    const duet_vec forced = source->has_diagonals
+                                ? duet_fma(coefficient[DUET_FORCE_ODD], half_force, source->on_diagonals)
+                                : coefficient[DUET_FORCE_ODD] * half_force;
+    return duet_fma(coefficient[DUET_QUARTER_ONE_MINUS_OMEGA_ODD], momentum,
+                    duet_fma(coefficient[DUET_DIAGONAL_ODD], u, forced));
 }
 
 /* The axes take the momentum that the diagonals leave, so rounded rates cannot act as a drag. */
 DUET_KERNEL_INLINE void duet_relax_flow_odd(const duet_vec *coefficient, const duet_pairs *f,
                                             const duet_flow_state *state, const duet_odd_source *source,
                                             duet_vec *odd) {
-    const duet_vec x = duet_relax_diagonals(coefficient, duet_diagonals_x(f), state->ux, state->half_force_x,
-                                            source[0].on_diagonals);
-    const duet_vec y = duet_relax_diagonals(coefficient, duet_diagonals_y(f), state->uy, state->half_force_y,
-                                            source[1].on_diagonals);
+    const duet_vec x =
+        duet_relax_diagonals(coefficient, duet_diagonals_x(f), state->ux, state->half_force_x, &source[0]);
+    const duet_vec y =
+        duet_relax_diagonals(coefficient, duet_diagonals_y(f), state->uy, state->half_force_y, &source[1]);
     odd[0] =
         duet_scale_add(-2, x, duet_scale_add((duet_real)0.5, duet_momentum_x(f), source[0].half_momentum));
     odd[1] =
