@@ -54,9 +54,9 @@ static uint32_t run_after_step(const duet_face_chain *chain, ptrdiff_t end, int 
 void duet_find_corners(const duet_face_chain *chain) {
     const bool is_rectangle = measure_runs(chain) == 4 && chain->is_closed;
     for (ptrdiff_t i = 0; i < chain->count; i++) {
-        const duet_pixel_face *next = duet_face_at(chain, i + 1);
-        chain->faces[i].has_corner =
-            next && !is_in_line(&chain->faces[i], next) && (is_rectangle || turns_corner(chain, i));
+        const bool has_next = chain->is_closed || i + 1 < chain->count;
+        chain->faces[i].has_corner = has_next && !is_in_line(&chain->faces[i], duet_face_at(chain, i + 1)) &&
+                                     (is_rectangle || turns_corner(chain, i));
     }
     for (ptrdiff_t first = 0, end; first < chain->count; first = end) {
         const uint32_t run = chain->faces[first].run;
