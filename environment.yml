@@ -21,6 +21,7 @@ dependencies:
   - libjpeg-turbo
   - libpng
   - librsvg
+  - glib # whose headers librsvg's include
   - libtiff
   - muparser
   - netpbm
