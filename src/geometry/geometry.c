@@ -4,6 +4,7 @@
 #include "geometry/contour.h"
 #include "geometry/layout.h"
 #include "geometry/pictures.h"
+#include "geometry/sample_edges.h"
 #include "geometry/segment.h"
 #include "geometry/shapes.h"
 
@@ -29,9 +30,7 @@ static duet_status trace_image(const duet_image *image, const uint8_t *solid, do
                  *to = geometry->sample_to;
     pixels->nx = (to[0] - from[0]) / refine;
     pixels->ny = (to[1] - from[1]) / refine;
-    for (int axis = 0; axis < 2; axis++)
-        pixels->periodic[axis] =
-            geometry->periodic[axis] && to[axis] - from[axis] == duet_cells_along(geometry, axis);
+    for (int axis = 0; axis < 2; axis++) pixels->periodic[axis] = duet_sample_is_period(geometry, axis);
     pixels->solid = duet_allocate(pixels->nx, pixels->ny, "the image's solid pixels", err);
     size_t *columns = duet_allocate(pixels->nx, sizeof *columns, "the image's columns", err);
     float *levels = isnan(threshold)

@@ -8,6 +8,8 @@
  * undoes what the missing populations do to the S that the cell measures. */
 #include "lattice/wall_force.h"
 
+#include "lattice/link_rules.h"
+
 #include <math.h>
 
 /* A wall through a cell's centre has a nearness of 1, at which the momentum that flips each step is on the
@@ -41,7 +43,7 @@ duet_wall_force duet_wall_force_at(const duet_geometry *geometry, const uint8_t 
     double divisors[2] = {4, 4};
     for (int i = 1; i < DUET_Q; i++) {
         if (!duet_bounces(walls, i)) continue;
-        const duet_wall_link link = {(int64_t)x, (int64_t)y, -duet_ex(i), -duet_ey(i)};
+        const duet_wall_link link = duet_way_to_wall((duet_link_place){(int)x, (int)y, i});
         force.of_link[i] = fmin(1 - 2 * duet_wall_crossing(geometry, link).fraction,
                                 throats ? MOST_NEARNESS_IN_THROAT : MOST_NEARNESS);
         divisors[duet_is_axis(i)] -= force.of_link[i];

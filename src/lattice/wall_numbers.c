@@ -73,8 +73,8 @@ static duet_status find_exchange(const void *context, size_t x, size_t y, unsign
     for (int i = 1; duet_is_axis(i); i++) {
         duet_face_exchange face = {0};
         if (duet_bounces(walls, i))
-            DUET_TRY(duet_exchange_through(
-                setting, (duet_wall_link){(int64_t)x, (int64_t)y, -duet_ex(i), -duet_ey(i)}, &face, err));
+            DUET_TRY(duet_exchange_through(setting, duet_way_to_wall((duet_link_place){(int)x, (int)y, i}),
+                                           &face, err));
         if (!face.signal) continue;
         if (!duet_varies_in_time(face.signal))
             supply += face.scale * (duet_value_at(face.signal, face.at[0], face.at[1], 0) - face.offset);
