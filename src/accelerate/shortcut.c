@@ -59,7 +59,7 @@ double duet_longest_settling_dt(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
     /* Only with two relaxation times is the steady state the same at any viscosity. */
-    if (!may_accelerate(problem) || spec->flow.collision != DUET_TRT || duet_is_darcy_flow(problem)) return 0;
+    if (!may_accelerate(problem) || !duet_case_takes_trt(spec) || duet_is_darcy_flow(problem)) return 0;
     const double dx = problem->geometry.dx, area = viscous_area(problem);
     const double quick_enough = 2 * area / (double)duet_sample_spacing(&problem->geometry);
     /* Within a block, pressure still has to spread by itself. */

@@ -11,7 +11,7 @@ typedef enum { DUET_LEFT, DUET_RIGHT, DUET_BOTTOM, DUET_TOP, DUET_SIDES } duet_s
 extern const char *const duet_side_names[DUET_SIDES];
 
 typedef enum { DUET_SINGLE, DUET_DOUBLE, DUET_CHOSEN_PRECISION } duet_precision;
-typedef enum { DUET_TRT, DUET_BGK, DUET_REGULARIZED } duet_collision;
+typedef enum { DUET_CHOSEN_COLLISION, DUET_TRT, DUET_BGK, DUET_REGULARIZED } duet_collision;
 typedef enum { DUET_MIRROR_NONE, DUET_MIRROR_X, DUET_MIRROR_Y, DUET_MIRROR_XY } duet_mirror;
 
 typedef enum { DUET_WALL, DUET_VELOCITY, DUET_PRESSURE, DUET_SLIP, DUET_OUTFLOW } duet_flow_condition;
@@ -161,6 +161,11 @@ struct duet_case {
     const char *identity;
     struct duet_case_storage *storage;
 };
+
+/* Whether flow.collision is "trt", or "auto", which starts from it. */
+static inline bool duet_case_takes_trt(const duet_case *spec) {
+    return spec->flow.collision == DUET_CHOSEN_COLLISION || spec->flow.collision == DUET_TRT;
+}
 
 bool duet_case_has(const duet_case *spec, const char *key);
 

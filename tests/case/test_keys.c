@@ -19,7 +19,8 @@ START_TEST(defaults_are_filled_in) {
     ck_assert(spec->lattice.dx == 1 && spec->lattice.dt == 0 &&
               spec->lattice.precision == DUET_CHOSEN_PRECISION);
     ck_assert(spec->geometry.refine == 1 && !spec->geometry.image && !spec->geometry.shape_count);
-    ck_assert(spec->flow.density == 1 && spec->flow.magic == 0.1875 && spec->flow.collision == DUET_TRT);
+    ck_assert(spec->flow.density == 1 && spec->flow.magic == 0.1875 &&
+              spec->flow.collision == DUET_CHOSEN_COLLISION);
     ck_assert(duet_scalar_of(spec)->retardation == 1 && duet_scalar_of(spec)->magic == 0.25);
     ck_assert(duet_medium_of(spec)->permeability.number == INFINITY &&
               duet_medium_of(spec)->porosity.number == 1);

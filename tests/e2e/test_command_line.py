@@ -41,7 +41,7 @@ def test_key_reference_in_the_docs_is_current(duet):
 def test_keys_gives_units_and_defaults(duet):
     text = duet.command("keys").stdout
     assert re.search(r"flow.viscosity .*m\^2/s.*required", text)
-    assert re.search(r"flow.collision .*default trt", text)
+    assert re.search(r"flow.collision .*default auto", text)
 
 
 def test_check_reports_and_writes_nothing(duet):

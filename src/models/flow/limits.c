@@ -79,7 +79,7 @@ static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
                   "%s: a viscosity of %g is very low for lattice units. If your numbers are in SI units, "
                   "give lattice.dx.",
                   duet_case_where(spec, "flow.viscosity"), spec->flow.viscosity);
-    if (spec->flow.collision != DUET_TRT && time > 1.5)
+    if (!duet_case_takes_trt(spec) && time > 1.5)
         duet_note(notes, DUET_WARNING,
                   "%s: at a relaxation time of %.3g this collision lets walls slip. Use \"trt\".",
                   duet_case_where(spec, "flow.collision"), time);

@@ -62,9 +62,9 @@ static double shear_viscosity(const duet_problem *problem) {
 duet_relaxation_times duet_flow_times(const duet_problem *problem) {
     const duet_collision collision = problem->spec->flow.collision;
     const double even = 3 * shear_viscosity(problem) / duet_flow_units(problem).viscosity;
-    const double odd = collision == DUET_TRT   ? duet_flow_magic(problem) / even
-                       : collision == DUET_BGK ? even
-                                               : 0.5;
+    const double odd = duet_case_takes_trt(problem->spec) ? duet_flow_magic(problem) / even
+                       : collision == DUET_BGK            ? even
+                                                          : 0.5;
     return (duet_relaxation_times){0.5 + even, 0.5 + odd};
 }
 

@@ -12,8 +12,8 @@ static const duet_key keys[] = {
     {"flow.density", &duet_type_number, "1", POSITIVE, "kg/m^3", "Density", CASE(flow.density)},
     {"flow.acceleration", &duet_type_number, "[0, 0]", ANY, "m/s^2", "Body force per mass",
      CASE(flow.acceleration), .length = 2},
-    {"flow.collision", &duet_type_word, "trt", "trt, bgk, regularized", "",
-     "Collision operator; regularized is for high Reynolds numbers", CASE(flow.collision)},
+    {"flow.collision", &duet_type_word, "auto", "auto, trt, bgk, regularized", "",
+     "Collision operator; auto leaves the choice to Duet", CASE(flow.collision)},
     {"flow.magic", &duet_type_number, "3/16", POSITIVE, "", "TRT's parameter for the flow", CASE(flow.magic)},
     {"flow.initial_velocity", &duet_type_field, "[0, 0]", ANY, "m/s", "Velocity at the start",
      CASE(flow.initial_velocity), .length = 2},
@@ -24,8 +24,7 @@ static const duet_key keys[] = {
 static const duet_bench_model benchmarks[] = {{"flow", "flow", ""}, {0}};
 
 static duet_status check_keys(const duet_reader *reader) {
-    duet_warn_if_idle(reader, "flow.magic", reader->spec->flow.collision != DUET_TRT,
-                      "flow.collision is not trt");
+    duet_warn_if_idle(reader, "flow.magic", !duet_case_takes_trt(reader->spec), "flow.collision is not trt");
     return DUET_OK;
 }
 

@@ -144,7 +144,7 @@ static void set_coefficients(const duet_problem *problem, const duet_stage *stag
     const duet_shan_chen_settings *settings = duet_shan_chen_of(spec);
     const double tau_minus_half[DUET_FLUIDS] = {3 * spec->flow.viscosity,
                                                 3 * duet_fluid_viscosity(problem, 1)};
-    const bool two_rates = spec->flow.collision == DUET_TRT;
+    const bool two_rates = duet_case_takes_trt(spec);
     double *coefficient = lattice->coefficients;
     coefficient[DUET_COUPLING] = settings->coupling;
     coefficient[DUET_REPULSION] = -settings->coupling / 72;
