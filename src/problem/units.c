@@ -34,11 +34,12 @@ double duet_lattice_viscosity(const duet_problem *problem) {
     return problem->spec->flow.viscosity / duet_flow_units(problem).viscosity;
 }
 
-/* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong the default becomes 3/8. See
+/* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong Duet chooses 3/8. See
  * Ginzburg (2008), Phys. Rev. E 77, 066704. */
 double duet_flow_magic(const duet_problem *problem) {
+    if (problem->spec->flow.magic > 0) return problem->spec->flow.magic;
     if (problem->physics.fixed_magic) return problem->physics.fixed_magic;
     const bool strong_drag = problem->survey.permeabilities.low <
                              STRONG_DRAG_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
-    return strong_drag && problem->spec->flow.magic == 3.0 / 16 ? 3.0 / 8 : problem->spec->flow.magic;
+    return strong_drag ? 3.0 / 8 : 3.0 / 16;
 }

@@ -128,22 +128,25 @@ static duet_status identify(duet_claim *claim, duet_notes *notes, duet_error *er
 /* The populations of a result that was begun on square pixels fit no other walls. */
 static duet_status keep_square_pixels(duet_claim *claim, duet_notes *notes, duet_error *err) {
     const duet_case *spec = claim->spec;
-    const char *line = strstr(spec->text, DUET_SMOOTH_LINE);
-    if (!line || duet_case_has(spec, DUET_WALLS_KEY) ||
+    if (!strstr(spec->text, DUET_SMOOTH_LINE) || duet_case_has(spec, DUET_WALLS_KEY) ||
         !duet_predates_smooth_walls(claim->held.identity, claim->held.case_text))
         return DUET_OK;
-    duet_case *copy = &claim->with_square_pixels;
-    *copy = *spec;
-    copy->geometry.walls = DUET_PIXEL_WALLS;
-    copy->identity = duet_identity_with(spec->identity, DUET_WALLS_KEY, "pixels", err);
-    copy->text = duet_format(err, "%.*s\n  walls = \"pixels\";%s", (int)(line - spec->text), spec->text,
-                             line + strlen(DUET_SMOOTH_LINE));
-    claim->spec = copy;
     duet_note(notes, DUET_NOTE,
               "%s was begun with geometry.walls = \"pixels\", and keeps that. --overwrite starts again with "
               "smooth walls.",
               claim->folder);
-    return copy->identity && copy->text ? DUET_OK : DUET_E_MEMORY;
+    return duet_keep_square_pixels(&claim->as_begun, err);
+}
+
+static duet_status keep_earlier_defaults(duet_claim *claim, duet_notes *notes, duet_error *err) {
+    duet_case *copy = &claim->as_begun;
+    *copy = *claim->spec;
+    copy->identity = duet_format(err, "%s", copy->identity);
+    copy->text = duet_format(err, "%s", copy->text);
+    if (!copy->identity || !copy->text) return DUET_E_MEMORY;
+    claim->spec = copy;
+    DUET_TRY(keep_square_pixels(claim, notes, err));
+    return duet_keep_earlier_collision(copy, claim->held.identity, claim->held.case_text, err);
 }
 
 duet_status duet_claim_folder(const char *folder, const duet_case *spec, bool overwrite, duet_claim *out,
@@ -151,7 +154,7 @@ duet_status duet_claim_folder(const char *folder, const duet_case *spec, bool ov
     *out = (duet_claim){.folder = folder, .spec = spec};
     DUET_TRY(duet_check_inputs_survive(spec, is_same_folder, folder, err));
     if (!overwrite) DUET_TRY(duet_folder_look(folder, &out->held, err));
-    if (out->held.identity) DUET_TRY(keep_square_pixels(out, notes, err));
+    if (out->held.identity) DUET_TRY(keep_earlier_defaults(out, notes, err));
     DUET_TRY(identify(out, notes, err));
     if (!out->held.identity) return DUET_OK;
     if (strcmp(out->held.migrated_identity, out->identity) != 0) return refuse_other_case(out, err);
@@ -164,8 +167,8 @@ void duet_claim_free(duet_claim *claim) {
     duet_given_fields_free(&claim->earlier);
     duet_folder_contents_free(&claim->held);
     free(claim->identity);
-    free((char *)claim->with_square_pixels.identity);
-    free((char *)claim->with_square_pixels.text);
+    free((char *)claim->as_begun.identity);
+    free((char *)claim->as_begun.text);
     *claim = (duet_claim){0};
 }
 

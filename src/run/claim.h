@@ -8,7 +8,7 @@
 typedef struct {
     const char *folder;
     const duet_case *spec; /* to run: the user's, or else this copy of it, which owns its two texts */
-    duet_case with_square_pixels;
+    duet_case as_begun;
     duet_given_fields earlier; /* of run.from; all zero if that is gone, which only a resumed run can bear */
     char *identity;            /* for the run's files */
     duet_folder_contents held; /* all zero unless the folder holds this case */

@@ -1,5 +1,6 @@
 #include "store/identity.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,14 @@ char *duet_identity_with(const char *identity, const char *key, const char *valu
 
 bool duet_identity_is_periodic(const char *identity, int axis) {
     return !duet_identity_value(identity, axis ? "boundaries.bottom" : "boundaries.left");
+}
+
+const char *duet_recorded_flow_line(const char *case_text, const char *key) {
+    const char *group = strstr(case_text, "\nflow = {\n"), *end = group ? strstr(group, "\n}") : NULL;
+    char line[64];
+    snprintf(line, sizeof line, "\n  %s = ", key);
+    const char *found = end ? strstr(group, line) : NULL;
+    return found && found < end ? found : NULL;
 }
 
 /* Undoes, in place, the escapes of the string that starts at `from`. Returns what follows its closing quote.

@@ -21,6 +21,9 @@ char *duet_identity_with(const char *identity, const char *key, const char *valu
 /* Whether the two sides across axis 0 (x) or 1 (y) are joined. */
 bool duet_identity_is_periodic(const char *identity, int axis);
 
+/* The line break before a key of the `flow` group in the resolved text; NULL if it has no such key. */
+const char *duet_recorded_flow_line(const char *case_text, const char *key);
+
 /* The path of run.from, for free(); NULL if the case has none. */
 duet_status duet_recorded_source(const char *case_text, char **path, duet_error *err);
 

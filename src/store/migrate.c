@@ -110,6 +110,54 @@ bool duet_predates_smooth_walls(const char *identity, const char *case_text) {
            !duet_identity_value(identity, DUET_WALLS_KEY) && !strstr(case_text, DUET_SMOOTH_LINE);
 }
 
+/* In a text that is owned. `line` is the break before the one to replace, or NULL for none. */
+static duet_status replace_line(const char **text, const char *line, const char *with, duet_error *err) {
+    if (!line) return DUET_OK;
+    char *changed =
+        duet_format(err, "%.*s%s%s", (int)(line - *text), *text, with, line + 1 + strcspn(line + 1, "\n"));
+    if (!changed) return DUET_E_MEMORY;
+    free((char *)*text);
+    *text = changed;
+    return DUET_OK;
+}
+
+/* Of an identity that is owned, and may lack it. */
+static void drop_line(const char *identity, const char *line) {
+    char *found = strstr((char *)identity, line);
+    if (found) memmove(found, found + strlen(line), strlen(found + strlen(line)) + 1);
+}
+
+duet_status duet_keep_square_pixels(duet_case *copy, duet_error *err) {
+    char *identity = duet_identity_with(copy->identity, DUET_WALLS_KEY, "pixels", err);
+    if (!identity) return DUET_E_MEMORY;
+    free((char *)copy->identity);
+    copy->identity = identity;
+    copy->geometry.walls = DUET_PIXEL_WALLS;
+    return replace_line(&copy->text, strstr(copy->text, DUET_SMOOTH_LINE), "\n  walls = \"pixels\";", err);
+}
+
+#define TRT_LINE "\n  collision = \"trt\";"
+
+/* In all of format_1, "trt" and a magic parameter of 3/16 were defaults: in the text, but not in the
+ * identity. That 3/16 meant what leaving the key out does now. The new text keeps one of those two marks, for
+ * the next resume. */
+duet_status duet_keep_earlier_collision(duet_case *copy, const char *identity, const char *case_text,
+                                        duet_error *err) {
+    const bool had_trt = strstr(case_text, TRT_LINE) && !duet_identity_value(identity, "flow.collision");
+    const bool had_magic = (had_trt || duet_recorded_flow_line(case_text, "magic")) &&
+                           !duet_identity_value(identity, "flow.magic");
+    if (had_magic && copy->flow.magic == 3.0 / 16) {
+        copy->flow.magic = 0;
+        drop_line(copy->identity, "flow.magic = 0.1875\n");
+        if (had_trt)
+            DUET_TRY(replace_line(&copy->text, duet_recorded_flow_line(copy->text, "magic"), "", err));
+    }
+    if (!had_trt || !duet_case_takes_trt(copy)) return DUET_OK;
+    copy->flow.collision = DUET_TRT;
+    drop_line(copy->identity, "flow.collision = trt\n");
+    return replace_line(&copy->text, duet_recorded_flow_line(copy->text, "collision"), TRT_LINE, err);
+}
+
 /* format_1/continued has run.from in its case, but not in its identity. */
 char *duet_migrated_identity(const char *identity, const char *case_text, duet_error *err) {
     char *source = NULL;

@@ -3,6 +3,7 @@
 #ifndef DUET_STORE_MIGRATE_H
 #define DUET_STORE_MIGRATE_H
 
+#include "case/case.h"
 #include "store/checkpoint.h"
 
 /* What a list would have held, in a checkpoint from before it was added; NULL for any other name. */
@@ -16,6 +17,12 @@ duet_status duet_migrate_series(const char *path, const char *header, duet_error
 
 /* Whether a result was begun when every pixel was a square, with no key to say so. */
 bool duet_predates_smooth_walls(const char *identity, const char *case_text);
+
+/* These two turn a copy of a case, which owns its text and its identity, into the one that an earlier result
+ * was begun with. The second takes what that result holds, and leaves the case alone for a later one. */
+duet_status duet_keep_square_pixels(duet_case *copy, duet_error *err);
+duet_status duet_keep_earlier_collision(duet_case *copy, const char *identity, const char *case_text,
+                                        duet_error *err);
 
 /* Today's form of a stored identity, for free(). */
 char *duet_migrated_identity(const char *identity, const char *case_text, duet_error *err);

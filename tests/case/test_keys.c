@@ -19,7 +19,7 @@ START_TEST(defaults_are_filled_in) {
     ck_assert(spec->lattice.dx == 1 && spec->lattice.dt == 0 &&
               spec->lattice.precision == DUET_CHOSEN_PRECISION);
     ck_assert(spec->geometry.refine == 1 && !spec->geometry.image && !spec->geometry.shape_count);
-    ck_assert(spec->flow.density == 1 && spec->flow.magic == 0.1875 &&
+    ck_assert(spec->flow.density == 1 && spec->flow.magic == 0 &&
               spec->flow.collision == DUET_CHOSEN_COLLISION);
     ck_assert(duet_scalar_of(spec)->retardation == 1 && duet_scalar_of(spec)->magic == 0.25);
     ck_assert(duet_medium_of(spec)->permeability.number == INFINITY &&
@@ -165,7 +165,7 @@ static const refusal refusals[] = {
     REFUSAL("expected a number, not a list", BASE, {"flow.density=[1]"}),
     REFUSAL("expected 2 values in [ ], found 1", BASE, {"flow.acceleration=1"}),
     REFUSAL("expected a group of keys in { }, not '1'", BASE "scalar = 1;"),
-    REFUSAL("not one of trt, bgk, regularized (did you mean regularized?)", BASE,
+    REFUSAL("not one of auto, trt, bgk, regularized (did you mean regularized?)", BASE,
             {"flow.collision=regularised"}),
     REFUSAL("is empty", BASE "output = { directory = \"\"; };"),
     REFUSAL("scalar.diffusivity is required", BASE "scalar = {};"),

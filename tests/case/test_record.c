@@ -54,10 +54,12 @@ typedef struct {
 #define WITH(...) CASE(BASE SCALAR "constants = { A = 2; N = 3; };", {__VA_ARGS__})
 
 static const pair pairs[] = {
+    {false, CASE(BASE), CASE(BASE, {"flow.magic=0.1875"})},
+    {false, CASE(BASE), CASE(BASE, {"flow.collision=trt"})},
     {true, CASE(BASE),
      CASE("# why\nRUN = { time = 3; }; flow = { Viscosity = \"1/10\"; }; lattice = { size = (8., 04); };")},
     {true, CASE(BASE),
-     CASE(BASE, {"flow.magic=0.1875", "flow.acceleration=[-0.0,0]", "lattice.dt=1", "geometry.pad=0"})},
+     CASE(BASE, {"flow.collision=auto", "flow.acceleration=[-0.0,0]", "lattice.dt=1", "geometry.pad=0"})},
     {true, CASE(BASE),
      CASE(BASE, {"medium.porosity=1", "medium.permeability=inf", "probes=()", "geometry.refine=1"})},
     {true, CASE(BASE),

@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from harness import ROOT, assert_close, files_under
+from harness import ROOT, assert_close, assert_same_bits, files_under
 
 import duetlbm
 
@@ -118,6 +118,23 @@ def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
         if name == "coupled":
             found, expected = np.diff(found[-2:]), np.diff(expected[-2:])
         assert_close(found, expected, rel=tolerance)
+
+
+@pytest.mark.parametrize("name", ["brinkman", "medium", "second_fluid", "shan_chen"])
+def test_recorded_case_resumes_with_the_defaults_of_its_time(duet, name):
+    """It says "trt" and 3/16, which then gave way to 3/8 under strong drag, and to 1/4 with a second fluid."""
+    recorded = duet.command("info", FORMAT_1 / name, "--case").stdout
+    assert 'collision = "trt"' in recorded and 'magic = "3/16"' in recorded
+    for folder in "own", "recorded":
+        shutil.copytree(FORMAT_1 / name, duet.directory / folder)
+    own = duet.run(FORMAT_1 / f"{name}.cfg", "--set", "run.steps=200", output="own")
+    for end in 150, 170:
+        assert "resuming" in duet.run(recorded, "--set", f"run.steps={end}", output="recorded").stderr
+    rewritten = duet.command("info", "recorded", "--case").stdout
+    assert 'collision = "trt"' in rewritten and "3/16" not in rewritten
+    assert_same_bits(duet.run(rewritten, "--set", "run.steps=200", output="recorded"), own)
+    for other in "flow.magic=0.25", "flow.viscosity=0.123":
+        assert "a different case" in duet.run(recorded, "--set", other, output="own", status=2).stderr
 
 
 def test_frozen_flow_keeps_the_leaks_of_its_shapes(duet):

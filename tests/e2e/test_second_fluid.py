@@ -168,6 +168,7 @@ def test_pictures_and_report_show_the_phase(duet):
         ({"medium.depth": 5}, "remove medium"),
         ({"flow.collision": "bgk"}, "remove flow.collision"),
         ({"flow.magic": 0.1}, "remove flow.magic"),
+        ({"flow.magic": "3/16"}, "remove flow.magic"),
         ({"second_fluid.density": 2000}, "Make the lighter one denser"),
         ({"second_fluid.viscosity": 1e-4}, "Make the thinner one more viscous"),
         ({"second_fluid.surface_tension": 1}, "ripples outrun the time step"),

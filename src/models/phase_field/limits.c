@@ -127,6 +127,11 @@ duet_status duet_phase_field_check(const duet_problem *problem, duet_notes *note
     const duet_phase_field_settings *second = duet_phase_field_of(spec);
     const duet_range entering = problem->survey.scalars;
     const double tension = duet_lattice_tension(problem);
+    /* Not with the keys: an earlier result's text has 3/16, which is dropped when its folder is claimed. */
+    if (duet_flow_magic(problem) != problem->physics.fixed_magic)
+        return duet_fail(err, DUET_E_INPUT,
+                         "%s: second_fluid needs a magic parameter of 1/4 to be stable; remove flow.magic.",
+                         duet_case_where(spec, "flow.magic"));
     DUET_TRY(duet_check_two_fluids(problem, &second->initial, (int)lround(second->width), notes, err));
     DUET_TRY(check_ratios(problem, err));
     if (entering.low < 0 || entering.high > 1)

@@ -51,9 +51,7 @@ static const duet_bench_model benchmarks[] = {
 static duet_status check_keys(const duet_reader *reader) {
     const duet_case *spec = reader->spec;
     const duet_barred_key barred[] = {{!duet_case_takes_trt(spec), "flow.collision",
-                                       "second_fluid has its own form of \"trt\"; remove flow.collision"},
-                                      {spec->flow.magic != 3.0 / 16 && spec->flow.magic != 0.25, "flow.magic",
-                                       "second_fluid needs 1/4 to be stable; remove flow.magic"}};
+                                       "second_fluid has its own form of \"trt\"; remove flow.collision"}};
     return duet_refuse_barred(reader, barred, DUET_COUNT(barred));
 }
 

@@ -152,7 +152,7 @@ static void set_coefficients(const duet_problem *problem, const duet_stage *stag
     coefficient[DUET_TAU_MINUS_HALF] = tau_minus_half[0];
     coefficient[DUET_TAU_DIFFERENCE] = tau_minus_half[1] - tau_minus_half[0];
     coefficient[DUET_LEAST_TAU_MINUS_HALF] = fmin(tau_minus_half[0], tau_minus_half[1]);
-    coefficient[DUET_ODD_MAGIC] = two_rates ? spec->flow.magic : 0;
+    coefficient[DUET_ODD_MAGIC] = two_rates ? duet_flow_magic(problem) : 0;
     coefficient[DUET_IS_BGK] = !two_rates;
 }
 
