@@ -52,6 +52,7 @@ static duet_status read_tree(struct duet_case_storage *storage, const duet_schem
     }
     DUET_TRY(duet_read_group(&reader, "", reader.root, spec));
     spec->si = duet_is_in_si(&reader);
+    spec->flow.per_density = spec->si && !duet_case_has(spec, "flow.density");
     if (spec->geometry.pixel > 0) spec->lattice.dx = spec->geometry.pixel / (double)spec->geometry.refine;
     DUET_TRY(duet_check_case(&reader));
     spec->text = duet_record_text(reader.pool, reader.root);

@@ -129,6 +129,7 @@ struct duet_case {
     } geometry;
     struct {
         double viscosity, density, acceleration[2], magic;
+        bool per_density; /* in SI with no density, which is then 1: see case/density.h */
         duet_collision collision;
         duet_value initial_velocity[2], initial_pressure;
     } flow;

@@ -105,10 +105,13 @@ static duet_status compare_field(comparison *both, const char *name, double tole
     duet_status status = both->given->relative ? magnitude_of(&both->chosen[0], name, &scale, err) : DUET_OK;
     for (size_t i = 0; i < 2 && status == DUET_OK; i++)
         status = duet_field_reader_open(&both->results[i], name, &fields[i], err);
-    if (status == DUET_OK)
+    const bool comparable = status == DUET_OK && strcmp(fields[0].label.units, fields[1].label.units) == 0;
+    if (comparable)
         status = duet_measure_difference(fields, frames, fmin(tolerance * scale, DBL_MAX), &difference, err);
-    if (status == DUET_OK) print_difference(&fields[0], &difference);
-    both->differs |= difference.beyond > 0;
+    if (status == DUET_OK && comparable) print_difference(&fields[0], &difference);
+    if (status == DUET_OK && !comparable)
+        printf("  %-16sin %s in A, but in %s in B\n", name, fields[0].label.units, fields[1].label.units);
+    both->differs |= !comparable || difference.beyond > 0;
     for (size_t i = 0; i < 2; i++) duet_field_reader_close(&fields[i]);
     return status;
 }

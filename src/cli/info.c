@@ -59,6 +59,9 @@ static void print_lattice(const json_object *root) {
     printf(DUET_LABEL "%.0f x %.0f cells", "lattice", nx, ny);
     if (is_si(root)) printf(" of %g m, %g x %g m", dx, nx * dx, ny * dx);
     printf("%s, %s precision\n", is_si(root) ? "" : ", lattice units", text(root, "precision"));
+    if (json_object_object_get(root, "per_density"))
+        printf(DUET_LABEL "not given, so pressures, forces, torques and the mass are per density\n",
+               "density");
     print_list("periodic", json_object_object_get(root, "periodic"));
 }
 

@@ -171,6 +171,7 @@ static duet_status add_result(inventory *out, const char *path, bool verify, due
     add_series(out, &result);
     add_summary(out, &result);
     if (!result.self_contained) add_checkpoint_step(out, &result, verify);
+    if (duet_result_is_per_density(&result)) add(out, "per_density", json_object_new_boolean(true));
     add_text(out, "case", result.layout.case_text);
     duet_result_close(&result);
     return DUET_OK;

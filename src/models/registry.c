@@ -1,5 +1,6 @@
 #include "models/registry.h"
 
+#include "case/density.h"
 #include "case/reader.h"
 
 #include <string.h>
@@ -68,6 +69,12 @@ static duet_status check_together(const duet_reader *reader, const duet_model *m
                        other->carries, model->carries, group_of(other), group_of(model));
 }
 
+static const char *second_fluid_of(const duet_physics *physics) {
+    DUET_EACH_MODEL (model, physics)
+        if (physics->fluid_count > 1 && model->carries) return group_of(model);
+    return NULL;
+}
+
 static duet_status check_keys(const duet_reader *reader) {
     const duet_physics physics = duet_physics_of(reader->spec);
     for (const duet_model *const *model = physics.models; *model; model++) {
@@ -78,7 +85,7 @@ static duet_status check_keys(const duet_reader *reader) {
     }
     DUET_EACH_MODEL (model, &physics)
         if (model->check_keys) DUET_TRY(model->check_keys(reader));
-    return DUET_OK;
+    return duet_check_density(reader, second_fluid_of(&physics));
 }
 
 static duet_schema schema_of_models(void) {

@@ -1,5 +1,6 @@
 #include "post/quantity.h"
 
+#include "case/density.h"
 #include "models/registry.h"
 #include "post/field_reader.h"
 
@@ -7,6 +8,8 @@
 
 duet_quantity duet_quantity_of(const duet_field_label *label) {
     const duet_field *field = duet_find_field(label->name);
+    if (field && strcmp(label->units, DUET_PRESSURE_PER_DENSITY) == 0)
+        return (duet_quantity){field->name, "Pressure per density", "p/\u03c1", field->map, field->singular};
     if (field)
         return (duet_quantity){field->name, field->heading, field->symbol, field->map, field->singular};
     if (strcmp(label->name, "solid") == 0) return (duet_quantity){"solid", "Solids", "", DUET_MAP_ICE, false};
@@ -22,9 +25,14 @@ const char *duet_carried_name(const duet_result *result) {
 }
 
 const char *duet_shown_units(const duet_result_layout *layout, const char *units) {
+    static const char *const typeset[][2] = {{"1/s", "s\u207b\u00b9"},       {"m^2", "m\u00b2"},
+                                             {"m^2/s", "m\u00b2/s"},         {"m^2/s^2", "m\u00b2/s\u00b2"},
+                                             {"m^3/s^2", "m\u00b3/s\u00b2"}, {"m^4/s^2", "m\u2074/s\u00b2"},
+                                             {"m^4/s^3", "m\u2074/s\u00b3"}};
     if (!layout->si) return "";
-    if (strcmp(units, "1/s") == 0) return "s\u207b\u00b9";
-    return strcmp(units, "m^2/s") == 0 ? "m\u00b2/s" : units;
+    for (size_t i = 0; i < DUET_COUNT(typeset); i++)
+        if (strcmp(units, typeset[i][0]) == 0) return typeset[i][1];
+    return units;
 }
 
 size_t duet_main_fields(const duet_result *result, const char *names[DUET_MAX_FIELDS]) {

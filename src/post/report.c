@@ -76,6 +76,8 @@ static duet_status compose(duet_report_page *page, duet_error *err) {
     const duet_result *result = page->result;
     DUET_TRY(read_what_is_whole(page, err));
     page->si = result->layout.si || strcmp(duet_json_text(page->summary, "units", ""), "SI") == 0;
+    page->per_density = duet_result_is_per_density(result) ||
+                        json_object_get_boolean(json_object_object_get(page->summary, "per_density"));
     duet_text_add(&page->html, "%s", head);
     duet_html_element(&page->html, "title", result->name);
     duet_text_add(&page->html, "</head>\n<body>\n");

@@ -13,7 +13,7 @@ typedef struct {
     bool summary_is_damaged;
     duet_notes *damage;
     duet_series_table series;
-    bool si;
+    bool si, per_density;
     duet_text html;
 } duet_report_page;
 

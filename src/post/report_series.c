@@ -1,9 +1,12 @@
 /* The parts of a report that come from the series: convergence, the monitors and their last values. */
+#include "case/density.h"
 #include "models/registry.h"
+#include "post/quantity.h"
 #include "post/report_parts.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_CHARTS = 64 };
@@ -14,6 +17,15 @@ static const duet_column_kind *kind_of(const char *name) {
     if (column) return column->kind;
     const duet_field *field = duet_find_field(duet_column_quantity(name));
     return field ? field->at_probes : NULL;
+}
+
+static bool is_per_density(const duet_report_page *page, const duet_column_kind *kind) {
+    return page->per_density && duet_units_per_density(kind->si_units);
+}
+
+static const char *units_of(const duet_report_page *page, const duet_column_kind *kind) {
+    if (!is_per_density(page, kind)) return duet_page_units(page, kind->si_units);
+    return duet_shown_units(&(duet_result_layout){.si = true}, duet_units_per_density(kind->si_units));
 }
 
 /* By more than single precision's rounding. */
@@ -102,9 +114,11 @@ duet_status duet_add_monitors(duet_report_page *page, duet_error *err) {
         if (!kind || !kind->title || earlier < count) continue;
         charted[count++] = kind;
         duet_histories histories = {0};
-        const duet_chart_axis y = {kind->symbol, .units = duet_page_units(page, kind->si_units)};
+        const duet_chart_axis y = {kind->symbol, .units = units_of(page, kind)};
+        char title[96];
+        snprintf(title, sizeof title, "%s%s", kind->title, is_per_density(page, kind) ? ", per density" : "");
         status = gather_monitor(&page->series, kind, &histories, err);
-        if (status == DUET_OK) status = duet_add_histories(page, &histories, kind->title, NULL, y, err);
+        if (status == DUET_OK) status = duet_add_histories(page, &histories, title, NULL, y, err);
         duet_histories_free(&histories);
     }
     return status;
@@ -119,7 +133,7 @@ void duet_add_last_row(duet_report_page *page) {
         const duet_column_kind *kind = kind_of(series->names[column]);
         duet_long_table_row(&table, column, series->names[column]);
         duet_html_number(&page->html, duet_series_table_at(series, series->row_count - 1, column),
-                         kind ? duet_page_units(page, kind->si_units) : "");
+                         kind ? units_of(page, kind) : "");
     }
     duet_long_table_end(&table);
 }

@@ -97,6 +97,8 @@ void duet_add_numbers(duet_report_page *page) {
     duet_html_element(&page->html, "h2", "Numbers");
     duet_html_start_table(&page->html, "numbers", NULL);
     add_words(page, "units", page->si ? "SI" : "lattice units (dx = dt = 1)");
+    if (page->per_density)
+        add_words(page, "density", "not given, so pressures, forces, torques and the mass are per density");
     if (description)
         add_description(page, description);
     else

@@ -45,6 +45,8 @@ struct duet_field {
 
     const duet_column_kind *at_probes; /* NULL if probes leave it out */
 
+    const char *name_per_density; /* its long name in a case with no density, if its units hold a mass */
+
     const char *heading, *symbol; /* in pictures */
     duet_colour_map map;
     bool singular;  /* may spike at corners, so that its extremes are a poor guide to its range */

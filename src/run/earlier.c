@@ -1,5 +1,6 @@
 #include "run/earlier.h"
 
+#include "case/density.h"
 #include "models/registry.h"
 #include "store/result.h"
 
@@ -41,6 +42,18 @@ static duet_status check_coverage(const duet_case *spec, const duet_physics *phy
     return DUET_OK;
 }
 
+/* A pressure per density suits any case, but one in Pa only a case with a density. */
+static duet_status match_density(const duet_case *spec, const duet_field *field, const duet_result *result,
+                                 double *values, duet_error *err) {
+    const char *per_density = spec->si ? duet_units_per_density(field->si_units) : NULL;
+    if (!per_density) return DUET_OK;
+    if (strcmp(duet_result_label(result, field->name)->units, per_density) != 0)
+        return spec->flow.per_density ? duet_ask_for_density("its pressure in Pa", err) : DUET_OK;
+    for (size_t cell = 0; cell < result->layout.grid.nx * result->layout.grid.ny; cell++)
+        values[cell] *= spec->flow.density;
+    return DUET_OK;
+}
+
 static duet_status read_last_frame(const duet_case *spec, const duet_physics *physics,
                                    const duet_result *result, duet_given_fields *out, duet_error *err) {
     if (result->layout.si != spec->si)
@@ -55,6 +68,7 @@ static duet_status read_last_frame(const duet_case *spec, const duet_physics *ph
         double *values = duet_give_field(out, field->name, err);
         if (!values) return DUET_E_MEMORY;
         DUET_TRY(duet_result_read(result, result->frame_count - 1, field->name, 0, out->ny, values, err));
+        DUET_TRY(match_density(spec, field, result, values, err));
     }
     return DUET_OK;
 }

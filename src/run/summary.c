@@ -27,6 +27,7 @@ static void add_results(duet_json *json, const duet_run *run) {
     duet_json_add_number(json, root, "time", outcome->time);
     duet_json_add_number(json, root, "dt", duet_simulation_state(run->simulation).dt);
     duet_json_add_text(json, root, "units", run->spec->si ? "SI" : "lattice");
+    if (run->spec->flow.per_density) duet_json_add(json, root, "per_density", json_object_new_boolean(true));
     duet_json_add_number(json, root, "porosity", outcome->porosity);
     add_if_known(json, "permeability", outcome->permeability);
     if (run->spec->si) add_if_known(json, "permeability_darcy", outcome->permeability / DUET_DARCY);

@@ -2,6 +2,7 @@
 #include "sim/simulation.h"
 
 #include "base/c_locale.h"
+#include "case/density.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +12,10 @@ duet_field_info duet_simulation_field(const duet_simulation *simulation, size_t 
     const duet_problem *problem = simulation->problem;
     if (index >= problem->physics.field_count) return (duet_field_info){0};
     const duet_field *field = &problem->physics.fields[index];
+    const char *units = problem->spec->flow.per_density ? duet_units_per_density(field->si_units) : NULL;
+    if (units)
+        return (duet_field_info){field->name, units,
+                                 field->name_per_density ? field->name_per_density : field->long_name};
     return (duet_field_info){field->name, problem->spec->si ? field->si_units : "1", field->long_name};
 }
 

@@ -153,5 +153,10 @@ duet_status duet_simulation_rebuild(duet_simulation *simulation, const duet_case
             err, DUET_E_INPUT,
             "%s: a rebuild keeps the system of units. Give lattice.dx in both cases, or in neither.",
             spec->path);
+    if (spec->flow.per_density != simulation->problem->spec->flow.per_density)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "%s: a rebuild keeps the units of the pressure. Give flow.density in both cases, or in neither.",
+            spec->path);
     return rebuild(simulation, spec, NULL, observer, err);
 }

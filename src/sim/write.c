@@ -3,6 +3,7 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "case/density.h"
 #include "sim/watch.h"
 
 #include <math.h>
@@ -75,6 +76,9 @@ duet_status duet_simulation_write(duet_simulation *simulation, const char *field
     if (!row->initial)
         return duet_fail(err, DUET_E_INPUT, "%s follows from this case's other fields. Write those.", field);
     DUET_TRY(find_range(&simulation->problem->geometry, row, values, &range, err));
+    if (simulation->problem->spec->flow.per_density && duet_units_per_density(row->si_units) &&
+        (range.low != 0 || range.high != 0))
+        return duet_ask_for_density("a written pressure other than 0", err);
     if (!duet_has_stepped(simulation)) return duet_start_again_with(simulation, row, values, err);
 
     DUET_TRY(duet_simulation_advance(simulation, 0, NULL, err)); /* which refuses one that has diverged */

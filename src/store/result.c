@@ -148,6 +148,11 @@ bool duet_result_has(const duet_result *result, const char *field) {
     return duet_result_label(result, field);
 }
 
+bool duet_result_is_per_density(const duet_result *result) {
+    const duet_result_layout *layout = &result->layout;
+    return layout->si && layout->case_text && !duet_recorded_flow_line(layout->case_text, "density");
+}
+
 bool duet_result_is_periodic(const duet_result *result, int axis) {
     return duet_identity_is_periodic(result->layout.identity, axis);
 }

@@ -36,6 +36,10 @@ const duet_field_label *duet_result_label(const duet_result *result, const char 
 /* Whether the two sides across axis 0 (x) or 1 (y) are joined. */
 bool duet_result_is_periodic(const duet_result *result, int axis);
 
+/* Whether its case is in SI and gives no density, so that pressures, forces and masses are divided by that.
+ */
+bool duet_result_is_per_density(const duet_result *result);
+
 /* Fills rows * nx values. A missing or damaged frame is an error, never a fill value. */
 duet_status duet_result_read(const duet_result *result, size_t frame, const char *field, size_t first_row,
                              size_t rows, double *values, duet_error *err);

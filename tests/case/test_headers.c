@@ -1,7 +1,7 @@
 /* What a table's header says: units, the order of the columns, and an index. */
 #include "tests/case/cases.h"
 
-#define SI "lattice = { size = [8, 4]; dx = 1; }; " FLOW RUN SCALAR
+#define SI "lattice = { size = [8, 4]; dx = 1; }; flow = { viscosity = 0.1; density = 1; }; " RUN SCALAR
 #define UNDER(key) "boundaries = { left = { " key " }; };"
 #define TABLE "{ table = \"in.csv\"; }"
 #define PRESSURE UNDER("pressure = " TABLE ";")

@@ -242,7 +242,7 @@ START_TEST(the_reference_lists_keys_with_their_rules) {
     char *markdown = duet_key_reference(true, &err), *plain = duet_key_reference(false, &err);
     assert_contains(markdown,
                     "| `flow.viscosity` | number | required | (0, inf) | m^2/s | Kinematic viscosity |");
-    assert_contains(plain, "number; kg/m^3; (0, inf); default 1\n      Density\n");
+    assert_contains(plain, "number; kg/m^3; (0, inf); default 1\n      Density. ");
     const char *const names[] = {"constants",     "probes",  "geometry.pad.top",
                                  "scalar_inflow", "polygon", "table"};
     for (size_t i = 0; i < DUET_COUNT(names); i++)

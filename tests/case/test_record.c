@@ -18,7 +18,7 @@ START_TEST(the_text_reads_back_from_another_directory) {
     duet_case *spec = read_full_case();
     ck_assert_int_eq(chdir("in"), 0);
     assert_reads_back(spec);
-    assert_contains(spec->text, "  magic = \"3/16\";\n");
+    assert_contains(spec->text, "  start = \"together\";\n");
     assert_contains(spec->text, "  dx = 1e-9;\n");
     duet_case_free(spec);
 }

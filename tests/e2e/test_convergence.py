@@ -36,6 +36,7 @@ def test_taylor_green_vortex(duet, collision):
             "flow.viscosity": viscosity,
             "flow.collision": collision,
             "flow.initial_velocity": ["-cos(k * x) * sin(k * y)", "sin(k * x) * cos(k * y)"],
+            "flow.density": 1,
             "flow.initial_pressure": "-(cos(2 * k * x) + cos(2 * k * y)) / 4",
             "run.time": time,
         }

@@ -93,7 +93,7 @@ def test_damaged_frame_is_named(duet, damage):
 
 def pair(duet, change, **case):
     """Results a and b, which differ in one cell's pressure."""
-    case = {"lattice.size": [6, 5], "lattice.dx": 0.5} | case
+    case = {"lattice.size": [6, 5], "lattice.dx": 0.5, "flow.density": 1} | case
     craft(duet, case, lambda x, y: {"pressure": 8 + 0 * x}, "a")
     craft(duet, case, lambda x, y: {"pressure": np.where((x == 2.25) & (y == 0.75), 8 + change, 8)}, "b")
 

@@ -69,7 +69,7 @@ def test_any_selection_reads_the_right_values(choice):
 def test_units_are_those_of_the_case(duet):
     result = duetlbm.open(duet.run(SMALL | {"lattice.dx": 1e-3, "run.steps": 1}).folder)
     units = {name: result[name].attrs["units"] for name in ("x", "time", "ux", "pressure")}
-    assert units == {"x": "m", "time": "s", "ux": "m/s", "pressure": "Pa"}
+    assert units == {"x": "m", "time": "s", "ux": "m/s", "pressure": "m^2/s^2"}
 
 
 def test_result_can_be_pickled_and_saved(tmp_path):

@@ -209,6 +209,7 @@ def _units(handle: Handle, si_units: str) -> str:
 def _series(handle: Handle) -> pd.DataFrame:
     table = handle.series()
     table.attrs["time_units"] = _units(handle, "s")
+    table.attrs["per_density"] = handle.fields()["pressure"]["units"] == "m^2/s^2"
     return table
 
 

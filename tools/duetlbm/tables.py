@@ -15,6 +15,7 @@ from .errors import ResultError
 from .files import AnyPath, attributes, find_result, open_result, read_text
 
 TEXT_MARK = re.compile(r"\A'(?=[-=+@\t\r])")  # keeps a spreadsheet from taking a cell for a formula
+GIVEN_DENSITY = re.compile(r"^flow = \{\n(  .*\n)*?  density = ", re.MULTILINE)  # in a resolved case
 
 
 def series(result: Result) -> pd.DataFrame:
@@ -22,6 +23,7 @@ def series(result: Result) -> pd.DataFrame:
     path = _file_of(result)
     with open_result(path) as file:
         time_units = attributes(file["time"])["units"]
+        per_density = time_units == "s" and not GIVEN_DENSITY.search(read_text(file, "case"))
         if "self_contained" not in file.attrs:
             table = _read_csv(path.with_name("series.csv"))
         elif "series" in file:
@@ -30,6 +32,7 @@ def series(result: Result) -> pd.DataFrame:
             raise ResultError(f"{path} has no series.")
     table["step"] = table["step"].astype("int64")
     table.attrs["time_units"] = time_units
+    table.attrs["per_density"] = per_density
     return table
 
 

@@ -9,7 +9,10 @@ static const duet_key keys[] = {
     {"flow", &duet_type_group, "{}", ANY, "", "The fluid", WHOLE},
     {"flow.viscosity", &duet_type_number, NULL, POSITIVE, "m^2/s", "Kinematic viscosity",
      CASE(flow.viscosity), .required = true},
-    {"flow.density", &duet_type_number, "1", POSITIVE, "kg/m^3", "Density", CASE(flow.density)},
+    {"flow.density", &duet_type_number, "1", POSITIVE, "kg/m^3",
+     "Density. In SI, any pressure but 0 and a second fluid need it; without it, pressures and forces are "
+     "per density",
+     CASE(flow.density), .giving_matters = true},
     {"flow.acceleration", &duet_type_number, "[0, 0]", ANY, "m/s^2", "Body force per mass",
      CASE(flow.acceleration), .length = 2},
     {"flow.collision", &duet_type_word, "auto", "auto, trt, bgk, regularized", "",
@@ -25,6 +28,9 @@ static const duet_key keys[] = {
 static const duet_bench_model benchmarks[] = {{"flow", "flow", ""}, {0}};
 
 static duet_status check_keys(const duet_reader *reader) {
+    /* A density of 1 gives the same numbers as none, so either resumes the other's result. */
+    duet_node *density = duet_node_given(reader->root, "flow.density");
+    if (density) density->is_default = reader->spec->flow.density == 1;
     duet_warn_if_idle(reader, "flow.magic", !duet_case_takes_trt(reader->spec), "flow.collision is not trt");
     return DUET_OK;
 }
