@@ -52,6 +52,7 @@ def compare(duet, case, gain):
     return quick, plain
 
 
+@pytest.mark.sampled
 def test_rock_settles_five_times_sooner_to_the_same_flow(duet, side):
     quick, plain = compare(duet, sample(duet, rock(), side=side), gain=5)
     assert quick.summary["dt"] > 2 * plain.summary["dt"]

@@ -68,6 +68,7 @@ def test_probe_beside_a_solid_reads_only_the_fluid(duet):
     assert_close(duet.run(case | AT_THE_START).final["p.scalar"], 3, rel=1e-12)
 
 
+@pytest.mark.sampled
 def test_cross_section_accounts_for_all_that_lies_beyond_it(duet, side, start):
     strip, solid = grains(side)
     _, case = flow_through_grains(duet, side, {"velocity": strip.vector(0.01), "scalar_inflow": 1})

@@ -96,6 +96,7 @@ def test_segments_open_only_their_part_of_a_side(duet, side):
     assert_close(speed[14:, -1], 0, absolute=5e-4)
 
 
+@pytest.mark.sampled
 def test_cavity_keeps_its_mass(duet, side):
     strip = Strip(side, 47, 65)
     case = strip.case({"velocity": strip.vector(0, 0.05)}, "wall", "wall") | DOUBLE
@@ -170,6 +171,7 @@ def organ_pipe(side):
     }
 
 
+@pytest.mark.sampled
 def test_ringing_sound_is_not_taken_for_a_steady_state(duet, side):
     _, case = organ_pipe(side)
     assert (

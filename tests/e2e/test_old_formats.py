@@ -122,7 +122,7 @@ def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
 
 @pytest.mark.parametrize("name", ["brinkman", "medium", "second_fluid", "shan_chen"])
 def test_recorded_case_resumes_with_the_defaults_of_its_time(duet, name):
-    """It says "trt" and 3/16, which then gave way to 3/8 under strong drag, and to 1/4 with a second fluid."""
+    """It says "trt", and a 3/16 that gave way to 3/8 under strong drag and to 1/4 with a second fluid."""
     recorded = duet.command("info", FORMAT_1 / name, "--case").stdout
     assert 'collision = "trt"' in recorded and 'magic = "3/16"' in recorded
     for folder in "own", "recorded":

@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray
-from harness import assert_close, assert_same_bits, centres, files_under
+from harness import TESTS_ALL, assert_close, assert_same_bits, centres, files_under
 from PIL import Image
 from samples import TINY
 from scipy import ndimage
@@ -84,17 +84,19 @@ for engine in sys.argv[1:]:
 
 
 @pytest.mark.long
-def test_5000_frames_read_back_with_few_open_files(duet):
+def test_thousands_of_frames_read_back_with_few_open_files(duet):
+    frames = 5000 if TESTS_ALL else 1200
+
     def limit_open_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
-    case = TINY | {"lattice.precision": "double", "run.steps": 4999, "output.every": 1}
+    case = TINY | {"lattice.precision": "double", "run.steps": frames - 1, "output.every": 1}
     duet.command(*duet.run_arguments(case), preexec_fn=limit_open_files)
     assert len(list((duet.directory / "out" / "fields").iterdir())) < 200
     reader = [sys.executable, "-c", READ_EVERY_FRAME, *ENGINES]
     subprocess.run(reader, cwd=duet.directory, preexec_fn=limit_open_files, check=True)
     for engine in ENGINES:
-        expected = np.broadcast_to(1e-5 * np.arange(5000)[:, None, None], (5000, 6, 8))
+        expected = np.broadcast_to(1e-5 * np.arange(frames)[:, None, None], (frames, 6, 8))
         assert_close(np.load(duet.directory / f"{engine}.npy"), expected, absolute=1e-12)
 
 

@@ -16,6 +16,7 @@ def plug_flow(strip, speed, inlet, outlet=None):
     return case | {"flow.initial_velocity": strip.vector(speed)}
 
 
+@pytest.mark.sampled
 def test_sealed_walls_do_not_slow_diffusion(duet, side, start):
     strip = Strip(side, 32, 4)
     result = duet.run(strip.case({"scalar": 1}, {"scalar": 0}, "wall") | CONVERGED | start)
@@ -25,6 +26,7 @@ def test_sealed_walls_do_not_slow_diffusion(duet, side, start):
     assert result.final[f"{strip.near}.scalar_mean"] is None
 
 
+@pytest.mark.sampled
 def test_supply_sets_the_gradient(duet, side, start):
     strip = Strip(side, 16, 3)
     case = strip.case({"scalar_supply": 0.002}, {"type": "slip", "scalar": 5}, "slip")
@@ -49,6 +51,7 @@ def test_fixed_value_follows_a_table(duet, side):
     assert_close(strip.field(result, "scalar"), 10 - 0.001 * s * (24 - s) / (2 * 0.1), absolute=2e-3)
 
 
+@pytest.mark.sampled
 def test_fixed_values_make_a_boundary_layer_in_a_flow(duet, side, start):
     strip, speed = Strip(side, 40, 2), 0.01
     result = duet.run(plug_flow(strip, speed, {"scalar": 1}, {"scalar": 0}) | CONVERGED | start)
@@ -56,6 +59,7 @@ def test_fixed_values_make_a_boundary_layer_in_a_flow(duet, side, start):
     assert_close(strip.field(result, "scalar"), expected, absolute=2e-3)
 
 
+@pytest.mark.sampled
 def test_inflow_makes_the_front_of_a_flux_condition(duet, side, start):
     strip, u, diffusivity = Strip(side, 120, 2), 0.02, 0.05
     case = plug_flow(strip, u, {"scalar_inflow": 1}) | STILL | start
@@ -86,6 +90,7 @@ def test_inlet_without_a_condition_brings_clean_fluid(duet, side):
 
 
 @pytest.mark.parametrize("slope", [0, 1], ids=["straight", "diagonal"])
+@pytest.mark.sampled
 def test_scalar_does_not_cross_a_wall_of_one_pixel(duet, side, slope):
     """Stirred, since the flow carries the scalar along the diagonals."""
     strip = Strip(side, 24, 12)
@@ -108,6 +113,7 @@ def porous_flow(duet, side, inflow):
     return strip, case | padding | {"scalar.diffusivity": 0.00233, "output.series_every": 20}
 
 
+@pytest.mark.sampled
 def test_uniform_scalar_stays_uniform_in_pores(duet, side, start):
     _, case = porous_flow(duet, side, 1)
     series = duet.run(case | start | {"scalar.initial": 1, "run.time": 5000}).series
@@ -122,6 +128,7 @@ def test_inflow_fills_the_pores_evenly(duet, start):
     assert_close(result.last("scalar")[result.fluid], 1, rel=1e-4)
 
 
+@pytest.mark.sampled
 def test_pulse_keeps_its_range_and_its_budget(duet, side, start):
     strip, case = porous_flow(duet, side, "t > 2000 && t < 4000 ? 1 : 0")
     series = duet.run(case | start | {"run.time": 10_000}).series
@@ -133,6 +140,7 @@ def test_pulse_keeps_its_range_and_its_budget(duet, side, start):
     assert_close(series["scalar_total"] + left, entered, absolute=1e-5 * entered[-1])
 
 
+@pytest.mark.sampled
 def test_budget_closes_with_every_kind_of_condition(duet, side, start):
     strip = Strip(side, 30, 16)
     case = strip.case({"velocity": strip.vector(0.01), "scalar": "2 + sin(t / 100)"}, "outflow") | {

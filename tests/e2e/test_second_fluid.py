@@ -59,6 +59,7 @@ def test_drop_has_laplaces_pressure_at_any_density(duet, density):
 
 
 @pytest.mark.parametrize("density", [0.01, 1, 10])
+@pytest.mark.sampled
 def test_drop_leaves_through_a_pressure_side(duet, side, density):
     strip = Strip(side, 60, 40)
     case = FLUIDS | strip.case({"velocity": strip.vector("0.01 * min(1, t / 500)")}, {"pressure": 0}, "slip")
@@ -70,6 +71,7 @@ def test_drop_leaves_through_a_pressure_side(duet, side, density):
 
 
 @pytest.mark.parametrize("entering", [0, 1])
+@pytest.mark.sampled
 def test_either_fluid_enters_at_the_inlets_rate(duet, side, entering):
     strip = Strip(side, 60, 24)
     inlet = {"velocity": strip.vector("0.005 * min(1, t / 1000)"), "phase": entering}
@@ -81,6 +83,7 @@ def test_either_fluid_enters_at_the_inlets_rate(duet, side, entering):
     assert_close(abs(1 - entering - final["saturation"]), (12 + 0.005 * 4000) / 60, rel=0.02)
 
 
+@pytest.mark.sampled
 def test_layers_have_the_exact_relative_permeabilities(duet, side):
     strip = Strip(side, 2, 64)
     case = FLUIDS | strip.case(flanks="wall") | {"flow.acceleration": strip.vector(1e-6), "run.steps": 40_000}

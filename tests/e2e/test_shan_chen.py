@@ -58,6 +58,7 @@ def test_fluids_of_unlike_viscosity_gain_the_momentum_of_their_weight(duet):
 
 
 @pytest.mark.parametrize("viscosity", [1 / 6, 1 / 30])
+@pytest.mark.sampled
 def test_layers_flow_as_stokes_says(duet, side, viscosity):
     """The stress is the weight from the middle, and each cell shears at its own mixture's viscosity."""
     strip = Strip(side, 1, 64)
@@ -95,6 +96,7 @@ def contact_angle(duet, side, adhesion):
     return np.degrees(np.arccos(-slope / 2 / np.sqrt(constant + slope**2 / 4)))
 
 
+@pytest.mark.sampled
 def test_adhesion_sets_the_contact_angle(duet, side):
     wetting, neutral, shunning = (contact_angle(duet, side, adhesion) for adhesion in (0.15, 0, -0.15))
     assert_close([neutral, (wetting + shunning) / 2], 90, absolute=3)

@@ -29,6 +29,7 @@ def signal(duet, strip, form, factor=1):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.sampled
 def test_inlet_delivers_its_signal(duet, side, form):
     strip = Strip(side, 12, WIDTH)
     inlet = {"velocity": strip.pair(signal(duet, strip, form, strip.sign), 0)}
@@ -38,6 +39,7 @@ def test_inlet_delivers_its_signal(duet, side, form):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.sampled
 def test_pressure_side_follows_its_signal(duet, side, form):
     """A column too short and viscous to lag is at its side's pressure, here on top of a large one."""
     strip, slowing = Strip(side, 3, WIDTH), 200

@@ -13,6 +13,7 @@ def turning(x, y, spin):
     return [f"-{spin} * (y - {y})", f"{spin} * (x - {x})"]
 
 
+@pytest.mark.sampled
 def test_water_through_many_pillars_all_comes_out(duet, side):
     strip, dx = Strip(side, 150, 20), 1e-5
     pillars = [{"circle": [dx * v for v in (*strip.point(20 * i, 10 * (i % 2)), 6.1)]} for i in range(1, 7)]
@@ -194,6 +195,7 @@ def test_pressure_presses_a_low_bump_over_its_true_base(duet, side):
 
 
 @pytest.mark.parametrize(("thickness", "lean"), [(0.6, 9), (0.05, 3), (0.3, 0)])
+@pytest.mark.sampled
 def test_plate_that_is_thinner_than_a_cell_is_tight(duet, side, thickness, lean):
     strip = Strip(side, 40, 20)
     corners = (15.1, -1), (15.1 + thickness, -1), (15.1 + thickness + lean, 21), (15.1 + lean, 21)

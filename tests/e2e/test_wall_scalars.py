@@ -44,6 +44,7 @@ def annulus(duet, wall, key, value):
 
 @pytest.mark.parametrize("wall", ["shape", "grey", "black and white"])
 @pytest.mark.parametrize("key", CONDITIONS)
+@pytest.mark.sampled
 def test_conduction_between_concentric_circles(duet, start, wall, key):
     value, given = CONDITIONS[key]
     final = duet.run(annulus(duet, wall, key, value) | start | DOUBLE).final
@@ -156,6 +157,7 @@ def test_supply_counts_the_corners_of_a_small_box(duet):
 
 
 @pytest.mark.parametrize("key", ["scalar_transfer", "wall_reaction"])
+@pytest.mark.sampled
 def test_side_resists_in_series_with_the_fluid(duet, side, start, key):
     strip, far_value = Strip(side, 12, 3), 290 if key == "scalar_transfer" else 0
     case = strip.case({"scalar": 300}, {key: [SPEED, 290] if far_value else SPEED}) | WATER | DOUBLE | start

@@ -36,6 +36,7 @@ def test_angle_is_measured_through_the_second_fluid(duet, angle, wall, density):
     assert_close(np.clip(0.5 + 3 * (phase - 0.5), 0, 1).sum(), np.pi * 30**2 / 2, rel=0.02)
 
 
+@pytest.mark.sampled
 def test_wetting_fluid_stays_behind_its_front(duet, side):
     strip = Strip(side, 100, 26)
     teeth = np.random.default_rng(5).integers(1, 5, (2, 100))

@@ -5,8 +5,6 @@
 
 enum { H100 = 132, SMALL_GPU = 2 };
 
-static bool tests_all(void) { return getenv("DUET_TEST_ALL") != NULL; }
-
 static duet_engine gpu_at_depth(int depth) { return (duet_engine){duet_cuda_backend(), {.depth = depth}}; }
 
 /* Loops go through each case in each precision. */
@@ -66,6 +64,7 @@ static void compare_marches(int trial, trial_size size, int multiprocessors, uns
 /* Each march once; or else in every case that has its variant. */
 START_TEST(marches_agree) {
     emulator_raise_shared_limit(); /* for the deep march of two fluids */
+    takes_few_passes = !tests_all();
     for (int trial = _i; trial < 2 * TRIAL_COUNT; trial += 2) {
         if (tests_all()) emulator_forget_kernels();
         compare(trial, SMALL, H100, 1);

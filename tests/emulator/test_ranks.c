@@ -17,6 +17,7 @@ END_TEST
 
 START_TEST(marches_agree) {
     const duet_engine engine = split(0);
+    takes_few_passes = !tests_all();
     write_grains((trial_size){128, 128 * (size_t)duet_ranks_here()->count});
     assert_same_bits(TRIAL_CASES[_i], "single", &engine, 1);
     ck_assert(
@@ -28,6 +29,6 @@ END_TEST
 bool add_tests(TCase *tests) {
     emulator_set_multiprocessors(2);
     tcase_add_loop_test(tests, tiles_agree, 0, TRIAL_COUNT);
-    tcase_add_loop_test(tests, marches_agree, 0, getenv("DUET_TEST_ALL") ? TRIAL_COUNT : 1);
+    tcase_add_loop_test(tests, marches_agree, 0, tests_all() ? TRIAL_COUNT : 1);
     return lead_ranks();
 }

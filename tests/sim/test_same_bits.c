@@ -10,9 +10,20 @@ static const duet_engine ENGINES[] = {
     {&duet_cpu_backend, {0}},
 };
 
+enum { INSTRUCTION_SETS = 3 };
+
+/* A sample takes each case on each instruction set, in one precision, and the other engines in turn. */
 START_TEST(instruction_sets_threads_and_depths_agree) {
+    const int trial = _i / 2;
+    const char *precision = _i % 2 ? "double" : "single";
     write_grains((trial_size){83, 47});
-    assert_same_bits(TRIAL_CASES[_i / 2], _i % 2 ? "double" : "single", ENGINES, DUET_COUNT(ENGINES));
+    const duet_engine sample[] = {
+        ENGINES[0], ENGINES[1], ENGINES[2],
+        ENGINES[INSTRUCTION_SETS + trial % (DUET_COUNT(ENGINES) - INSTRUCTION_SETS)]};
+    if (!is_sanitized_sample())
+        assert_same_bits(TRIAL_CASES[trial], precision, ENGINES, DUET_COUNT(ENGINES));
+    else if (trial % 2 == _i % 2)
+        assert_same_bits(TRIAL_CASES[trial], precision, sample, DUET_COUNT(sample));
 }
 END_TEST
 
@@ -33,14 +44,16 @@ START_TEST(a_large_lattice_agrees) {
 END_TEST
 
 START_TEST(thin_lattices_agree) {
-    assert_same_bits_when_thin(THIN_SIZES[_i], ENGINES + 1, DUET_COUNT(ENGINES) - 1);
+    assert_same_bits_when_thin(THIN_SIZES[_i], ENGINES + 1,
+                               (is_sanitized_sample() ? INSTRUCTION_SETS : DUET_COUNT(ENGINES)) - 1);
 }
 END_TEST
 
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, instruction_sets_threads_and_depths_agree, 0, 2 * TRIAL_COUNT);
-    tcase_add_loop_test(tests, two_strips_agree, 0, TRIAL_COUNT);
-    tcase_add_loop_test(tests, a_large_lattice_agrees, 0, 2);
+    for (int i = 0; i < TRIAL_COUNT; i += is_sanitized_sample() ? 3 : 1)
+        tcase_add_loop_test(tests, two_strips_agree, i, i + 1);
+    tcase_add_loop_test(tests, a_large_lattice_agrees, 0, is_sanitized_sample() ? 1 : 2);
     tcase_add_loop_test(tests, thin_lattices_agree, 0, DUET_COUNT(THIN_SIZES));
     return true;
 }

@@ -118,13 +118,24 @@ static inline void write_grains(trial_size size) {
     ck_assert_int_eq(fclose(file), 0);
 }
 
-/* Sanitized kernels are very slow, and have touched all their memory within a few passes. */
-static inline uint32_t last_burst(size_t cells) {
+static inline bool tests_all(void) { return getenv("DUET_TEST_ALL") != NULL; }
+
+/* Sanitized kernels are very slow. They are there for their use of memory, and the plain build compares the
+ * rest. */
+static inline bool is_sanitized_sample(void) {
 #ifdef __SANITIZE_ADDRESS__
-    return cells < 600 ? 43 : 11;
+    return !tests_all();
 #else
-    return cells < 600 ? 1043 : 43; /* a graph's worth, where that is cheap */
+    return false;
 #endif
+}
+
+/* Set by a test whose kernels are as slow. Within a few passes, they have touched all their memory. */
+static bool takes_few_passes;
+
+static inline uint32_t last_burst(size_t cells) {
+    if (takes_few_passes || is_sanitized_sample()) return cells < 600 ? 43 : 11;
+    return cells < 600 ? 1043 : 43; /* a graph's worth, where that is cheap */
 }
 
 static inline void change_a_field(duet_solver *solver) {
