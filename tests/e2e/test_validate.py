@@ -9,9 +9,10 @@ import time
 
 import numpy as np
 import pytest
-from harness import BINARY, ROOT, assert_close, centres
+from harness import BINARY, ROOT, TESTS_ALL, assert_close, centres
 
 MACHINE = ["--backend", "cpu", "--threads", "1"]
+ONLY_WITH_ALL = pytest.mark.skipif(not TESTS_ALL, reason="a shorter test has this law; set DUET_TEST_ALL=1")
 TOTAL = re.compile(r"^(\d+) of (\d+) checks passed", re.MULTILINE)
 
 
@@ -53,7 +54,7 @@ def validate_cavity(duet, prefix, *arguments, status=0):
         ("rayleigh_benard", "2"),
         ("layered_flow", "4"),
         ("entry_pressure", "2"),
-        ("laplace", "3"),
+        pytest.param("laplace", "3", marks=ONLY_WITH_ALL),
         ("shan_chen_laplace", "3"),
         ("falling_drop", "7"),
     ],
