@@ -107,10 +107,13 @@ duet_state duet_simulation_state(const duet_simulation *simulation);
 
 typedef enum {
     DUET_STAGE_BEGINS,
-    DUET_PROGRESS,  /* a few times a second, between steps whose fields are not kept */
-    DUET_STEP,      /* in the last stage, a step that can be read */
-    DUET_LAST_STEP, /* likewise, where the stage or the call ends */
-    DUET_STAGE_ENDS /* or the call does; also after divergence */
+    DUET_PROGRESS,   /* a few times a second, between steps whose fields are not kept */
+    DUET_STEP,       /* in the last stage, a step that can be read */
+    DUET_LAST_STEP,  /* likewise, where the stage or the call ends */
+    DUET_STAGE_ENDS, /* or the call does; also after divergence */
+    /* Duet has changed the time step, the collision or the precision, and may have gone back to do so.
+     * Discard what you were shown of the present step and any later ones. */
+    DUET_REPLANNED
 } duet_event;
 
 /* Follows a call that takes steps. Any member may be NULL. It may read the simulation, but not change it. */

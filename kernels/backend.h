@@ -115,8 +115,14 @@ const duet_backend_type *duet_cuda_backend(void);
 /* Whether this process has been given an NVIDIA GPU, usable or not. In any build. */
 bool duet_gpu_is_present(void);
 
+typedef struct {
+    duet_flow_kind flow;
+    bool steps_g, closures, regularized;
+    unsigned wall_kinds;
+} duet_variant_needs;
+
 /* DUET_VARIANT_COUNT if the kernels have none of that shape. */
-duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures, unsigned wall_kinds);
+duet_variant duet_variant_with(duet_variant_needs needs);
 
 bool duet_lattice_has_array(const duet_lattice *lattice, int array);
 

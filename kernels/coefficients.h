@@ -37,6 +37,11 @@ enum {
     DUET_WALL_MOMENTUM = DUET_FIRST_OWN_COEFFICIENT + 12, /* even omega / 2 - 1 */
     DUET_WALL_DIAGONALS,
     DUET_WALL_FLOW_RATE, /* the share of the velocity that a wall holds back which is recorded all the same */
+
+    /* See physics/flow/trt.h and regularized.h. */
+    DUET_SOUND_DAMPING, /* 9/5 (1 - resting omega / even omega) */
+    DUET_GHOST_SHIFT,   /* (ghost's omega / even omega - 1) / 20 */
+    DUET_FRAME_SHIFT,   /* (1 - odd omega / even omega) / 8 */
     DUET_COEFFICIENT_COUNT,
 
     DUET_TRT_COEFFICIENTS = DUET_HALF_FORCE_X /* so many follow from the flow's two relaxation times */

@@ -15,6 +15,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_DENSITY:
     case DUET_UX:
     case DUET_UY: return true;
+    case DUET_HELD_DENSITY: return f && !duet_has_two_fluids(lattice->variant);
     case DUET_SCALAR: return g;
     case DUET_COMPOSITION: return duet_component_count(lattice->variant) > 0;
     case DUET_COMPOSITION + 1: return duet_component_count(lattice->variant) > 1;
@@ -136,12 +137,17 @@ char *duet_array_address(const duet_backend *backend, int array, int x, int y, s
     return origin + (size_t)y * *pitch + (size_t)x * size;
 }
 
-duet_variant duet_variant_with(duet_flow_kind flow, bool steps_g, bool closures, unsigned wall_kinds) {
+static bool serves(duet_variant variant, duet_variant_needs needs) {
+    if (duet_flow_of(variant) != needs.flow || duet_steps_g(variant) != needs.steps_g ||
+        (needs.wall_kinds & ~duet_wall_kinds(variant)))
+        return false;
+    if (duet_has_closures(variant)) return needs.closures;
+    return !needs.closures && duet_may_regularize(variant) == needs.regularized;
+}
+
+duet_variant duet_variant_with(duet_variant_needs needs) {
     duet_variant variant = 0;
-    while (variant < DUET_VARIANT_COUNT &&
-           (duet_flow_of(variant) != flow || duet_steps_g(variant) != steps_g ||
-            duet_has_closures(variant) != closures || (wall_kinds & ~duet_wall_kinds(variant))))
-        variant++;
+    while (variant < DUET_VARIANT_COUNT && !serves(variant, needs)) variant++;
     return variant;
 }
 

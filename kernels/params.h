@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 typedef enum {
-    DUET_DENSITY, /* less 1; of two fluids, three times the pressure */
+    DUET_DENSITY, /* three times the pressure */
     DUET_UX,
     DUET_UY,
     DUET_SCALAR,                                      /* less the offset; of two fluids, the phase */
@@ -30,6 +30,7 @@ typedef enum {
     DUET_WALL_FLUID_SHARE,
     DUET_WALL_REACTION_SHARE, /* of the rate */
     DUET_WALL_FLUX,           /* recorded: what the walls took in that step */
+    DUET_HELD_DENSITY, /* recorded: a cell's mass is 1 + DUET_DENSITY + this. See duet_resting_excess */
     DUET_FIELD_COUNT
 } duet_cell_array;
 
@@ -46,7 +47,8 @@ typedef enum {
     DUET_LINK_BESIDE_SLIDING, /* open, and passes what such a wall drags along behind the staircase */
     DUET_LINK_SPECULAR,
     DUET_LINK_PRESSURE,
-    DUET_LINK_ANTI_BOUNCE_BACK /* where a pressure link has no fluid neighbour to copy */
+    DUET_LINK_COPYING,         /* a pressure, for two fluids and in Darcy flow */
+    DUET_LINK_ANTI_BOUNCE_BACK /* where either has no fluid neighbour */
 } duet_flow_rule;
 
 typedef enum {
@@ -63,21 +65,24 @@ enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
 /* How one direction arrives at one cell, where plain streaming or bounce-back will not do. */
 typedef struct {
     uint8_t direction, flow_rule, scalar_rule;
-    uint8_t source_direction; /* what a mirror or pressure link copies from its neighbour; beside a sliding
+    uint8_t source_direction; /* what a link copies from its neighbour, or its twin there; beside a sliding
                                  wall, the way from it */
     int8_t neighbour[2];      /* that cell's offset; on a moving wall, the cell that shares the link's end */
     uint8_t inflow_group;     /* a cell's links of one group decide together whether fluid enters */
-    bool copy_bounces;        /* what a pressure link copies runs into a wall */
-    bool is_in_numbers;       /* its conductance and supply act through its cell's wall numbers */
+    uint8_t inner_walls; /* bits 0 and 1: a wall cuts the link further in than a pressure link, or its twin */
+    bool is_in_numbers;  /* its conductance and supply act through its cell's wall numbers */
+    bool draws_from_rest; /* through a pressure link */
+    bool passes_fluid;    /* to or from the outside */
     int32_t tally;
-    double softness;      /* of a pressure link in an accelerated flow; otherwise 0 */
+    double resistance; /* of a pressure link, from 0 to 1 */
+    double inertia; /* of a pressure link: a velocity squared, over the momentum squared that drag leaves */
     double frozen_inflow; /* the volume that enters each step */
     double own_share,
         neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
     double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */
     double gap_flow[2];  /* beside a sliding wall, see duet_sheared_gap_flow */
     double conductance;  /* the cell gains the supply, less this times c */
-    duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and nothing */
+    duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and its hydrostatic part */
     duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`
                             past the other */
     duet_term scalar, supply;

@@ -10,31 +10,38 @@ typedef enum { DUET_FROZEN_FLOW, DUET_TRT_FLOW, DUET_SHAN_CHEN_FLOW, DUET_PHASE_
 /* The numbers that cells beside a wall hold: see physics/walls.h. */
 enum { DUET_CURVED_WALLS = 1, DUET_EXCHANGING_WALLS = 2, DUET_ANY_WALLS = 3 };
 
+/* What a collision does besides, which the others do not pay for. Closures are drag, storage, reactions and
+ * dispersion; they regularize too if the parameter block says so. */
+enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
+
 /* The columns after the name:
  *   flow        its kind;
  *   sets        of g that are stepped;
- *   closures    drag, storage, reactions, dispersion and regularization, which the others do not pay for;
+ *   extras      of its collisions;
  *   walls       the numbers that it reads beside them;
  *   components  of two fluids: the values that a cell shows its neighbours half-way through a step;
  *   wetting     cells hold the direction of their wall.
  * A lattice takes the first that serves it. */
 #define DUET_VARIANTS(ROW)                                                                                   \
-    ROW(DUET_VARIANT_FLOW, DUET_TRT_FLOW, 0, false, 0, 0, false)                                             \
-    ROW(DUET_VARIANT_SCALAR, DUET_TRT_FLOW, 1, false, 0, 0, false)                                           \
-    ROW(DUET_VARIANT_FROZEN, DUET_FROZEN_FLOW, 1, false, 0, 0, false)                                        \
-    ROW(DUET_VARIANT_FLOW_CURVED, DUET_TRT_FLOW, 0, false, DUET_CURVED_WALLS, 0, false)                      \
-    ROW(DUET_VARIANT_SCALAR_CURVED, DUET_TRT_FLOW, 1, false, DUET_CURVED_WALLS, 0, false)                    \
-    ROW(DUET_VARIANT_SCALAR_EXCHANGE, DUET_TRT_FLOW, 1, false, DUET_ANY_WALLS, 0, false)                     \
-    ROW(DUET_VARIANT_FROZEN_EXCHANGE, DUET_FROZEN_FLOW, 1, false, DUET_EXCHANGING_WALLS, 0, false)           \
-    ROW(DUET_VARIANT_FLOW_CLOSURES, DUET_TRT_FLOW, 0, true, 0, 0, false)                                     \
-    ROW(DUET_VARIANT_SCALAR_CLOSURES, DUET_TRT_FLOW, 1, true, 0, 0, false)                                   \
-    ROW(DUET_VARIANT_FROZEN_CLOSURES, DUET_FROZEN_FLOW, 1, true, 0, 0, false)                                \
-    ROW(DUET_VARIANT_FLOW_CLOSURES_CURVED, DUET_TRT_FLOW, 0, true, DUET_CURVED_WALLS, 0, false)              \
-    ROW(DUET_VARIANT_SCALAR_CLOSURES_CURVED, DUET_TRT_FLOW, 1, true, DUET_CURVED_WALLS, 0, false)            \
-    ROW(DUET_VARIANT_SCALAR_CLOSURES_EXCHANGE, DUET_TRT_FLOW, 1, true, DUET_ANY_WALLS, 0, false)             \
-    ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, true, DUET_EXCHANGING_WALLS, 0, false)   \
-    ROW(DUET_VARIANT_SHAN_CHEN, DUET_SHAN_CHEN_FLOW, 1, false, 0, 2, false)                                  \
-    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, false, 0, 1, true)
+    ROW(DUET_VARIANT_FLOW, DUET_TRT_FLOW, 0, DUET_PLAIN, 0, 0, false)                                        \
+    ROW(DUET_VARIANT_SCALAR, DUET_TRT_FLOW, 1, DUET_PLAIN, 0, 0, false)                                      \
+    ROW(DUET_VARIANT_FROZEN, DUET_FROZEN_FLOW, 1, DUET_PLAIN, 0, 0, false)                                   \
+    ROW(DUET_VARIANT_FLOW_CURVED, DUET_TRT_FLOW, 0, DUET_PLAIN, DUET_CURVED_WALLS, 0, false)                 \
+    ROW(DUET_VARIANT_SCALAR_CURVED, DUET_TRT_FLOW, 1, DUET_PLAIN, DUET_CURVED_WALLS, 0, false)               \
+    ROW(DUET_VARIANT_SCALAR_EXCHANGE, DUET_TRT_FLOW, 1, DUET_PLAIN, DUET_ANY_WALLS, 0, false)                \
+    ROW(DUET_VARIANT_FROZEN_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_PLAIN, DUET_EXCHANGING_WALLS, 0, false)      \
+    ROW(DUET_VARIANT_FLOW_REGULARIZED, DUET_TRT_FLOW, 0, DUET_REGULARIZING, DUET_CURVED_WALLS, 0, false)     \
+    ROW(DUET_VARIANT_SCALAR_REGULARIZED, DUET_TRT_FLOW, 1, DUET_REGULARIZING, DUET_CURVED_WALLS, 0, false)   \
+    ROW(DUET_VARIANT_FLOW_CLOSURES, DUET_TRT_FLOW, 0, DUET_CLOSURES, 0, 0, false)                            \
+    ROW(DUET_VARIANT_SCALAR_CLOSURES, DUET_TRT_FLOW, 1, DUET_CLOSURES, 0, 0, false)                          \
+    ROW(DUET_VARIANT_FROZEN_CLOSURES, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, 0, 0, false)                       \
+    ROW(DUET_VARIANT_FLOW_CLOSURES_CURVED, DUET_TRT_FLOW, 0, DUET_CLOSURES, DUET_CURVED_WALLS, 0, false)     \
+    ROW(DUET_VARIANT_SCALAR_CLOSURES_CURVED, DUET_TRT_FLOW, 1, DUET_CLOSURES, DUET_CURVED_WALLS, 0, false)   \
+    ROW(DUET_VARIANT_SCALAR_CLOSURES_EXCHANGE, DUET_TRT_FLOW, 1, DUET_CLOSURES, DUET_ANY_WALLS, 0, false)    \
+    ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, DUET_EXCHANGING_WALLS, 0, \
+        false)                                                                                               \
+    ROW(DUET_VARIANT_SHAN_CHEN, DUET_SHAN_CHEN_FLOW, 1, DUET_PLAIN, 0, 2, false)                             \
+    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, 0, 1, true)
 
 #define DUET_VARIANT_NAME(name, ...) name,
 typedef enum { DUET_VARIANTS(DUET_VARIANT_NAME) DUET_VARIANT_COUNT } duet_variant;
@@ -51,10 +58,10 @@ enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 4, DUET_WALL_FORCE_PARTS = 4 };
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define DUET_FLOW_COLUMN(name, flow, ...) +(variant == name) * flow
 #define DUET_SETS_COLUMN(name, flow, sets, ...) +(variant == name) * sets
-#define DUET_CLOSURES_COLUMN(name, flow, sets, closures, ...) +(variant == name) * closures
-#define DUET_WALLS_COLUMN(name, flow, sets, closures, walls, ...) +(variant == name) * walls
-#define DUET_COMPONENTS_COLUMN(name, flow, sets, closures, walls, parts, ...) +(variant == name) * parts
-#define DUET_WETTING_COLUMN(name, flow, sets, closures, walls, parts, wetting) +(variant == name) * wetting
+#define DUET_EXTRAS_COLUMN(name, flow, sets, extras, ...) +(variant == name) * extras
+#define DUET_WALLS_COLUMN(name, flow, sets, extras, walls, ...) +(variant == name) * walls
+#define DUET_COMPONENTS_COLUMN(name, flow, sets, extras, walls, parts, ...) +(variant == name) * parts
+#define DUET_WETTING_COLUMN(name, flow, sets, extras, walls, parts, wetting) +(variant == name) * wetting
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 DUET_SHAPE duet_flow_kind duet_flow_of(duet_variant variant) {
@@ -62,7 +69,9 @@ DUET_SHAPE duet_flow_kind duet_flow_of(duet_variant variant) {
 }
 DUET_SHAPE bool duet_steps_f(duet_variant variant) { return duet_flow_of(variant) != DUET_FROZEN_FLOW; }
 DUET_SHAPE bool duet_steps_g(duet_variant variant) { return (DUET_VARIANTS(DUET_SETS_COLUMN)) > 0; }
-DUET_SHAPE bool duet_has_closures(duet_variant variant) { return (DUET_VARIANTS(DUET_CLOSURES_COLUMN)) > 0; }
+DUET_SHAPE int duet_extras(duet_variant variant) { return DUET_VARIANTS(DUET_EXTRAS_COLUMN); }
+DUET_SHAPE bool duet_has_closures(duet_variant variant) { return duet_extras(variant) == DUET_CLOSURES; }
+DUET_SHAPE bool duet_may_regularize(duet_variant variant) { return duet_extras(variant) != DUET_PLAIN; }
 DUET_SHAPE unsigned duet_wall_kinds(duet_variant variant) { return DUET_VARIANTS(DUET_WALLS_COLUMN); }
 DUET_SHAPE int duet_component_count(duet_variant variant) { return DUET_VARIANTS(DUET_COMPONENTS_COLUMN); }
 DUET_SHAPE bool duet_has_wetting(duet_variant variant) { return (DUET_VARIANTS(DUET_WETTING_COLUMN)) > 0; }

@@ -11,4 +11,30 @@ DUET_KERNEL_INLINE void duet_average_steps(const duet_job_cell *cell) {
                    (duet_real)0.5 * (duet_load(cell->current + at) + duet_load(cell->other + at)));
 }
 
+DUET_KERNEL_INLINE void duet_add_to_field(const duet_job_cell *cell, int field, duet_vec change) {
+    duet_real *value = duet_cell_value_at(cell->params, field, &cell->site);
+    duet_store(value, duet_load(value) + change);
+}
+
+/* For one fluid, whose last step was recorded: its fields follow. */
+DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
+    const duet_params *p = cell->params;
+    duet_vec change[DUET_POPULATIONS] = {0};
+    for (int q = 0; q < duet_stepped_count(p->variant); q++)
+        change[q] = (duet_real)0.5 * (duet_load(cell->other + q * cell->spacing) -
+                                      duet_load(cell->current + q * cell->spacing));
+    duet_average_steps(cell);
+    duet_pairs f;
+    duet_pair_up(change, &f);
+    duet_add_to_field(cell, DUET_DENSITY, duet_total(change));
+    duet_add_to_field(cell, DUET_UX, duet_momentum_x(&f));
+    duet_add_to_field(cell, DUET_UY, duet_momentum_y(&f));
+    if (!duet_steps_g(p->variant)) return;
+    duet_vec capacity = duet_splat(1);
+    if (duet_has_closures(p->variant))
+        capacity = cell->coefficient[DUET_RETARDATION] *
+                   duet_load(duet_cell_value_at(p, DUET_POROSITY, &cell->site));
+    duet_add_to_field(cell, DUET_SCALAR, duet_total(change + DUET_Q) / capacity);
+}
+
 #endif

@@ -51,7 +51,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
     const double capacity = p->fields[DUET_POROSITY] ? duet_cell_value(p, DUET_POROSITY, cell) *
                                                            DUET_COEFFICIENTS(p)[DUET_RETARDATION]
                                                      : 1;
-    const double speed_squared = ux * ux + uy * uy;
+    const double speed_squared = ux * ux + uy * uy,
+                 mass = density + duet_cell_value(p, DUET_HELD_DENSITY, cell);
     const bool finite = density * density + speed_squared + c * c <= DBL_MAX;
     duet_row_sums sums = {density,
                           ux,
@@ -66,6 +67,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           {0},
                           0,
                           0,
+                          mass,
+                          mass * x,
                           speed_squared,
                           c,
                           c,

@@ -6,6 +6,7 @@
 #define DUET_PHYSICS_CELL_H
 
 #include "kernels/physics/closures/medium.h"
+#include "kernels/physics/flow/regularized.h"
 
 /* Where a cell and its neighbours are in the fields. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 
 typedef struct {
     duet_flow_state flow;
+    duet_vec resting; /* f0, and then its excess: see duet_resting_excess */
     duet_vec scalar;
     duet_wall_state wall;
 } duet_cell_state;
@@ -95,16 +97,17 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     flow->ux += flow->half_force_x;
     flow->uy += flow->half_force_y;
     if (duet_has_closures(variant)) duet_apply_drag(numbers->half_drag, flow);
-    const bool curved = duet_wall_kinds(variant) & DUET_CURVED_WALLS;
-    duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0), curved},
-                                 {flow->half_force_y, duet_splat(0), curved}};
+    const bool has_diagonals = duet_wall_kinds(variant) & DUET_CURVED_WALLS || duet_may_regularize(variant);
+    duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0), has_diagonals},
+                                 {flow->half_force_y, duet_splat(0), has_diagonals}};
     if (wall->kinds & DUET_CURVED_WALLS) {
         duet_add_wall_force(coefficient, wall, state->wall.stress, 0, &source[0]);
         duet_add_wall_force(coefficient, wall, state->wall.stress, 1, &source[1]);
     }
-    duet_relax_flow_even(coefficient, f, flow, flow->ux, flow->uy, after->even);
+    duet_relax_flow_even(coefficient, f, flow, flow->ux, flow->uy, &state->resting, after->even);
+    if (duet_may_regularize(variant) && (!duet_has_closures(variant) || p->regularized))
+        duet_regularize(coefficient, f, flow, after->even, source);
     duet_relax_flow_odd(coefficient, f, flow, source, after->odd);
-    if (duet_has_closures(variant) && p->regularized) duet_regularize(flow->density, after->even);
 }
 
 /* Takes from the cell's scalar and its *total what its walls do. */
@@ -148,6 +151,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     duet_pair_up(population, &f);
     duet_flow_state *flow = &state->flow;
     flow->density = population[0] + duet_sum_of_four(f.sum);
+    state->resting = population[0];
     flow->ux = duet_momentum_x(&f);
     flow->uy = duet_momentum_y(&f);
     if (duet_steps_f(variant)) {
@@ -179,7 +183,12 @@ DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, 
     if (duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS)
         duet_store(duet_cell_value_at(p, DUET_WALL_FLUX, site), state->wall.flux);
     if (!duet_steps_f(variant)) return;
-    duet_store(duet_cell_value_at(p, DUET_DENSITY, site), state->flow.density);
+    duet_vec density = state->flow.density;
+    if (!duet_has_two_fluids(variant)) {
+        density -= DUET_COEFFICIENTS(p)[DUET_SOUND_DAMPING] * state->resting;
+        duet_store(duet_cell_value_at(p, DUET_HELD_DENSITY, site), state->flow.density - density);
+    }
+    duet_store(duet_cell_value_at(p, DUET_DENSITY, site), density);
     duet_vec u[2] = {state->flow.ux, state->flow.uy};
     DUET_UNROLL
     for (int axis = 0; axis < 2; axis++) {

@@ -78,24 +78,60 @@ DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, co
     return fluid;
 }
 
+DUET_KERNEL_INLINE duet_real duet_flux_from(const duet_link_context *at, int dx, int dy, int i) {
+    return duet_f_at(at, i, dx, dy) - duet_f_at(at, duet_opposite(i), dx + duet_ex(i), dy + duet_ey(i));
+}
+
 /* The non-equilibrium extrapolation of Guo, Zheng & Shi (2002), Chinese Phys. 11, 366, moved to a side that
  * lies half-way along the link:
  *     f_i = f*_i(neighbour) + 2 w_i (rho_side - rho(neighbour)).
- * The softening is Duet's own. Copying makes this link like its neighbour's in two ways: in what it carries
- * in and back out, which is a stress, and in the difference, which is a flux. The viscosity sets how the two
- * weigh, so an accelerated flow gives the stress less weight, and finds the steady state of the plain one. */
+ * It also resists a flow that changes across the side, and the more the shorter the time step is. */
+DUET_KERNEL_INLINE duet_real duet_copied_arrival(const duet_link_context *at, const duet_link *link,
+                                                 duet_real density) {
+    const int dx = link->neighbour[0], dy = link->neighbour[1];
+    return duet_f_at(at, link->source_direction, dx, dy) +
+           (duet_real)(2 * duet_weight(link->direction)) * (density - duet_sum_at(&at->view, 0, dx, dy));
+}
+
+/* The terms in u of a cell's equilibrium, over the weight, in the mean of a link and its twin. Fluid that is
+ * drawn in from rest has lost the pressure that its speed cost. */
+DUET_KERNEL_INLINE duet_real duet_inertial_terms(const duet_link_context *at, const duet_link *link, int dx,
+                                                 int dy) {
+    const int i = link->direction, twin = link->source_direction;
+    duet_real ux = 0, uy = 0;
+    DUET_UNROLL_LEAN
+    for (int k = 0; k < DUET_Q; k++) {
+        ux += (duet_real)duet_ex(k) * duet_f_at(at, k, dx, dy);
+        uy += (duet_real)duet_ey(k) * duet_f_at(at, k, dx, dy);
+    }
+    const duet_real inward =
+        (duet_real)(duet_ex(i) + duet_ex(twin)) * ux + (duet_real)(duet_ey(i) + duet_ey(twin)) * uy;
+    const duet_real speed_squared = ux * ux + uy * uy, squared = inward * inward / 4;
+    const duet_real terms =
+        twin == i ? (duet_real)4.5 * squared - (duet_real)1.5 * speed_squared : 3 * speed_squared;
+    return link->draws_from_rest && inward > 0 ? terms - (duet_real)1.5 * squared : terms;
+}
+
+/* Anti-bounce-back, f_i + f*_-i = 2 feq+(rho_side, u): Ginzburg, Verhaeghe & d'Humieres (2008), Commun.
+ * Comput. Phys. 3, 427. By itself that makes the side free of shear, so the rest is Duet's own. A diagonal
+ * has a twin, which crosses the side at the same point. Only their sum obeys the rule, and their fluxes
+ * differ as those of the two links one cell further in do. In a fast flow, a resistance to any change of flux
+ * across the side keeps it stable. A developed flow passes undisturbed, and no steady flow depends on the
+ * time step. */
 DUET_KERNEL_INLINE duet_real duet_pressure_arrival(const duet_link_context *at, const duet_link *link,
                                                    duet_real density) {
-    const int i = link->direction, source = link->source_direction, dx = link->neighbour[0],
+    const int i = link->direction, twin = link->source_direction, dx = link->neighbour[0],
               dy = link->neighbour[1];
-    const duet_real copied = duet_f_at(at, source, dx, dy);
-    const duet_real shift = (duet_real)(2 * duet_weight(i)) * (density - duet_sum_at(&at->view, 0, dx, dy));
-    if (link->softness == 0) return copied + shift;
-    const duet_real returning =
-        link->copy_bounces ? copied
-                           : duet_f_at(at, duet_opposite(source), dx + duet_ex(source), dy + duet_ey(source));
-    const duet_real excess = (duet_f_at(at, duet_opposite(i), 0, 0) - returning) - shift;
-    return copied + (shift + (duet_real)link->softness * excess);
+    const duet_real own_flux = link->inner_walls & 1 ? 0 : duet_flux_from(at, dx, dy, i),
+                    twin_flux = link->inner_walls & 2 ? 0 : duet_flux_from(at, 0, 0, twin);
+    const duet_real own_out = duet_f_at(at, duet_opposite(i), 0, 0),
+                    twin_out = duet_f_at(at, duet_opposite(twin), dx, dy);
+    const duet_real inertia = (duet_real)link->inertia *
+                              (duet_inertial_terms(at, link, 0, 0) + duet_inertial_terms(at, link, dx, dy));
+    const duet_real unresisted = (duet_real)duet_weight(i) * (2 * density + inertia) - (own_out + twin_out),
+                    inner = (own_flux + twin_flux) / 2;
+    return own_out +
+           (unresisted + (duet_real)link->resistance * (inner - unresisted) + (own_flux - twin_flux) / 2);
 }
 
 DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
@@ -111,9 +147,11 @@ DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, cons
                                                 ? imposed * duet_fluid_on(at, link).density
                                                 : imposed);
     case DUET_LINK_SPECULAR: return duet_f_at(at, link->source_direction, dx, dy);
-    case DUET_LINK_PRESSURE: return duet_pressure_arrival(at, link, imposed);
+    case DUET_LINK_COPYING: return duet_copied_arrival(at, link, imposed);
+    case DUET_LINK_PRESSURE:
+        return duet_has_two_fluids(at->variant) ? 0 : duet_pressure_arrival(at, link, imposed);
     case DUET_LINK_ANTI_BOUNCE_BACK:
-        /* Anti-bounce-back, from the same paper but without the terms in u: f_i = 2 w_i rho_side - f*_-i. */
+        /* Anti-bounce-back, without the terms in u: f_i = 2 w_i rho_side - f*_-i. */
         return (duet_real)(2 * duet_weight(i)) * imposed - duet_f_at(at, back, 0, 0);
     default: return streamed;
     }
@@ -174,10 +212,6 @@ DUET_KERNEL_INLINE duet_real duet_scalar_arrival(const duet_link_context *at, co
 typedef struct {
     duet_real volume, scalar;
 } duet_link_gain;
-
-DUET_KERNEL_INLINE duet_real duet_flux_from(const duet_link_context *at, int dx, int dy, int i) {
-    return duet_f_at(at, i, dx, dy) - duet_f_at(at, duet_opposite(i), dx + duet_ex(i), dy + duet_ey(i));
-}
 
 /* The fluid in the gap is sheared too, as the square of four cells beside the link shows. The fluxes along
  * its edges do not depend on the viscosity, and are blind to the momentum that flips each step. */

@@ -89,7 +89,7 @@ duet_status duet_plan_corrections(duet_solver *solver, duet_error *err) {
     if (!corrector) return DUET_E_MEMORY;
     work->release = release;
     work->before = correct_pressure;
-    DUET_TRY(duet_network_build(solver->problem, &corrector->network, err));
+    DUET_TRY(duet_creeping_network(solver->problem, &corrector->network, err));
     DUET_TRY(
         duet_network_factor(&corrector->network, solver->problem->regions.count, &corrector->equations, err));
 

@@ -32,28 +32,15 @@ static duet_status move_block(const kept_flow *kept, const duet_lattice *lattice
     return duet_row_store_move(&kept->store, rows, kept->block, way, err);
 }
 
-/* The rows may wrap round the top. */
-static duet_status read_rows(duet_solver *solver, int array, duet_interval rows, double *values,
-                             duet_error *err) {
-    const duet_lattice *lattice = &solver->mesh.lattice;
-    for (size_t done = 0, count; done < rows.count; done += count) {
-        const size_t y = (rows.first + done) % lattice->ny;
-        count = duet_size_min(rows.count - done, lattice->ny - y);
-        DUET_TRY(duet_solver_read(solver, array,
-                                  (duet_rect){0, (int32_t)y, (int32_t)lattice->nx, (int32_t)count},
-                                  values + done * lattice->nx, err));
-    }
-    return DUET_OK;
-}
-
 /* What the next step will carry out along direction i, less what it will bring back. */
 static duet_status read_flux(duet_solver *solver, int i, duet_interval rows, const kept_flow *kept,
                              duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
     const int nx = (int)lattice->nx;
-    DUET_TRY(read_rows(solver, i, rows, kept->block, err));
-    DUET_TRY(read_rows(solver, duet_opposite(i), (duet_interval){rows.first + (size_t)duet_ey(i), rows.count},
-                       kept->returning, err));
+    DUET_TRY(duet_solver_read_rows(solver, i, rows, kept->block, err));
+    DUET_TRY(duet_solver_read_rows(solver, duet_opposite(i),
+                                   (duet_interval){rows.first + (size_t)duet_ey(i), rows.count},
+                                   kept->returning, err));
     for (size_t row = 0; row < rows.count; row++) {
         const uint8_t *walls = lattice->walls + (rows.first + row) * lattice->nx;
         const double *beyond = kept->returning + row * lattice->nx;
@@ -78,9 +65,9 @@ static duet_status store_flow(duet_solver *flow, kept_flow *kept, duet_error *er
     for (int k = 0; k < KEPT; k++) {
         for (size_t y = 0; y < lattice->ny; y += kept->block_rows) {
             const duet_interval rows = block_at(kept, lattice, y);
-            DUET_TRY(k < FLOW_FIELDS
-                         ? read_rows(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], rows, kept->block, err)
-                         : read_flux(flow, duet_forward(k - FLOW_FIELDS), rows, kept, err));
+            DUET_TRY(k < FLOW_FIELDS ? duet_solver_read_rows(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], rows,
+                                                             kept->block, err)
+                                     : read_flux(flow, duet_forward(k - FLOW_FIELDS), rows, kept, err));
             DUET_TRY(move_block(kept, lattice, k, rows, DUET_FROM_HOST, err));
         }
     }

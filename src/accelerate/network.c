@@ -18,15 +18,18 @@ typedef struct {
     const duet_problem *problem;
     duet_network *network;
     size_t block;
-    float *resistivity;
-    int32_t *labels; /* a cell's pore, plus 1 */
-    place *members;  /* of the pore at hand */
-    double *slices;  /* its permeability, summed over each column or row of its block */
+    int32_t *labels;
+    place *members; /* of the pore at hand */
+    double *slices; /* its permeability, summed over each column or row of its block */
     size_t run_count, pore_capacity, first_capacity, run_capacity, throat_capacity;
 } builder;
 
+size_t duet_finest_block(const duet_geometry *geometry) {
+    return (size_t)ceil(sqrt((double)geometry->fluid_cells / BLOCKS_OF_FLUID));
+}
+
 size_t duet_network_block(const duet_geometry *geometry) {
-    return duet_size_max((size_t)ceil(sqrt((double)geometry->fluid_cells / BLOCKS_OF_FLUID)), LEAST_BLOCK);
+    return duet_size_max(duet_finest_block(geometry), LEAST_BLOCK);
 }
 
 static size_t index_of(const builder *b, place at) {
@@ -63,7 +66,7 @@ static void measure_resistances(const builder *b, duet_rect block, int axis, due
     double middle = 0, resistance[2] = {0, 0};
     for (const place *at = b->members; at != b->members + (size_t)pore->cells; at++) {
         const int slice = axis ? at->y - block.y : at->x - block.x;
-        b->slices[slice] += 1 / b->resistivity[index_of(b, *at)];
+        b->slices[slice] += 1 / duet_resistivity_at(b->network, index_of(b, *at));
         middle += slice + 0.5;
     }
     middle /= pore->cells;
@@ -100,7 +103,7 @@ static duet_status list_runs(builder *b, duet_rect block, int32_t y, int32_t lab
 static duet_status add_pore(builder *b, duet_rect block, place first, duet_error *err) {
     duet_network *network = b->network;
     if (network->pore_count == INT32_MAX / 32)
-        return duet_fail(err, DUET_E_INPUT, "the pores are too many for run.accelerate. Set it to false.");
+        return duet_fail(err, DUET_E_INPUT, "the pores are too many for one lattice. Crop the image.");
     duet_pore *pores = duet_grow(network->pores, network->pore_count, &b->pore_capacity, sizeof *pores, err);
     if (!pores) return DUET_E_MEMORY;
     network->pores = pores;
@@ -134,9 +137,8 @@ static duet_status find_pores(builder *b, duet_error *err) {
     return DUET_OK;
 }
 
-/* From the middle of a cell's pore, through that cell, to the face on one side. */
-static double resistance_to(const builder *b, size_t cell, int side) {
-    return b->network->pores[b->labels[cell] - 1].to_face[side] * b->resistivity[cell];
+double duet_resistance_to(const duet_network *network, size_t cell, int side) {
+    return network->pores[network->labels[cell] - 1].to_face[side] * duet_resistivity_at(network, cell);
 }
 
 static duet_status join(builder *b, int axis, size_t cell, size_t next, duet_error *err) {
@@ -144,14 +146,15 @@ static duet_status join(builder *b, int axis, size_t cell, size_t next, duet_err
     const int32_t pores[2] = {b->labels[cell] - 1, b->labels[next] - 1};
     if (pores[0] < 0 || pores[1] < 0 || pores[0] == pores[1]) return DUET_OK;
     size_t *count = &network->throat_count;
-    if (*count == 0 || memcmp(network->throats[*count - 1].pores, pores, sizeof pores) != 0) {
+    if (*count == 0 || memcmp(network->throats[*count - 1].pores, pores, sizeof pores) != 0 ||
+        network->throats[*count - 1].axis != axis) {
         duet_throat *throats = duet_grow(network->throats, *count, &b->throat_capacity, sizeof *throats, err);
         if (!throats) return DUET_E_MEMORY;
         network->throats = throats;
-        throats[(*count)++] = (duet_throat){{pores[0], pores[1]}, 0};
+        throats[(*count)++] = (duet_throat){{pores[0], pores[1]}, .axis = axis};
     }
-    network->throats[*count - 1].conductance +=
-        1 / (resistance_to(b, cell, 2 * axis + 1) + resistance_to(b, next, 2 * axis));
+    network->throats[*count - 1].conductance += 1 / (duet_resistance_to(b->network, cell, 2 * axis + 1) +
+                                                     duet_resistance_to(b->network, next, 2 * axis));
     return DUET_OK;
 }
 
@@ -173,37 +176,52 @@ static void find_openings(const builder *b) {
          duet_next_edge_cell(b->problem->spec, geometry, &edge);) {
         const size_t cell = edge.cell[1] * geometry->nx + edge.cell[0];
         if (edge.segment && duet_holds_pressure(&edge.segment->condition))
-            b->network->pores[b->labels[cell] - 1].opening += 1 / resistance_to(b, cell, edge.side);
+            b->network->pores[b->labels[cell] - 1].opening +=
+                1 / duet_resistance_to(b->network, cell, edge.side);
     }
 }
 
 static duet_status build(builder *b, duet_error *err) {
-    DUET_TRY(duet_local_resistivity(b->problem, b->resistivity, err));
     DUET_TRY(find_pores(b, err));
     find_openings(b);
     DUET_TRY(find_throats(b, 0, err));
     return find_throats(b, 1, err);
 }
 
-duet_status duet_network_build(const duet_problem *problem, duet_network *out, duet_error *err) {
+duet_status duet_network_build(const duet_problem *problem, size_t block, duet_network *network,
+                               duet_error *err) {
     const char *purpose = "the pore network";
-    const size_t cells = problem->geometry.nx * problem->geometry.ny;
-    *out = (duet_network){0};
-    builder b = {.problem = problem, .network = out, .block = duet_network_block(&problem->geometry)};
-    b.resistivity = duet_allocate(cells, sizeof *b.resistivity, purpose, err);
-    b.labels = duet_allocate(cells, sizeof *b.labels, purpose, err);
-    b.members = duet_allocate(b.block * b.block, sizeof *b.members, purpose, err);
-    b.slices = duet_allocate(b.block, sizeof *b.slices, purpose, err);
-    const duet_status status =
-        b.resistivity && b.labels && b.members && b.slices ? build(&b, err) : DUET_E_MEMORY;
-    free(b.resistivity);
-    free(b.labels);
+    builder b = {.problem = problem, .network = network, .block = block};
+    b.labels = network->labels =
+        duet_allocate(problem->geometry.nx * problem->geometry.ny, sizeof *b.labels, purpose, err);
+    b.members = duet_allocate(block * block, sizeof *b.members, purpose, err);
+    b.slices = duet_allocate(block, sizeof *b.slices, purpose, err);
+    const duet_status status = b.labels && b.members && b.slices ? build(&b, err) : DUET_E_MEMORY;
     free(b.members);
     free(b.slices);
     return status;
 }
 
+duet_status duet_creeping_network(const duet_problem *problem, duet_network *out, duet_error *err) {
+    const duet_geometry *geometry = &problem->geometry;
+    *out = (duet_network){
+        .resistivity = duet_allocate(geometry->nx * geometry->ny, sizeof(float), "the pore network", err)};
+    if (!out->resistivity) return DUET_E_MEMORY;
+    DUET_TRY(duet_local_resistivity(problem, out->resistivity, err));
+    DUET_TRY(duet_network_build(problem, duet_network_block(geometry), out, err));
+    duet_network_forget_cells(out);
+    return DUET_OK;
+}
+
+void duet_network_forget_cells(duet_network *network) {
+    free(network->resistivity);
+    free(network->labels);
+    network->resistivity = NULL;
+    network->labels = NULL;
+}
+
 void duet_network_free(duet_network *network) {
+    duet_network_forget_cells(network);
     free(network->pores);
     free(network->throats);
     free(network->first_runs);

@@ -16,7 +16,8 @@ typedef struct {
 
 /* A conductance is the flow rate times the viscosity, over the difference in pressure. */
 typedef struct {
-    int32_t pores[2];
+    int32_t pores[2]; /* in the order of the axis */
+    int axis;
     double conductance;
 } duet_throat;
 
@@ -26,13 +27,31 @@ typedef struct {
     size_t pore_count, throat_count;
     size_t *first_runs; /* pore_count + 1 */
     duet_cell_run *runs;
+    float *resistivity; /* of each cell; NULL stands for 1 */
+    int32_t *labels;    /* each cell's pore, plus 1 */
 } duet_network;
 
-/* The side of the blocks, which grows with the lattice so that the network stays quick to solve. */
+/* Sides of blocks, which grow with the lattice so that the network stays quick to solve. The second is for
+ * corrections of the pressure. */
+size_t duet_finest_block(const duet_geometry *geometry);
 size_t duet_network_block(const duet_geometry *geometry);
 
-/* Release *out whatever the status. */
-duet_status duet_network_build(const duet_problem *problem, duet_network *out, duet_error *err);
+/* The network starts as 0 but for its resistivity, which it owns. Release it whatever the status. */
+duet_status duet_network_build(const duet_problem *problem, size_t block, duet_network *network,
+                               duet_error *err);
+
+static inline double duet_resistivity_at(const duet_network *network, size_t cell) {
+    return network->resistivity ? network->resistivity[cell] : 1;
+}
+
+/* From the middle of a cell's pore, through that cell, to the face on one side. */
+double duet_resistance_to(const duet_network *network, size_t cell, int side);
+
+/* Releases the resistivity and the labels. */
+void duet_network_forget_cells(duet_network *network);
+
+/* The network of a creeping flow, without its cells. Release *out whatever the status. */
+duet_status duet_creeping_network(const duet_problem *problem, duet_network *out, duet_error *err);
 void duet_network_free(duet_network *network);
 
 #endif

@@ -3,9 +3,11 @@
  */
 #include "accelerate/shortcut.h"
 
+#include "accelerate/chequerboard.h"
 #include "accelerate/correction.h"
 #include "accelerate/network.h"
 #include "base/memory.h"
+#include "problem/collision.h"
 #include "problem/sides.h"
 #include "problem/units.h"
 
@@ -59,7 +61,9 @@ double duet_longest_settling_dt(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
     /* Only with two relaxation times is the steady state the same at any viscosity. */
-    if (!may_accelerate(problem) || !duet_case_takes_trt(spec) || duet_is_darcy_flow(problem)) return 0;
+    if (!may_accelerate(problem) || spec->flow.collision == DUET_BGK || duet_is_regularized(problem) ||
+        duet_is_darcy_flow(problem))
+        return 0;
     const double dx = problem->geometry.dx, area = viscous_area(problem);
     const double quick_enough = 2 * area / (double)duet_sample_spacing(&problem->geometry);
     /* Within a block, pressure still has to spread by itself. */
@@ -89,15 +93,9 @@ uint64_t duet_shortcut_interval(const duet_problem *problem, const duet_stage *s
     return stage->steps_f && may_accelerate(problem) ? (uint64_t)problem->scales.shortcut_interval : 0;
 }
 
-/* A sudden change excites a chequerboard of velocities that flips each step and hardly decays. The mean of
- * two steps is free of it. */
-static duet_status average_steps(duet_solver *solver, duet_error *err) {
-    return solver->backend->type->run_job(solver->backend, DUET_JOB_AVERAGE_STEPS, NULL, err);
-}
-
 duet_status duet_take_shortcuts(duet_solver *solver, duet_error *err) {
     const uint64_t interval = duet_shortcut_interval(solver->problem, solver->stage);
     if (interval == 0) return DUET_OK;
-    solver->work = (duet_host_work){.interval = interval, .after = average_steps};
+    solver->work = (duet_host_work){.interval = interval, .after = duet_average_steps};
     return solver->problem->scales.corrects ? duet_plan_corrections(solver, err) : DUET_OK;
 }

@@ -173,3 +173,10 @@ double duet_table_at(const duet_table *table, double time) {
     return before->value +
            (after->value - before->value) * ((time - before->time) / (after->time - before->time));
 }
+
+bool duet_table_row(const duet_table *table, size_t index, double *time, double *value) {
+    if (index >= table->count) return false;
+    *time = table->rows[index].time;
+    *value = table->rows[index].value;
+    return true;
+}

@@ -17,4 +17,7 @@ duet_status duet_table_read(duet_pool *pool, const char *path, duet_table_units 
 /* Linear between rows and constant beyond them. At a repeated time, the later row holds. */
 double duet_table_at(const duet_table *table, double time);
 
+/* False past the last row. */
+bool duet_table_row(const duet_table *table, size_t index, double *time, double *value);
+
 #endif

@@ -12,8 +12,7 @@
 
 static duet_status describe(const duet_problem *problem, const duet_engine *engine, duet_notes *notes,
                             duet_error *err) {
-    duet_watch_memory memories[DUET_MOST_MODELS] = {0};
-    duet_warn_ahead(problem, memories, notes);
+    duet_warn_ahead(problem, notes);
     duet_text text = {0};
     duet_text_add(&text, "%s\n", problem->spec->path);
     duet_describe_problem(problem, &text);

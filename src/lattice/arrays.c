@@ -1,6 +1,7 @@
 /* Moves a solver's arrays to and from the host, converting precision and units on the way. */
 #include "base/memory.h"
 #include "lattice/solver.h"
+#include "problem/hydrostatics.h"
 
 #include <float.h>
 #include <math.h>
@@ -33,17 +34,38 @@ duet_status duet_solver_move_rows(duet_solver *solver, int array, size_t first_r
     return DUET_OK;
 }
 
-duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, size_t first_row,
-                                    size_t rows, void *values, duet_error *err) {
-    const size_t size = solver->mesh.lattice.value_size, nx = solver->mesh.lattice.nx;
-    const uint8_t *solid = solver->problem->geometry.solid + first_row * nx;
-    const duet_conversion conversion = field->conversion(solver->problem, field);
-    DUET_TRY(solver->backend->type->move_array(
-        solver->backend, conversion.array, whole_rows(solver, first_row, rows), values, DUET_TO_HOST, err));
-    for (size_t i = 0; i < rows * nx; i++)
-        set_value(values, size, i,
-                  solid[i] ? 0 : conversion.offset + conversion.scale * value_at(values, size, i));
-    return DUET_OK;
+static void convert_rows(const duet_solver *solver, const duet_field *field, duet_rect rect,
+                         const void *stored, void *values, size_t size) {
+    const duet_problem *problem = solver->problem;
+    const duet_conversion conversion = field->conversion(problem, field);
+    const double *slope = problem->scales.hydrostatics.slope;
+    const bool has_weight = slope[0] != 0 || slope[1] != 0;
+    const uint8_t *solid = problem->geometry.solid + (size_t)rect.y * problem->geometry.nx;
+    for (size_t y = (size_t)rect.y, i = 0; y < (size_t)rect.y + (size_t)rect.height; y++) {
+        for (size_t x = 0; x < (size_t)rect.width; x++, i++) {
+            const double base =
+                conversion.offset + (has_weight ? duet_hydrostatic_in(problem, field, x, y) : 0);
+            set_value(values, size, i,
+                      solid[i]
+                          ? 0
+                          : base + conversion.scale * value_at(stored, solver->mesh.lattice.value_size, i));
+        }
+    }
+}
+
+duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, duet_interval rows,
+                                    void *values, size_t size, duet_error *err) {
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    const duet_rect rect = whole_rows(solver, rows.first, rows.count);
+    void *stored = size == lattice->value_size
+                       ? values
+                       : duet_allocate(rows.count * lattice->nx, lattice->value_size, "a block of rows", err);
+    if (!stored) return DUET_E_MEMORY;
+    const duet_status status = solver->backend->type->move_array(
+        solver->backend, field->conversion(solver->problem, field).array, rect, stored, DUET_TO_HOST, err);
+    if (status == DUET_OK) convert_rows(solver, field, rect, stored, values, size);
+    if (stored != values) free(stored);
+    return status;
 }
 
 duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, double *values,
@@ -62,6 +84,19 @@ duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, dou
     }
     free(stored);
     return status;
+}
+
+duet_status duet_solver_read_rows(duet_solver *solver, int array, duet_interval rows, double *values,
+                                  duet_error *err) {
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    for (size_t done = 0, count; done < rows.count; done += count) {
+        const size_t y = (rows.first + done) % lattice->ny;
+        count = duet_size_min(rows.count - done, lattice->ny - y);
+        DUET_TRY(duet_solver_read(solver, array,
+                                  (duet_rect){0, (int32_t)y, (int32_t)lattice->nx, (int32_t)count},
+                                  values + done * lattice->nx, err));
+    }
+    return DUET_OK;
 }
 
 duet_status duet_solver_write_rows(duet_solver *solver, duet_conversion conversion, size_t first_row,

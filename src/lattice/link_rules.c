@@ -1,6 +1,8 @@
 #include "lattice/link_rules.h"
 
 #include "lattice/solid_links.h"
+#include "problem/collision.h"
+#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
@@ -37,26 +39,49 @@ static duet_status add_both_velocities(const draft *d, const duet_condition *con
     return add_velocity(d, condition, 1);
 }
 
-/* See duet_pressure_arrival in kernels/physics/links.h. */
-static void soften(const draft *d) {
+static int mirrored(const draft *d, int axis) {
+    return duet_direction(axis ? d->e[0] : -d->e[0], axis ? -d->e[1] : d->e[1]);
+}
+
+/* See duet_pressure_arrival in kernels/physics/links.h. A link through a corner has no twin and none further
+ * in. */
+static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     duet_link *link = d->link;
-    const double dt_ratio = d->setting->problem->scales.dt_ratio;
-    const unsigned walls = d->setting->walls[cell_at(d, link->neighbour[0], link->neighbour[1])];
-    link->softness = (dt_ratio - 1) / (dt_ratio + 1);
-    link->copy_bounces = duet_bounces(walls, duet_opposite(link->source_direction));
+    const duet_problem *problem = d->setting->problem;
+    const uint8_t *walls = d->setting->walls;
+    link->flow_rule = DUET_LINK_PRESSURE;
+    const double half_drag = duet_cells_at(d->setting->resistivity, cell_at(d, 0, 0)) * d->geometry->dx *
+                             d->geometry->dx * duet_lattice_viscosity(problem) / 2;
+    link->inertia = 1 / fmax((1 - half_drag) * (1 - half_drag), 0.25);
+    link->inner_walls = 3;
+    link->source_direction = link->direction;
+    if (is_in_corner) return;
+    link->source_direction = (uint8_t)mirrored(d, along);
+    link->inner_walls =
+        (uint8_t)(duet_bounces(walls[cell_at(d, link->neighbour[0], link->neighbour[1])],
+                               duet_opposite(link->direction)) +
+                  2 * duet_bounces(walls[cell_at(d, 0, 0)], duet_opposite(link->source_direction)));
+    const double resistance = duet_side_resistance(problem);
+    link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
+    link->resistance = resistance / (1 + resistance);
 }
 
 /* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */
-static duet_status add_pressure(const draft *d, const duet_condition *condition, int side) {
+static duet_status add_pressure(const draft *d, const duet_condition *condition, int side,
+                                bool is_in_corner) {
     if (!d->setting->has_flow) return DUET_OK;
     const int along = !duet_side_axis(side);
     double at[2] = {d->at[0], d->at[1]};
-    if (d->link->flow_rule == DUET_LINK_PRESSURE) {
+    if (d->link->flow_rule == DUET_LINK_COPYING && !duet_sides_copy(d->setting->problem)) {
+        pair_with_twin(d, along, is_in_corner);
+    } else if (d->link->flow_rule == DUET_LINK_COPYING) {
         const int source =
             duet_wrap(d->cell[along] + d->link->neighbour[along], (int)duet_cells_along(d->geometry, along));
         at[along] = (source + 0.5) * d->geometry->dx;
-        soften(d);
     }
+    d->link->flow[1].factor =
+        -duet_hydrostatic_on_side(&d->setting->problem->scales.hydrostatics, condition, at) /
+        d->setting->units.pressure;
     return duet_boundary_term(d->setting->boundary_values, &condition->pressure, at,
                               1 / d->setting->units.pressure, d->setting->problem->scales.pressure_offset,
                               &d->link->flow[0], d->err);
@@ -131,10 +156,6 @@ static void open_to(const draft *d, int side) {
     d->link->inflow_group = (uint8_t)side;
 }
 
-static int mirrored(const draft *d, int axis) {
-    return duet_direction(axis ? d->e[0] : -d->e[0], axis ? -d->e[1] : d->e[1]);
-}
-
 /* The links on both sides of a periodic seam must see one speed, or fluid would leak there. */
 static duet_status add_sliding(const draft *d, const duet_condition *condition, int along) {
     draft joined = *d;
@@ -158,8 +179,8 @@ static duet_status through_side(const draft *d, int side) {
         DUET_TRY(add_both_velocities(d, condition));
     } else if (duet_holds_pressure(condition) && (!beside || duet_holds_pressure(beside))) {
         open_to(d, side);
-        link->flow_rule = beside ? DUET_LINK_PRESSURE : DUET_LINK_ANTI_BOUNCE_BACK;
-        DUET_TRY(add_pressure(d, condition, side));
+        link->flow_rule = beside ? DUET_LINK_COPYING : DUET_LINK_ANTI_BOUNCE_BACK;
+        DUET_TRY(add_pressure(d, condition, side, false));
     } else if (condition->flow == DUET_SLIP && beside && beside->flow == DUET_SLIP &&
                !duet_is_axis(link->direction)) {
         link->flow_rule = DUET_LINK_SPECULAR;
@@ -190,9 +211,9 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
     } else if (conditions[!held]->flow == DUET_VELOCITY) {
         DUET_TRY(add_both_velocities(d, conditions[!held]));
     } else {
-        d->link->flow_rule = DUET_LINK_PRESSURE;
+        d->link->flow_rule = DUET_LINK_COPYING;
         if (conditions[!held]->flow == DUET_SLIP) d->link->source_direction = (uint8_t)mirrored(d, !held);
-        DUET_TRY(add_pressure(d, conditions[held], sides[held]));
+        DUET_TRY(add_pressure(d, conditions[held], sides[held], true));
     }
     return add_scalar(d, conditions[open], 0);
 }

@@ -27,6 +27,7 @@ typedef struct duet_link_setting {
     duet_units units;
     bool has_flow, has_scalar; /* whether the stage steps f, and g */
     duet_exchange_setting exchange;
+    duet_cells resistivity; /* only where sides hold a pressure */
     unsigned wall_kinds;
     const uint8_t *walls; /* of every cell */
     duet_boundary_values *boundary_values;

@@ -4,6 +4,9 @@
 #include "lattice/loads.h"
 #include "lattice/solid_links.h"
 #include "lattice/wall_force.h"
+#include "problem/cells.h"
+#include "problem/collision.h"
+#include "problem/sides.h"
 
 #include <stdlib.h>
 
@@ -109,6 +112,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     }
     for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
         duet_link_rule *rule = &rules[place.direction];
+        rule->link.passes_fluid = rule->passes_fluid;
         rule->link.wall_force =
             -2 * lattice->coefficients[DUET_WALL_MOMENTUM] * force.of_link[place.direction];
         DUET_TRY(consider_link(b, place, rule, shares_flux && rule->link.is_in_numbers, err));
@@ -138,9 +142,13 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
     const unsigned wall_kinds =
         (stage->steps_f && may_curve && !physics->has_staircase_walls ? DUET_CURVED_WALLS : 0) |
         (steps_g && physics->solids_exchange ? DUET_EXCHANGING_WALLS : 0);
+    const bool regularized = stage->steps_f && physics->fluid_count == 1 && duet_is_regularized(problem);
+    duet_variant_needs needs = {stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW, steps_g, closures,
+                                regularized, wall_kinds};
+    needs.closures |= regularized && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
-        .variant = duet_variant_with(stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW, steps_g,
-                                     closures, wall_kinds),
+        .variant = duet_variant_with(needs),
+        .regularized = regularized,
         .wall_kinds = wall_kinds,
         .walls_react = steps_g && physics->solids_react,
         .nx = nx,
@@ -157,8 +165,9 @@ static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lat
     if (!(lattice->wall_kinds & DUET_CURVED_WALLS) || duet_needs_wall_force(geometry, lattice->walls)) return;
     lattice->wall_kinds &= ~(unsigned)DUET_CURVED_WALLS;
     const duet_variant variant = lattice->variant;
-    lattice->variant = duet_variant_with(duet_flow_of(variant), duet_steps_g(variant),
-                                         duet_has_closures(variant), lattice->wall_kinds);
+    lattice->variant = duet_variant_with((duet_variant_needs){duet_flow_of(variant), duet_steps_g(variant),
+                                                              duet_has_closures(variant),
+                                                              lattice->regularized, lattice->wall_kinds});
 }
 
 duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage, duet_mesh *out,
@@ -195,8 +204,11 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     mark_sections(geometry, &out->meters, lattice->roles);
 
     duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
+    if (status == DUET_OK && stage->steps_f && !duet_is_closed(problem->spec) && !duet_sides_copy(problem))
+        status = duet_resistivity_cells(problem, &b.setting.resistivity, err);
     for (size_t cell = 0; cell < cells && status == DUET_OK; cell++)
         if (lattice->roles[cell] == ROLE_CANDIDATE) status = consider_cell(&b, cell, err);
+    free(b.setting.resistivity.values);
     duet_exchange_close(&b.setting.exchange);
     duet_boundary_values_size_ring(&out->boundary_values, lattice);
     return status;

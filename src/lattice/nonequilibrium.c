@@ -1,6 +1,7 @@
 #include "lattice/nonequilibrium.h"
 
 #include "base/memory.h"
+#include "problem/hydrostatics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -120,8 +121,11 @@ static duet_status write_change(const transfer *t) {
     const duet_field *field = t->change->field;
     const duet_conversion conversion = field->conversion(t->to->problem, field);
     const uint8_t *solid = t->to->problem->geometry.solid;
+    const size_t nx = t->to->problem->geometry.nx;
     for (size_t cell = 0; cell < t->cells; cell++)
-        t->arrays[F][cell] = solid[cell] ? conversion.offset : t->change->after[cell];
+        t->arrays[F][cell] = solid[cell] ? conversion.offset
+                                         : t->change->after[cell] - duet_hydrostatic_in(t->to->problem, field,
+                                                                                        cell % nx, cell / nx);
     return duet_solver_write(t->to, conversion, (duet_cells){.values = t->arrays[F]}, t->err);
 }
 

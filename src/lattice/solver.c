@@ -28,7 +28,7 @@ static duet_status send_boundary_values(duet_solver *solver, size_t frames, duet
         const size_t row = frame % lattice->ring_rows,
                      rows = duet_size_min(lattice->ring_rows - row, solver->step + frames - frame);
         DUET_TRY(duet_boundary_values_fill(&solver->mesh.boundary_values, frame, rows,
-                                           solver->problem->start.time, dt, solver->boundary_rows, err));
+                                           duet_solver_origin(solver), dt, solver->boundary_rows, err));
         DUET_TRY(solver->backend->type->write_boundary_values(solver->backend, row, rows,
                                                               solver->boundary_rows, err));
         frame += rows;
@@ -66,10 +66,15 @@ uint64_t duet_solver_step(const duet_solver *solver) {
     return (solver->stage->is_preliminary ? 0 : solver->problem->start.step) + solver->step;
 }
 
-double duet_solver_time(const duet_solver *solver) {
-    const double start = solver->stage->is_preliminary ? 0 : solver->problem->start.time;
-    return start + (double)solver->step * duet_units_of(solver->problem, solver->stage).dt;
+static double time_at(const duet_solver *solver, uint64_t step) {
+    const duet_problem *problem = solver->problem;
+    const double dt = duet_units_of(problem, solver->stage).dt;
+    if (solver->stage->is_preliminary) return (double)step * dt;
+    return problem->start.time + ((double)step + problem->scales.skipped_steps) * dt;
 }
+
+double duet_solver_time(const duet_solver *solver) { return time_at(solver, solver->step); }
+double duet_solver_origin(const duet_solver *solver) { return time_at(solver, 0); }
 
 duet_conversion duet_initial_conversion(const duet_problem *problem, const duet_field *field) {
     duet_conversion conversion = field->conversion(problem, field);

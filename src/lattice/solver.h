@@ -2,6 +2,7 @@
 #ifndef DUET_LATTICE_SOLVER_H
 #define DUET_LATTICE_SOLVER_H
 
+#include "kernels/slab.h"
 #include "lattice/engine.h"
 #include "lattice/mesh.h"
 
@@ -42,6 +43,9 @@ void duet_solver_close(duet_solver *solver);
 uint64_t duet_solver_step(const duet_solver *solver);
 double duet_solver_time(const duet_solver *solver);
 
+/* The time of the solver's step 0, had all steps been as long as they are now. */
+double duet_solver_origin(const duet_solver *solver);
+
 /* Puts the stage at step 0, from the initial fields of what it steps. */
 duet_status duet_solver_start(duet_solver *solver, duet_error *err);
 
@@ -58,12 +62,17 @@ duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record
 duet_status duet_solver_move_rows(duet_solver *solver, int array, size_t first_row, size_t rows, void *values,
                                   duet_transfer way, duet_error *err);
 
-/* Whole rows of an output field, in the case's units and the lattice's precision. Solid cells are 0. */
-duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, size_t first_row,
-                                    size_t rows, void *values, duet_error *err);
+/* Whole rows of an output field, in the case's units, as floats or doubles of that size. Solid cells are 0.
+ */
+duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, duet_interval rows,
+                                    void *values, size_t size, duet_error *err);
 
 /* Any rect of an array as doubles, in lattice units. Solid cells come back as 0. */
 duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, double *values, duet_error *err);
+
+/* Likewise whole rows, which may wrap round the top. */
+duet_status duet_solver_read_rows(duet_solver *solver, int array, duet_interval rows, double *values,
+                                  duet_error *err);
 
 /* Sets an array to (cells - offset) / scale. */
 duet_status duet_solver_write(duet_solver *solver, duet_conversion conversion, duet_cells cells,

@@ -1,6 +1,7 @@
 #include "measure/inertia.h"
 
 #include "base/memory.h"
+#include "problem/hydrostatics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static void add_inner_cells(const duet_solver *solver, const band *rows, squares
                 const double *u = rows->fields[UX + axis], *p = rows->fields[PRESSURE];
                 const double inertia = per_inertia * (rows->fields[UX][i] * (u[i + 1] - u[i - 1]) +
                                                       rows->fields[UY][i] * (u[i + width] - u[i - width]));
-                const double drive = problem->spec->flow.acceleration[axis] -
+                const double drive = duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) -
                                      per_gradient * (p[i + strides[axis]] - p[i - strides[axis]]);
                 sums->inertia += inertia * inertia;
                 sums->drive += drive * drive;

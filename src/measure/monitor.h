@@ -11,6 +11,12 @@ typedef struct {
     size_t worst[2]; /* the cell where it diverged, or else the fastest */
 } duet_totals;
 
+/* In cells: what compression has taken in through the sides since the start. */
+static inline double duet_stored_volume(const duet_problem *problem, const duet_row_sums *sums) {
+    return sums->mass - (double)problem->geometry.fluid_cells * problem->scales.first_pressure /
+                            duet_flow_units(problem).pressure;
+}
+
 /* `measure_change` compares with the last call that had it set. */
 duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_totals *out, duet_error *err);
 

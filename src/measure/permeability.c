@@ -5,6 +5,7 @@
 #include "measure/inertia.h"
 #include "problem/cells.h"
 #include "problem/estimate.h"
+#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 #include <math.h>
@@ -56,8 +57,9 @@ static duet_status measure_slice(const sample_reader *at, size_t index, slice_me
     double flow = 0, gross = 0, work = 0, dissipation = 0, departure = 0;
     for (size_t i = 0, cell = first_cell; i < count; i++, cell += stride) {
         if (problem->geometry.solid[cell]) continue;
-        pressure[i] = pressure[i] * units.pressure / spec->flow.density -
-                      spec->flow.acceleration[!at->axis] * (double)i * units.dx;
+        pressure[i] =
+            pressure[i] * units.pressure / spec->flow.density -
+            duet_net_acceleration(problem, &problem->scales.hydrostatics, !at->axis) * (double)i * units.dx;
         flow += u[i];
         gross += fabs(u[i]);
         work += u[i] * pressure[i];
@@ -117,7 +119,7 @@ static duet_status measure(const sample_reader *at, duet_permeability *out, duet
         for (size_t x = 0; x < width; x++) sum += at->buffer[x];
     }
 
-    double drive = problem->spec->flow.acceleration[axis];
+    double drive = duet_net_acceleration(problem, &problem->scales.hydrostatics, axis);
     if (!duet_sample_is_period(geometry, axis)) {
         const size_t cells = axis ? height : width;
         if (cells < 2) return DUET_OK;

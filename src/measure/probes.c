@@ -1,5 +1,6 @@
 #include "measure/probes.h"
 
+#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 #include <math.h>
@@ -69,5 +70,8 @@ duet_status duet_probe_value(duet_solver *solver, const duet_probe *probe, const
         sum += s.weight[corner] * cells[corner];
     }
     *value = conversion.offset + conversion.scale * sum / s.total;
+    if (field->array == DUET_DENSITY)
+        *value +=
+            duet_hydrostatic_pressure(&solver->problem->scales.hydrostatics, probe->at[0], probe->at[1]);
     return DUET_OK;
 }

@@ -94,8 +94,7 @@ static duet_status put_all(writer *w, duet_solver *solver, duet_gauge gauge, con
 static void credit_pressure_sides(const duet_gauge *gauge, duet_reading *readings) {
     const duet_problem *problem = gauge->problem;
     const duet_range *pressures = problem->survey.pressures;
-    const double stored = gauge->sums->density - (double)problem->geometry.fluid_cells *
-                                                     problem->scales.first_pressure / gauge->units.pressure;
+    const double stored = duet_stored_volume(problem, gauge->sums);
     int sides = 0;
     for (int side = 0; side < DUET_SIDES; side++) sides += !duet_range_is_empty(pressures[side]);
     for (int side = 0; side < DUET_SIDES; side++)

@@ -8,17 +8,26 @@
 /* A model's own, from one look to the next. It starts at 0, and `has_mark` is cleared when a field is
  * written. */
 typedef struct {
-    unsigned warned;
     bool has_mark;
     double mark;
 } duet_watch_memory;
+
+/* The worst that a run has seen, in the case's units. */
+typedef struct {
+    double speed, pressure_spread;
+    double compression;           /* the error from that: see measure/sound.h */
+    double undershoot, overshoot; /* of what g carries, past the range that the case gives it */
+} duet_worst_values;
+
+static inline bool duet_is_worse(double value, double quoted) { return value > 1.05 * quoted; }
 
 /* A recorded step of the last stage. */
 typedef struct duet_watch {
     const duet_solver *solver;
     const duet_row_sums *sums;
     const duet_sample *row; /* the latest */
-    bool is_last, has_run_its_time;
+    bool is_last;
+    const duet_worst_values *worst, *quoted; /* where a call ends, and otherwise NULL; by earlier warnings */
     duet_watch_memory *memory;
     duet_notes *notes;
 } duet_watch;

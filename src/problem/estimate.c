@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "problem/cells.h"
+#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 #include "problem/survey.h"
 
@@ -114,12 +115,31 @@ bool duet_is_driven(const duet_problem *problem, int axis) {
     const duet_survey *survey = &problem->survey;
     const bool between = duet_lies_between_pressures(survey, axis);
     return survey->inflow[axis] > 0 || (between && duet_range_width(pressures_on_axis(survey, axis)) > 0) ||
-           ((between || problem->geometry.periodic[axis]) && problem->spec->flow.acceleration[axis] != 0);
+           ((between || problem->geometry.periodic[axis]) &&
+            duet_net_acceleration(problem, &survey->hydrostatics, axis) != 0);
+}
+
+unsigned duet_find_outlets(const duet_problem *problem) {
+    const duet_survey *survey = &problem->survey;
+    duet_range all = pressures_on_axis(survey, 0);
+    duet_range_join(&all, pressures_on_axis(survey, 1));
+    const double rounding = 1e-12 * duet_range_largest(all);
+    const bool is_fed = survey->has_inlet[0] || survey->has_inlet[1] ||
+                        survey->pressure_difference > rounding || problem->physics.is_buoyant;
+    bool is_pulled = survey->has_suction;
+    for (int axis = 0; axis < 2; axis++)
+        is_pulled |= fabs(duet_net_acceleration(problem, &survey->hydrostatics, axis)) >
+                     1e-12 * fabs(problem->spec->flow.acceleration[axis]);
+    unsigned outlets = 0;
+    for (int side = 0; side < DUET_SIDES && is_fed && !is_pulled; side++)
+        outlets |= (unsigned)(survey->pressures[side].high <= all.low + rounding) << side;
+    return outlets;
 }
 
 void duet_expect_speed(duet_survey *survey, double peak, double likely) {
     survey->peak_speed = fmax(survey->peak_speed, peak);
     survey->likely_speed = fmax(survey->likely_speed, likely);
+    survey->unpushed_speed = fmax(survey->unpushed_speed, likely);
 }
 
 /* As if that fluid filled the pores. */
@@ -131,8 +151,8 @@ static void estimate_through_flow(duet_problem *problem, int fluid, int axis, pa
     const double dx = problem->geometry.dx, length = (double)duet_cells_along(&problem->geometry, axis) * dx;
     const double friction = duet_fluid_viscosity(problem, fluid) * way.resistance / (dx * dx);
     const bool through = problem->geometry.periodic[axis] || duet_lies_between_pressures(survey, axis);
-    const double push =
-        pressure_difference / density + (through ? fabs(spec->flow.acceleration[axis]) * length : 0);
+    const double fall = fabs(duet_net_acceleration(problem, &survey->hydrostatics, axis)) * length;
+    const double push = pressure_difference / density + (through ? fall : 0);
 
     const double fed = survey->inflow[axis] * way.speed_per_rate / dx;
     double pushed = 0;
@@ -144,10 +164,12 @@ static void estimate_through_flow(duet_problem *problem, int fluid, int axis, pa
         const double reached = fmin(balanced, in_time);
         pushed = isfinite(reached) ? reached : free_fall;
     }
-    duet_expect_speed(survey, fed + pushed, fed + pushed / way.winding);
-    const double hydrostatic = problem->geometry.periodic[axis] && !spec->geometry.image
-                                   ? 0
-                                   : fabs(spec->flow.acceleration[axis]) * length;
+    duet_expect_speed(survey, fed + pushed, fed);
+    survey->likely_speed = fmax(survey->likely_speed, fed + pushed / way.winding);
+    survey->least_mean_speed =
+        fmax(survey->least_mean_speed,
+             survey->inflow[axis] * length / ((double)problem->geometry.fluid_cells * dx * dx));
+    const double hydrostatic = problem->geometry.periodic[axis] && !spec->geometry.image ? 0 : fall;
     survey->pressure_spread = fmax(survey->pressure_spread,
                                    density * (survey->inflow[axis] * friction * way.winding + hydrostatic));
 }
@@ -164,20 +186,28 @@ double duet_estimate_rise(duet_problem *problem, const double direction[2], doub
     return height;
 }
 
+/* However short the run is, since a longer one may follow it. */
+static bool may_be_driven(const duet_problem *problem, int axis) {
+    const duet_survey *survey = &problem->survey;
+    return survey->has_inlet[axis] || duet_is_driven(problem, axis) ||
+           (duet_lies_between_pressures(survey, axis) && survey->signals.count > 0);
+}
+
 static void estimate_from(duet_problem *problem, const passage ways[2]) {
     const duet_geometry *geometry = &problem->geometry;
     duet_survey *survey = &problem->survey;
     duet_range all_pressures = pressures_on_axis(survey, 0);
     duet_range_join(&all_pressures, pressures_on_axis(survey, 1));
-    const bool driven[2] = {duet_is_driven(problem, 0), duet_is_driven(problem, 1)};
+    const bool driven[2] = {may_be_driven(problem, 0), may_be_driven(problem, 1)};
     const int main = driven[0] != driven[1] ? driven[1] : geometry->ny > geometry->nx;
     const double length = (double)duet_cells_along(geometry, main), fluid = (double)geometry->fluid_cells;
 
     duet_expect_speed(survey, survey->imposed_speed, survey->imposed_speed);
     survey->pore_width = ways[main].typical_widest * geometry->dx;
     survey->drag_length = length / (sqrt(ways[main].resistance * fluid) * ways[main].winding) * geometry->dx;
+    survey->length = length * geometry->dx;
     survey->settling_length = length * geometry->dx /
-                              (survey->inflow[main] > 0   ? 1
+                              (survey->has_inlet[main]    ? 1
                                : geometry->periodic[main] ? 4
                                                           : 2);
     for (int axis = 0; axis < 2; axis++) {
@@ -186,7 +216,7 @@ static void estimate_from(duet_problem *problem, const passage ways[2]) {
                    corner = axis == main && !duet_lies_between_pressures(survey, !axis);
         for (int which = 0; which < problem->physics.fluid_count; which++)
             estimate_through_flow(problem, which, axis, ways[axis],
-                                  own || corner ? duet_range_width(all_pressures) : 0);
+                                  own || corner ? survey->pressure_difference : 0);
     }
     duet_range_join(&all_pressures, survey->first_pressures);
     survey->pressure_spread += duet_range_width(all_pressures);

@@ -41,8 +41,7 @@ typedef void duet_set_coefficients_hook(const duet_problem *problem, const duet_
 typedef void duet_set_links_hook(struct duet_link_setting *setting);
 typedef duet_status duet_plan_host_work_hook(struct duet_solver *solver, duet_error *err);
 typedef duet_status duet_write_cells_hook(struct duet_solver *solver, duet_error *err);
-typedef void duet_warn_hook(const duet_problem *problem, duet_flow_extremes extremes, unsigned *warned,
-                            duet_notes *notes);
+typedef void duet_warn_hook(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes);
 typedef void duet_watch_hook(const struct duet_watch *watch);
 typedef double duet_settling_steps_hook(const duet_problem *problem, const duet_stage *stage);
 typedef void duet_cure_hook(const duet_problem *problem, bool g_alone, duet_text *text);
@@ -79,7 +78,7 @@ typedef struct {
     duet_plan_host_work_hook *plan_host_work;
     duet_write_cells_hook *write_cells; /* its fixed numbers per cell */
 
-    /* While it runs. `warned` is the model's own, starts at 0, and keeps a warning from being repeated. */
+    /* While it runs. `warn` is called with the estimates, and at the end with what was worse. */
     duet_warn_hook *warn;
     duet_watch_hook *watch;
     duet_settling_steps_hook *settling_steps; /* a few times its slowest mode */
@@ -96,13 +95,6 @@ typedef struct {
 
 static inline bool duet_takes_part(const duet_model *model, const duet_stage *stage) {
     return !model->carries || stage->steps_g;
-}
-
-/* Whether this is the first time for a warning, which is a bit of `warned`. */
-static inline bool duet_first_warning(unsigned *warned, unsigned warning) {
-    const bool first = !(*warned & warning);
-    *warned |= warning;
-    return first;
 }
 
 #endif

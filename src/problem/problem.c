@@ -22,3 +22,8 @@ bool duet_has_initial_pressure(const duet_problem *problem) {
     return !duet_value_is_zero(&problem->spec->flow.initial_pressure) ||
            duet_given_values(&problem->given, "pressure");
 }
+
+bool duet_has_pressure_field(const duet_problem *problem) {
+    return problem->spec->flow.initial_pressure.kind != DUET_VALUE_NUMBER ||
+           duet_given_values(&problem->given, "pressure");
+}

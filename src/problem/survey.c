@@ -4,9 +4,11 @@
 #include "geometry/surface.h"
 #include "problem/cells.h"
 #include "problem/estimate.h"
+#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 double duet_known_duration(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
@@ -18,15 +20,27 @@ double duet_known_duration(const duet_problem *problem) {
     return counted ? (double)(spec->run.steps - problem->start.step) * dt : INFINITY;
 }
 
-double duet_sample_time(const duet_problem *problem, int sample) {
-    enum { EVEN = DUET_SAMPLE_TIMES / 2, PER_DECADE = 12 };
+double duet_surveyed_duration(const duet_problem *problem) {
     const duet_geometry *geometry = &problem->geometry;
     const double length = fmax((double)geometry->nx, (double)geometry->ny) * geometry->dx;
     const double known = duet_known_duration(problem);
-    const double duration = isfinite(known) ? known : length * length / problem->spec->flow.viscosity;
+    return isfinite(known) ? known : length * length / problem->spec->flow.viscosity;
+}
+
+double duet_sample_time(const duet_problem *problem, int sample) {
+    enum { EVEN = DUET_SAMPLE_TIMES / 2, PER_DECADE = 12 };
+    const double duration = duet_surveyed_duration(problem);
     /* The odd offset keeps the samples off the zeros of a periodic signal. */
     if (sample <= EVEN) return problem->start.time + (sample == 0 ? 0 : duration * (sample - 0.382) / EVEN);
     return problem->start.time + duration * pow(10, -(double)(sample - EVEN) / PER_DECADE);
+}
+
+/* NaN for a signal that is not followed. */
+static double time_of_peak(const duet_survey *survey, const duet_value *value, bool highest) {
+    const duet_signals *signals = &survey->signals;
+    for (const duet_signal *signal = signals->items; signal != signals->items + signals->count; signal++)
+        if (signal->value == value) return highest ? signal->highest_at : signal->lowest_at;
+    return NAN;
 }
 
 /* A signal's values at one place: through the run, and at its start if it is defined there. */
@@ -40,6 +54,11 @@ static duet_status scan_signal(const duet_problem *problem, const duet_value *si
         if (!isfinite(value)) return duet_undefined_signal(signal, at, t, err);
         duet_range_add(all, value);
         if (sample == 0 && first) duet_range_add(first, value);
+    }
+    for (int end = 0; varies && end < 2; end++) {
+        const double t = time_of_peak(&problem->survey, signal, end);
+        const double peak = isnan(t) ? NAN : duet_value_at(signal, at[0], at[1], t);
+        if (isfinite(peak)) duet_range_add(all, peak);
     }
     return DUET_OK;
 }
@@ -71,6 +90,45 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
     return scan_signal(problem, &condition->scalar, at, &supplies, NULL, err);
 }
 
+static duet_status scan_pressure(duet_problem *problem, const duet_edge_cell *edge, duet_error *err) {
+    duet_survey *survey = &problem->survey;
+    const duet_condition *condition = &edge->segment->condition;
+    duet_range all = duet_empty_range(), first = all;
+    DUET_TRY(scan_signal(problem, &condition->pressure, edge->at, &all, &first, err));
+    const double carried = duet_hydrostatic_on_side(&survey->hydrostatics, condition, edge->at);
+    duet_range_join(&survey->pressures[edge->side], (duet_range){all.low - carried, all.high - carried});
+    duet_range_join(&survey->first_pressures, (duet_range){first.low - carried, first.high - carried});
+    return DUET_OK;
+}
+
+static double pressure_difference_at(const duet_problem *problem, double time) {
+    duet_range range = duet_empty_range();
+    for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
+         duet_next_edge_cell(problem->spec, &problem->geometry, &edge);) {
+        const duet_condition *condition = edge.segment ? &edge.segment->condition : NULL;
+        if (condition && duet_holds_pressure(condition))
+            duet_range_add(&range,
+                           duet_value_at(&condition->pressure, edge.at[0], edge.at[1], time) -
+                               duet_hydrostatic_on_side(&problem->survey.hydrostatics, condition, edge.at));
+    }
+    return isfinite(duet_range_width(range)) ? duet_range_width(range) : 0;
+}
+
+static double largest_pressure_difference(const duet_problem *problem) {
+    const duet_signals *signals = &problem->survey.signals;
+    double largest = pressure_difference_at(problem, problem->start.time);
+    bool varies = signals->count == DUET_MOST_FOLLOWED_SIGNALS;
+    for (const duet_signal *signal = signals->items; signal != signals->items + signals->count; signal++) {
+        if (!signal->is_pressure) continue;
+        varies = true;
+        largest = fmax(largest, fmax(pressure_difference_at(problem, signal->lowest_at),
+                                     pressure_difference_at(problem, signal->highest_at)));
+    }
+    for (int sample = 1; varies && sample < DUET_SAMPLE_TIMES; sample++)
+        largest = fmax(largest, pressure_difference_at(problem, duet_sample_time(problem, sample)));
+    return largest;
+}
+
 static duet_status scan_sides(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
     double passing[DUET_SIDES] = {0};
@@ -81,11 +139,13 @@ static duet_status scan_sides(duet_problem *problem, duet_error *err) {
         duet_range velocity[2];
         DUET_TRY(scan_condition(problem, condition, edge.at, velocity, err));
         passing[edge.side] += duet_range_largest(velocity[duet_side_axis(edge.side)]) * problem->geometry.dx;
+        const duet_range across = velocity[duet_side_axis(edge.side)];
+        survey->has_suction |= duet_side_inward(edge.side) > 0 ? across.low < -1e-9 * across.high
+                                                               : across.high > -1e-9 * across.low;
         const bool forces_flow = duet_forces_flow(condition, edge.side),
                    holds_pressure = duet_holds_pressure(condition);
-        if (holds_pressure)
-            DUET_TRY(scan_signal(problem, &condition->pressure, edge.at, &survey->pressures[edge.side],
-                                 &survey->first_pressures, err));
+        survey->has_inlet[duet_side_axis(edge.side)] |= forces_flow;
+        if (holds_pressure) DUET_TRY(scan_pressure(problem, &edge, err));
         survey->has_moving_wall |=
             !forces_flow && duet_range_largest(velocity[!duet_side_axis(edge.side)]) > 0;
         if ((forces_flow || holds_pressure) &&
@@ -93,13 +153,13 @@ static duet_status scan_sides(duet_problem *problem, duet_error *err) {
             !problem->physics.is_buoyant)
             duet_range_add(&survey->scalars, 0);
     }
+    survey->pressure_difference = largest_pressure_difference(problem);
     survey->inflow[0] = fmax(passing[DUET_LEFT], passing[DUET_RIGHT]);
     survey->inflow[1] = fmax(passing[DUET_BOTTOM], passing[DUET_TOP]);
     return DUET_OK;
 }
 
-/* Points spread over a shape's surface. */
-static void surface_point(const duet_shape *shape, size_t index, size_t count, double at[2]) {
+void duet_surface_point(const duet_shape *shape, size_t index, size_t count, double at[2]) {
     const double *n = shape->numbers, angle = 2 * M_PI * (double)index / (double)count;
     const size_t corner = 2 * index % shape->number_count;
     at[0] = shape->kind == DUET_CIRCLE ? n[0] + n[2] * cos(angle)
@@ -117,7 +177,7 @@ static duet_status scan_shapes(duet_problem *problem, duet_error *err) {
         for (size_t point = 0; point < points; point++) {
             double at[2];
             duet_range velocity[2];
-            surface_point(shape, point, points, at);
+            duet_surface_point(shape, point, points, at);
             DUET_TRY(scan_condition(problem, &shape->condition, at, velocity, err));
             problem->survey.has_moving_shape |=
                 duet_range_largest(velocity[0]) + duet_range_largest(velocity[1]) > 0;
@@ -193,12 +253,17 @@ static duet_status scan_solids(duet_problem *problem, duet_error *err) {
 static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
-    duet_range velocity[2], pressure;
+    duet_range velocity[2];
     for (int axis = 0; axis < 2; axis++)
         DUET_TRY(duet_initial_range(problem, axis ? "uy" : "ux", &spec->flow.initial_velocity[axis],
                                     &velocity[axis], NULL, err));
-    DUET_TRY(duet_initial_range(problem, "pressure", &spec->flow.initial_pressure, &pressure,
-                                &survey->mean_pressure, err));
+    duet_cells cells;
+    const duet_status status = duet_initial_pressure_cells(problem, &survey->hydrostatics, &cells, err);
+    const duet_range pressure = status == DUET_OK
+                                    ? duet_cells_range(&problem->geometry, cells, &survey->mean_pressure)
+                                    : duet_empty_range();
+    free(cells.values);
+    DUET_TRY(status);
     const bool is_given =
         duet_given_values(&problem->given, "ux") || duet_given_values(&problem->given, "uy");
     impose_speed(survey, velocity,
@@ -216,9 +281,11 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
                             .porosities = {1, 1},
                             .slowest_transfer = INFINITY};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
+    survey->hydrostatics = duet_find_hydrostatics(problem);
     DUET_TRY(scan_initial_flow(problem, err));
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->survey) DUET_TRY(model->survey(problem, err));
+    duet_follow_signals(problem, &survey->signals);
     DUET_TRY(scan_sides(problem, err));
     DUET_TRY(scan_solids(problem, err));
     return duet_estimate_flow(problem, err);

@@ -14,4 +14,10 @@ double duet_sample_time(const duet_problem *problem, int sample);
 /* What is left of the run, in the case's units; infinite if the case does not fix it. */
 double duet_known_duration(const duet_problem *problem);
 
+/* That, or else a viscous time. */
+double duet_surveyed_duration(const duet_problem *problem);
+
+/* One of `count` points spread over a shape's surface. */
+void duet_surface_point(const duet_shape *shape, size_t index, size_t count, double at[2]);
+
 #endif

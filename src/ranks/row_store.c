@@ -21,7 +21,7 @@ duet_status duet_rank_resize_row_store(duet_rank_state *state, const duet_order 
     (void)state;
     free(part.bytes);
     part.rows = duet_divide_up(order->rows.count, (size_t)duet_ranks_here()->count);
-    part.bytes = part.rows ? duet_allocate(part.rows, order->row_bytes, "the frozen flow", err) : NULL;
+    part.bytes = part.rows ? duet_allocate(part.rows, order->row_bytes, "a copy of the lattice", err) : NULL;
     return part.bytes || !part.rows ? DUET_OK : DUET_E_MEMORY;
 }
 
@@ -50,7 +50,7 @@ duet_status duet_row_store_open(duet_row_store *store, const duet_backend_type *
     if (store->spread)
         return duet_give_order(
             (duet_order){DUET_ORDER_RESIZE_ROW_STORE, .rows = {0, rows}, .row_bytes = row_bytes}, err);
-    store->bytes = duet_allocate(rows, row_bytes, "the frozen flow", err);
+    store->bytes = duet_allocate(rows, row_bytes, "a copy of the lattice", err);
     return store->bytes ? DUET_OK : DUET_E_MEMORY;
 }
 

@@ -11,12 +11,19 @@ static const double MOST_STEPS = 0x1p53; /* as for any count */
 /* A year on the fastest GPU, for a large lattice and for a small one. */
 static const double YEAR_OF_UPDATES = 3e18, YEAR_OF_STEPS = 3e13;
 
-/* A frozen stage's time step is known only once the flow has settled. */
+/* A frozen stage's time step is known only once the flow has settled. One that changes counts by its mean. */
 static duet_problem with_guessed_dt(const duet_problem *problem) {
     const duet_stage *stage = duet_last_stage(&problem->physics);
     duet_problem guessed = *problem;
     if (stage->expected_dt && guessed.scales.frozen_dt == 0)
         guessed.scales.frozen_dt = stage->expected_dt(problem);
+    const duet_pace *pace = &problem->scales.pace;
+    const double time = problem->spec->run.time,
+                 brisk = fmax(fmin(pace->brisk.high, time) - pace->brisk.low, 0);
+    if (pace->brisk_dt < pace->calm_dt && time > 0) {
+        guessed.scales.dt = time / (brisk / pace->brisk_dt + (time - brisk) / pace->calm_dt);
+        guessed.scales.skipped_steps = 0;
+    }
     return guessed;
 }
 
@@ -31,11 +38,12 @@ static disk_use disk_use_of(const duet_problem *problem, const duet_schedule *sc
     enum { FRAME_OVERHEAD = 1000, NUMBER_BYTES = 20, COLUMNS_A_METER = 3 };
     const duet_case *spec = problem->spec;
     const duet_stage *stage = duet_last_stage(&problem->physics);
-    const double spacing = duet_frame_spacing(spec, duet_units_of(problem, stage).dt);
+    const double spacing = duet_frame_times_of(problem, stage).spacing;
     const duet_lattice lattice =
         duet_lattice_outline(problem, stage, problem->geometry.nx, problem->geometry.ny);
     const double array = (double)lattice.nx * (double)lattice.ny * (double)lattice.value_size,
-                 steps = schedule->end == DUET_NEVER ? INFINITY : (double)(schedule->end - steps_done);
+                 steps = schedule->end == DUET_NEVER ? INFINITY
+                                                     : fmax((double)schedule->end - (double)steps_done, 0);
     disk_use use = {.frame = array * (double)spec->output.fields.count,
                     .frames = spacing == 0 ? 2 : 1 + ceil(steps / spacing)};
     use.bookkeeping = use.frames * FRAME_OVERHEAD + steps / (double)schedule->series_every * NUMBER_BYTES *
@@ -66,7 +74,7 @@ duet_status duet_check_cost(const duet_problem *problem, const char *folder, uin
     const duet_case *spec = problem->spec;
     const duet_problem guessed = with_guessed_dt(problem);
     const duet_stage *stage = duet_last_stage(&problem->physics);
-    duet_schedule schedule = duet_schedule_of(&guessed, stage);
+    duet_schedule schedule = duet_schedule_of(&guessed, stage, 0);
     const double dt = duet_units_of(&guessed, stage).dt,
                  steps = duet_case_has(spec, "run.time") ? spec->run.time / dt : (double)spec->run.steps;
     const bool endless =
@@ -110,7 +118,7 @@ duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *e
     const duet_stage *stage = duet_last_stage(&problem->physics);
     const duet_problem guessed = with_guessed_dt(problem);
     duet_describe_stage(problem, stage, text);
-    const duet_schedule schedule = duet_schedule_of(&guessed, stage);
+    const duet_schedule schedule = duet_schedule_of(&guessed, stage, 0);
     if (schedule.end == DUET_NEVER)
         duet_text_add(text, DUET_LABEL "until steady to %g\n", "run", spec->run.steady);
     else

@@ -5,10 +5,16 @@
 
 #include "sim/schedule.h"
 
-double duet_frame_spacing(const duet_case *spec, double dt);
+/* Frame k is at the step nearest to k spacing - shift. The spacing is 0 if there are only a first and a last.
+ */
+typedef struct {
+    double spacing, shift;
+} duet_frame_times;
 
-/* The first after this step, or DUET_NEVER. Frame k falls on the step nearest to k spacings. */
-uint64_t duet_next_frame(double spacing, uint64_t step);
-bool duet_frame_is_due(double spacing, uint64_t step);
+duet_frame_times duet_frame_times_of(const duet_problem *problem, const duet_stage *stage);
+
+/* The first after a step, or DUET_NEVER. */
+uint64_t duet_next_frame(duet_frame_times times, uint64_t step);
+bool duet_frame_is_due(duet_frame_times times, uint64_t step);
 
 #endif

@@ -12,7 +12,8 @@ static void describe_layout(duet_run *run) {
     const duet_case *spec = run->spec;
     const duet_lattice *lattice = &run->simulation->solver->mesh.lattice;
     run->layout = (duet_result_layout){
-        .grid = {lattice->nx, lattice->ny, lattice->value_size},
+        .grid = {lattice->nx, lattice->ny,
+                 run->simulation->problem->scales.was_promoted ? sizeof(float) : lattice->value_size},
         .dx = spec->lattice.dx,
         .si = spec->si,
         .solid = run->simulation->problem->geometry.solid,
@@ -71,7 +72,8 @@ static duet_status fetch_field(void *context, size_t field, size_t first_row, si
     duet_run *run = context;
     const duet_field *row =
         duet_field_named(&run->simulation->problem->physics, run->layout.fields[field].name);
-    return duet_solver_output_rows(run->simulation->solver, row, first_row, rows, values, err);
+    return duet_solver_output_rows(run->simulation->solver, row, (duet_interval){first_row, rows}, values,
+                                   run->layout.grid.value_size, err);
 }
 
 static bool draws_images(const duet_run *run) {
@@ -133,11 +135,18 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
         DUET_TRY(duet_images_drop(folder, step, err));
         DUET_TRY(duet_series_open(folder, row.names, row.count, step, &run->series, err));
     }
-    if (last || duet_frame_is_due(run->frame_spacing, step)) {
+    if (last || duet_frame_is_due(run->frame_times, step)) {
         DUET_TRY(submit_frame(run, last, err));
         run->outcome->has_frames = true;
     }
     return row_is_due ? duet_series_append(run->series, step, row.values, err) : DUET_OK;
+}
+
+void duet_output_close(duet_run *run) {
+    if (run->series) duet_series_close(run->series);
+    if (run->frames) duet_frames_close(run->frames);
+    run->series = NULL;
+    run->frames = NULL;
 }
 
 duet_status duet_output_secure(duet_run *run, duet_error *err) {

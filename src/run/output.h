@@ -16,4 +16,7 @@ duet_status duet_output_secure(duet_run *run, duet_error *err);
 /* Whether to write from a copy while the solver goes on. No rank of a split lattice has room for a copy. */
 bool duet_writes_behind(const duet_run *run, bool last);
 
+/* The next step that is written opens the frames and the series again, and drops those from itself on. */
+void duet_output_close(duet_run *run);
+
 #endif

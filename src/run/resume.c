@@ -1,47 +1,50 @@
 #include "run/resume.h"
 
 #include "base/memory.h"
+#include "run/control_state.h"
 #include "run/output.h"
 #include "store/migrate.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The fixed numbers per cell have no name: they are made again from the case. */
-static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {"f0",
-                                                          "f1",
-                                                          "f2",
-                                                          "f3",
-                                                          "f4",
-                                                          "f5",
-                                                          "f6",
-                                                          "f7",
-                                                          "f8",
-                                                          "g0",
-                                                          "g1",
-                                                          "g2",
-                                                          "g3",
-                                                          "g4",
-                                                          "g5",
-                                                          "g6",
-                                                          "g7",
-                                                          "g8",
-                                                          "density",
-                                                          "ux",
-                                                          "uy",
-                                                          "scalar",
-                                                          "density0",
-                                                          "density1",
-                                                          "earlier_ux",
-                                                          "earlier_uy",
-                                                          "earlier_scalar",
-                                                          "half_flux_e",
-                                                          "half_flux_n",
-                                                          "half_flux_ne",
-                                                          "half_flux_nw",
-                                                          [DUET_FIRST_FIELD_ARRAY + DUET_WALL_FLUX] =
-                                                              "wall_flux"};
+static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
+    "f0",
+    "f1",
+    "f2",
+    "f3",
+    "f4",
+    "f5",
+    "f6",
+    "f7",
+    "f8",
+    "g0",
+    "g1",
+    "g2",
+    "g3",
+    "g4",
+    "g5",
+    "g6",
+    "g7",
+    "g8",
+    "density",
+    "ux",
+    "uy",
+    "scalar",
+    "density0",
+    "density1",
+    "earlier_ux",
+    "earlier_uy",
+    "earlier_scalar",
+    "half_flux_e",
+    "half_flux_n",
+    "half_flux_ne",
+    "half_flux_nw",
+    [DUET_FIRST_FIELD_ARRAY + DUET_WALL_FLUX] = "wall_flux",
+    [DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY] = "held_density"};
 
 enum {
     LIST_SCALES,
@@ -50,17 +53,24 @@ enum {
     LIST_LEAKS,
     LIST_SHORTCUT,
     LIST_CORRECTIONS,
+    LIST_CONTROL,
+    LIST_GOOD_LINKS,
     LIST_HISTORIES,
     LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
 };
-static const char *const LIST_NAMES[LIST_COUNT] = {"scales",           "settled",       "links",
-                                                   "leaking_shapes",   "shortcut",      "corrections",
-                                                   "velocity_history", "scalar_history"};
+static const char *const LIST_NAMES[LIST_COUNT] = {
+    "scales",      "settled", "links",      "leaking_shapes",   "shortcut",
+    "corrections", "control", "good_links", "velocity_history", "scalar_history"};
 
 enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
 
-/* Links go by key, so the list does not depend on how a back end or a release numbers them. */
-enum { LINK_KEY, LINK_FROZEN_INFLOW, LINK_VOLUME, LINK_SCALAR, LINK_MOMENTUM, LINK_PASSED, LINK_COLUMNS };
+/* The solver's arrays, and then those of the state to go back to. */
+typedef struct {
+    size_t count, own_count;
+    int own[DUET_ARRAY_COUNT];
+    const char *names[2 * DUET_ARRAY_COUNT];
+    char good_names[DUET_ARRAY_COUNT][24];
+} array_list;
 
 /* A checkpoint on its way to disk. It points to nothing that the solver changes. */
 typedef struct duet_saved_run {
@@ -69,20 +79,24 @@ typedef struct duet_saved_run {
     duet_checkpoint content;
     duet_number_list
         lists[LIST_COUNT + DUET_MOST_STAGES]; /* own their values; the stages' findings come last */
-    const char *names[DUET_ARRAY_COUNT];
+    array_list arrays;
 } saved_run;
 
 typedef struct {
-    duet_solver *solver;
-    const int *arrays;
+    duet_simulation *simulation;
+    const array_list *arrays;
     duet_transfer way;
 } array_mover;
 
 static duet_status move_rows(void *context, size_t index, size_t first_row, size_t rows, void *values,
                              duet_error *err) {
     const array_mover *mover = context;
-    return duet_solver_move_rows(mover->solver, mover->arrays[index], first_row, rows, values, mover->way,
-                                 err);
+    const array_list *arrays = mover->arrays;
+    if (index < arrays->own_count)
+        return duet_solver_move_rows(mover->simulation->solver, arrays->own[index], first_row, rows, values,
+                                     mover->way, err);
+    return duet_backup_move(&mover->simulation->good.lattice, index - arrays->own_count,
+                            (duet_interval){first_row, rows}, values, mover->way, err);
 }
 
 static bool is_earlier_field(int array) {
@@ -90,35 +104,21 @@ static bool is_earlier_field(int array) {
            array <= DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_SCALAR;
 }
 
-static size_t list_arrays(const duet_simulation *simulation, int *arrays, const char **names) {
-    size_t count = 0;
+static void list_arrays(const duet_simulation *simulation, array_list *list) {
+    list->count = 0;
     for (int array = 0; array < DUET_ARRAY_COUNT; array++) {
         if (!ARRAY_NAMES[array] || !duet_lattice_has_array(&simulation->solver->mesh.lattice, array))
             continue;
         if (is_earlier_field(array) && !simulation->steadiness.has_earlier_fields) continue;
-        arrays[count] = array;
-        names[count++] = ARRAY_NAMES[array];
+        list->own[list->count] = array;
+        list->names[list->count++] = ARRAY_NAMES[array];
     }
-    return count;
-}
-
-/* Returns how many values it wrote. */
-static size_t list_links(const duet_solver *solver, double *table) {
-    double *row = table;
-    for (size_t i = 0; i < solver->mesh.lattice.link_count; i++) {
-        const duet_link *link = &solver->mesh.lattice.links[i];
-        if (link->tally == DUET_NO_TALLY && link->frozen_inflow == 0) continue;
-        const duet_tally tally =
-            link->tally == DUET_NO_TALLY ? (duet_tally){0} : solver->tallies[link->tally];
-        row[LINK_KEY] = (double)solver->mesh.link_keys[i];
-        row[LINK_FROZEN_INFLOW] = link->frozen_inflow;
-        row[LINK_VOLUME] = tally.volume;
-        row[LINK_SCALAR] = tally.scalar;
-        row[LINK_MOMENTUM] = tally.momentum;
-        row[LINK_PASSED] = tally.scalar_passed;
-        row += LINK_COLUMNS;
+    list->own_count = list->count;
+    const duet_backup *good = &simulation->good.lattice;
+    for (size_t i = 0; i < good->array_count; i++) {
+        snprintf(list->good_names[i], sizeof list->good_names[i], "good_%s", ARRAY_NAMES[good->arrays[i]]);
+        list->names[list->count++] = list->good_names[i];
     }
-    return (size_t)(row - table);
 }
 
 /* Replaces a list's values with `count` zeros. NULL on failure. */
@@ -155,11 +155,16 @@ static duet_status save_lists(duet_simulation *simulation, saved_run *saved, due
                            TEST_COUNT * simulation->steadiness.histories[i].count, err));
 
     duet_solver *solver = simulation->solver;
-    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
-    double *links =
-        renew_list(saved, LIST_LINKS, duet_size_product(solver->mesh.lattice.link_count, LINK_COLUMNS), err);
-    if (!links) return DUET_E_MEMORY;
-    saved->lists[LIST_LINKS].count = list_links(solver, links);
+    double *links = NULL, control[DUET_CONTROL_NUMBERS];
+    size_t link_values;
+    duet_status status = duet_list_links(solver, &links, &link_values, err);
+    if (status == DUET_OK) status = copy_list(saved, LIST_LINKS, links, link_values, err);
+    free(links);
+    DUET_TRY(status);
+    duet_list_control(simulation, control);
+    DUET_TRY(copy_list(saved, LIST_CONTROL, control, DUET_CONTROL_NUMBERS, err));
+    const duet_backup *good = &simulation->good.lattice;
+    DUET_TRY(copy_list(saved, LIST_GOOD_LINKS, good->links, good->link_values, err));
     return copy_list(saved, LIST_LEAKS, &(double){solver->problem->has_leaking_shapes}, 1, err);
 }
 
@@ -195,7 +200,7 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
 
     duet_solver *solver = run->simulation->solver;
     const duet_lattice *lattice = &solver->mesh.lattice;
-    int arrays[DUET_ARRAY_COUNT];
+    list_arrays(run->simulation, &saved->arrays);
     saved->content = (duet_checkpoint){
         .grid = {lattice->nx, lattice->ny, lattice->value_size},
         .step = solver->step,
@@ -204,10 +209,10 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
         .identity = run->claim.identity,
         .lists = saved->lists,
         .list_count = list_count,
-        .arrays = saved->names,
-        .array_count = list_arrays(run->simulation, arrays, saved->names),
+        .arrays = saved->arrays.names,
+        .array_count = saved->arrays.count,
     };
-    array_mover mover = {solver, arrays, DUET_TO_HOST};
+    array_mover mover = {run->simulation, &saved->arrays, DUET_TO_HOST};
     const duet_written_arrays source = {saved->content.grid, saved->content.array_count, {move_rows, &mover}};
     return duet_writer_submit(&run->writer, &saved->job, source, duet_writes_behind(run, last), err);
 }
@@ -248,6 +253,8 @@ duet_status duet_saved_scales(const duet_checkpoint *checkpoint, duet_scales *sc
     scales->dt_ratio = list->values[0];
     scales->shortcut_interval = list->values[1];
     scales->corrects = list->values[2] != 0;
+    DUET_TRY(find_list(checkpoint, LIST_CONTROL, DUET_CONTROL_NUMBERS, 1, &list, err));
+    duet_restore_control_scales(list->values, scales);
     scales->precision = checkpoint->grid.value_size == sizeof(float) ? DUET_SINGLE : DUET_DOUBLE;
     return DUET_OK;
 }
@@ -278,21 +285,10 @@ static duet_status restore_findings(duet_problem *problem, const duet_checkpoint
     return DUET_OK;
 }
 
-/* A link that is no longer special has nothing to keep, unless a frozen flow passes it. */
 static duet_status restore_links(duet_solver *solver, const duet_checkpoint *checkpoint, duet_error *err) {
     const duet_number_list *list;
-    DUET_TRY(find_list(checkpoint, LIST_LINKS, LINK_COLUMNS, 0, &list, err));
-    for (size_t at = 0; at < list->count; at += LINK_COLUMNS) {
-        const double *row = list->values + at;
-        duet_link *link = duet_mesh_link(&solver->mesh, (uint64_t)row[LINK_KEY]);
-        if (!link && row[LINK_FROZEN_INFLOW] != 0) return misfit("links", err);
-        if (!link) continue;
-        link->frozen_inflow = row[LINK_FROZEN_INFLOW];
-        if (link->tally != DUET_NO_TALLY)
-            solver->tallies[link->tally] =
-                (duet_tally){row[LINK_VOLUME], row[LINK_SCALAR], row[LINK_MOMENTUM], row[LINK_PASSED]};
-    }
-    return DUET_OK;
+    DUET_TRY(find_list(checkpoint, LIST_LINKS, DUET_LINK_COLUMNS, 0, &list, err));
+    return duet_restore_links(solver, list->values, list->count) ? DUET_OK : misfit("links", err);
 }
 
 /* Without a memory that fits, the corrections start afresh. */
@@ -323,6 +319,14 @@ static duet_status restore_steadiness(duet_simulation *simulation, const duet_ch
     return DUET_OK;
 }
 
+static duet_status restore_control(duet_simulation *simulation, const duet_checkpoint *checkpoint,
+                                   duet_error *err) {
+    const duet_number_list *numbers, *links;
+    DUET_TRY(find_list(checkpoint, LIST_CONTROL, DUET_CONTROL_NUMBERS, 1, &numbers, err));
+    DUET_TRY(find_list(checkpoint, LIST_GOOD_LINKS, DUET_LINK_COLUMNS, 0, &links, err));
+    return duet_restore_control(simulation, numbers->values, links, err);
+}
+
 duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint,
                              duet_error *err) {
     duet_solver *solver = simulation->solver;
@@ -345,13 +349,14 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
     restore_corrections(&solver->work, checkpoint);
     DUET_TRY(restore_steadiness(simulation, checkpoint, err));
     DUET_TRY(duet_simulation_attach(simulation, err));
+    DUET_TRY(restore_control(simulation, checkpoint, err));
     simulation->is_restored = true;
 
-    int arrays[DUET_ARRAY_COUNT];
-    const char *names[DUET_ARRAY_COUNT];
-    array_mover mover = {solver, arrays, DUET_FROM_HOST};
-    const size_t count = list_arrays(simulation, arrays, names);
-    for (size_t i = 0; i < count; i++)
+    array_list arrays;
+    list_arrays(simulation, &arrays);
+    array_mover mover = {simulation, &arrays, DUET_FROM_HOST};
+    const char *const *names = arrays.names;
+    for (size_t i = 0; i < arrays.count; i++)
         if (!duet_is_later_array(names[i]) || duet_checkpoint_has_array(checkpoint, names[i]))
             DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
     return DUET_OK;

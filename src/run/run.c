@@ -50,15 +50,16 @@ static bool checkpoint_is_overdue(const duet_run *run) {
 static uint64_t next_step(void *context, uint64_t step) {
     const duet_run *run = context;
     if (checkpoint_is_overdue(run)) return step + 1;
-    return duet_size_min(duet_next_frame(run->frame_spacing, step),
+    return duet_size_min(duet_next_frame(run->frame_times, step),
                          duet_next_multiple(checkpoint_every(run), step));
 }
 
 static void begin_stage(duet_run *run, const duet_state *state) {
     const duet_listener *listener = &run->options->listener;
-    run->frame_spacing = duet_is_preliminary(run->simulation) ? 0 : duet_frame_spacing(run->spec, state->dt);
+    run->frame_times = duet_frame_times_of(run->simulation->problem, run->simulation->solver->stage);
     run->stage_has_moved = false;
     run->is_saved = run->simulation->is_restored;
+    run->has_checkpoint |= run->is_saved;
     if (state->stage_index > 0 && !run->is_saved) tell_notes(run); /* those of the stage before */
     listener->stage_begins(listener->context, run->simulation);
     tell_notes(run);
@@ -68,8 +69,20 @@ static duet_status write_step(duet_run *run, const duet_state *state, bool last,
     if (!duet_is_preliminary(run->simulation)) DUET_TRY(duet_output_step(run, last, err));
     const bool is_due = duet_is_due(checkpoint_every(run), state->step) || checkpoint_is_overdue(run);
     if (last || !run->stage_has_moved || !is_due) return DUET_OK;
+    run->has_checkpoint = true;
     DUET_TRY(duet_save_run(run, false, err));
     run->checkpointed_at = duet_seconds();
+    return DUET_OK;
+}
+
+/* A checkpoint from further on would no longer have its frames, so it is replaced before they are dropped. */
+static duet_status follow_new_plan(duet_run *run, duet_error *err) {
+    tell_notes(run);
+    run->frame_times = duet_frame_times_of(run->simulation->problem, run->simulation->solver->stage);
+    run->is_saved = false;
+    if (run->has_checkpoint) DUET_TRY(duet_save_run(run, true, err));
+    DUET_TRY(duet_writer_finish(&run->writer, err));
+    duet_output_close(run);
     return DUET_OK;
 }
 
@@ -85,6 +98,7 @@ static duet_status observe(void *context, duet_simulation *simulation, duet_even
         tell_notes(run);
         run->options->listener.progress(run->options->listener.context, &state);
         return DUET_OK;
+    case DUET_REPLANNED: return follow_new_plan(run, err);
     case DUET_STAGE_ENDS:
         /* The next stage may read fields from HDF5, most builds of which take one thread at a time. */
         return duet_writer_finish(&run->writer, err);
@@ -167,8 +181,7 @@ duet_status duet_run_case(const duet_case *spec, const duet_run_options *options
     tell_notes(&run);
     duet_saved_run_free(run.saved);
     duet_host_copy_free(&run.frame.job.copy);
-    if (run.series) duet_series_close(run.series);
-    if (run.frames) duet_frames_close(run.frames);
+    duet_output_close(&run);
     duet_simulation_destroy(run.simulation);
     duet_claim_free(&run.claim);
     duet_status status = wrote != DUET_OK ? wrote : ran;

@@ -33,7 +33,7 @@ static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet
     /* The earlier result may be gone, so the range of the scalar is not known. */
     if (run->spec->run.from && !stage->is_preliminary) problem->survey.scalar_is_bounded = false;
     DUET_TRY(duet_claim_allows_resuming(&run->claim, &problem->geometry, checkpoint->step,
-                                        duet_schedule_of(problem, stage).end, err));
+                                        duet_schedule_of(problem, stage, 0).end, err));
     DUET_TRY(duet_check_cost(problem, run->options->folder, stage->is_preliminary ? 0 : checkpoint->step,
                              run->notes, err));
     DUET_TRY(duet_restore_run(run->simulation, checkpoint, err));

@@ -3,6 +3,7 @@
 #define DUET_RUN_STATE_H
 
 #include "run/claim.h"
+#include "run/frame_times.h"
 #include "run/run.h"
 #include "run/writer.h"
 #include "store/folder.h"
@@ -20,9 +21,9 @@ typedef struct {
 
     duet_folder *folder;
     duet_result_layout layout;
-    double frame_spacing; /* 0 in a preliminary stage */
-    duet_frames *frames;  /* the writer's while it lives */
-    duet_series *series;  /* the solver's thread appends, and the writer only syncs */
+    duet_frame_times frame_times;
+    duet_frames *frames; /* the writer's while it lives */
+    duet_series *series; /* the solver's thread appends, and the writer only syncs */
     duet_writer writer;
     struct {
         duet_write_job job;
@@ -31,6 +32,7 @@ typedef struct {
     } frame;                      /* the last one submitted */
     struct duet_saved_run *saved; /* the last checkpoint submitted */
 
+    bool has_checkpoint;                /* of any step */
     bool is_saved;                      /* the folder's checkpoint is of the present step */
     bool stage_has_moved;               /* since this command began it */
     double started_at, checkpointed_at; /* by duet_seconds */

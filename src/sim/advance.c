@@ -1,9 +1,12 @@
 /* The time loop, through the list of stages. */
 #include "sim/simulation.h"
 
+#include "accelerate/breaks.h"
+#include "accelerate/chequerboard.h"
 #include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "sim/control.h"
 #include "sim/watch.h"
 
 #include <math.h>
@@ -23,6 +26,7 @@ typedef struct {
     duet_simulation *simulation;
     duet_observer observer;
     locale_t callers_locale;
+    goal wanted;
     bool follows_case; /* to its end or its steady state; otherwise to `end` */
     uint64_t end;      /* like the solver's steps */
     duet_status ending;
@@ -56,16 +60,21 @@ static duet_status advance_to_a_record(const course *c, duet_error *err) {
     duet_simulation *simulation = c->simulation;
     duet_solver *solver = simulation->solver;
     const uint64_t depth = (uint64_t)solver->backend->depth;
-    if (!solver->stage->is_preliminary) duet_given_fields_free(&simulation->problem->given);
+    DUET_TRY(duet_prepare_to_step(simulation, err));
+    const uint64_t limit = duet_next_break(solver, next_record(c));
     simulation->is_examined = false;
     for (bool record = false; !record;) {
         const double seconds = simulation->timing.stepping_seconds, start = duet_seconds();
         const double passes =
             seconds > 0 ? BURST_SECONDS * simulation->timing.steps / seconds / (double)depth : 0;
-        const uint64_t left = next_record(c) - solver->step,
-                       steps = duet_size_min(depth * (1 + (uint64_t)fmin(passes, 1e6)), left);
+        const uint64_t left = duet_size_min(next_record(c), limit) - solver->step,
+                       plain = duet_next_smoothing(simulation) - solver->step,
+                       steps = plain ? duet_size_min(depth * (1 + (uint64_t)fmin(passes, 1e6)),
+                                                     duet_size_min(left, plain))
+                                     : 1;
         record = steps == left;
-        DUET_TRY(duet_solver_advance(solver, (uint32_t)steps, record, err));
+        DUET_TRY(plain ? duet_solver_advance(solver, (uint32_t)steps, record, err)
+                       : duet_take_smoothing_step(solver, record, err));
         simulation->timing.stepping_seconds += duet_seconds() - start;
         simulation->timing.steps += (double)steps;
         DUET_TRY(tell(c, DUET_PROGRESS, err));
@@ -100,28 +109,12 @@ static duet_status watch_step(const course *c, bool ends, duet_error *err) {
     const bool case_ends = ends && c->follows_case;
     if (case_ends || !simulation->has_row || duet_is_row(&simulation->schedule, simulation->solver->step))
         DUET_TRY(duet_update_row(simulation, err));
-    duet_watch_step(simulation, case_ends,
-                    case_ends && c->ending == DUET_OK && !simulation->schedule.steady_every);
+    duet_watch_step(simulation, ends, case_ends);
     return DUET_OK;
 }
 
-static duet_status run_stage(course *c, duet_error *err) {
-    duet_simulation *simulation = c->simulation;
-    simulation->timing.started_at = duet_seconds();
-    simulation->timing.first_step = simulation->solver->step;
-    DUET_TRY(tell(c, DUET_STAGE_BEGINS, err));
-    for (bool ends = false; !ends;) {
-        if (!simulation->is_examined) DUET_TRY(duet_examine_step(simulation, err));
-        ends = stage_ends(c);
-        if (simulation->totals.diverged) break;
-        if (!duet_is_preliminary(simulation)) DUET_TRY(watch_step(c, ends, err));
-        DUET_TRY(tell(c, ends ? DUET_LAST_STEP : DUET_STEP, err));
-        if (!ends) DUET_TRY(advance_to_a_record(c, err));
-    }
-    return tell(c, DUET_STAGE_ENDS, err);
-}
-
-static void aim(course *c, goal wanted) {
+static void aim(course *c) {
+    const goal wanted = c->wanted;
     const duet_solver *solver = c->simulation->solver;
     c->ending = DUET_OK;
     c->reason.message[0] = '\0';
@@ -132,6 +125,45 @@ static void aim(course *c, goal wanted) {
         c->end = solver->step + duet_size_min(wanted.steps, DUET_NEVER - solver->step);
     else
         c->end = duet_step_at(solver->problem, duet_units_of(solver->problem, solver->stage).dt, wanted.time);
+}
+
+/* Examines the present step, and whichever the control then puts in its place. */
+static duet_status examine(course *c, duet_error *err) {
+    duet_simulation *simulation = c->simulation;
+    const duet_solver *solver = simulation->solver;
+    while (!simulation->is_examined) {
+        DUET_TRY(duet_examine_step(simulation, err));
+        const double steps_left = (double)c->end - (double)solver->step;
+        const double goal_time =
+            duet_solver_time(solver) + steps_left * duet_units_of(solver->problem, solver->stage).dt;
+        duet_control_outcome outcome;
+        DUET_TRY(duet_control_step(simulation, c->follows_case && steps_left <= 0, &outcome, err));
+        if (outcome == DUET_GOES_ON) break;
+        /* A number of steps stays that, unless the run has lost time that the caller had already reached. */
+        if (c->wanted.kind == AFTER_STEPS && outcome == DUET_WENT_BACK && !duet_is_preliminary(simulation))
+            c->wanted = (goal){AT_TIME, .time = goal_time};
+        if (c->follows_case || c->wanted.kind != AFTER_STEPS) aim(c);
+        simulation->timing.started_at = duet_seconds();
+        simulation->timing.first_step = solver->step;
+        DUET_TRY(tell(c, DUET_REPLANNED, err));
+    }
+    return DUET_OK;
+}
+
+static duet_status run_stage(course *c, duet_error *err) {
+    duet_simulation *simulation = c->simulation;
+    simulation->timing.started_at = duet_seconds();
+    simulation->timing.first_step = simulation->solver->step;
+    DUET_TRY(tell(c, DUET_STAGE_BEGINS, err));
+    for (bool ends = false; !ends;) {
+        DUET_TRY(examine(c, err));
+        ends = stage_ends(c);
+        if (simulation->totals.diverged) break;
+        if (!duet_is_preliminary(simulation)) DUET_TRY(watch_step(c, ends, err));
+        DUET_TRY(tell(c, ends ? DUET_LAST_STEP : DUET_STEP, err));
+        if (!ends) DUET_TRY(advance_to_a_record(c, err));
+    }
+    return tell(c, DUET_STAGE_ENDS, err);
 }
 
 static duet_status conclude_stage(const course *c, bool *goes_on, duet_error *err) {
@@ -152,9 +184,9 @@ static duet_status conclude_stage(const course *c, bool *goes_on, duet_error *er
     return c->ending == DUET_E_STOPPED ? DUET_OK : end.solver->stage->conclude(&end, goes_on, err);
 }
 
-static duet_status run_stages(course *c, goal wanted, duet_error *err) {
+static duet_status run_stages(course *c, duet_error *err) {
     for (bool goes_on = true; goes_on;) {
-        aim(c, wanted);
+        aim(c);
         DUET_TRY(run_stage(c, err));
         if (!duet_is_preliminary(c->simulation)) break;
         DUET_TRY(conclude_stage(c, &goes_on, err));
@@ -175,9 +207,9 @@ static duet_status proceed(duet_simulation *simulation, goal wanted, const duet_
     DUET_IN_C_LOCALE;
     DUET_TRY(duet_check_idle(simulation, err));
     course c = {simulation, .observer = observer ? *observer : (duet_observer){0},
-                .callers_locale = outer_locale};
+                .callers_locale = outer_locale, .wanted = wanted};
     simulation->is_running = true;
-    simulation->failure = run_stages(&c, wanted, &simulation->cause);
+    simulation->failure = run_stages(&c, &simulation->cause);
     simulation->is_running = false;
     DUET_TRY(duet_check_idle(simulation, err));
     if (c.ending != DUET_OK) *err = c.reason;

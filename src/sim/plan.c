@@ -98,7 +98,10 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(duet_survey_case(problem, err));
     DUET_TRY(duet_check_outlets(problem, notes, err));
     drop_needless_stages(problem);
-    problem->scales = resumed ? *resumed : duet_choose_scales(problem);
+    if (resumed)
+        problem->scales = *resumed;
+    else
+        duet_choose_scales(problem);
     if (problem->scales.precision == DUET_DOUBLE)
         DUET_TRY(check_size(problem, engine, problem->geometry.nx, problem->geometry.ny, err));
     DUET_EACH_MODEL (model, &problem->physics)

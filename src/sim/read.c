@@ -60,11 +60,10 @@ duet_status duet_simulation_read(duet_simulation *simulation, const char *field,
     const duet_field *row;
     DUET_TRY(duet_find_stored(simulation, field, count, &row, err));
     DUET_TRY(duet_make_readable(simulation, err));
-    const duet_conversion conversion = row->conversion(simulation->problem, row);
-    DUET_TRY(duet_solver_read(simulation->solver, conversion.array,
-                              (duet_rect){0, 0, (int32_t)geometry->nx, (int32_t)geometry->ny}, values, err));
+    DUET_TRY(duet_solver_output_rows(simulation->solver, row, (duet_interval){0, geometry->ny}, values,
+                                     sizeof *values, err));
     for (size_t cell = 0; cell < count; cell++)
-        values[cell] = geometry->solid[cell] ? NAN : conversion.offset + conversion.scale * values[cell];
+        if (geometry->solid[cell]) values[cell] = NAN;
     return DUET_OK;
 }
 

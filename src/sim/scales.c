@@ -1,16 +1,33 @@
 #include "sim/scales.h"
 
 #include "accelerate/shortcut.h"
+#include "problem/collision.h"
+#include "problem/estimate.h"
+#include "problem/pace.h"
 #include "problem/time_step.h"
 
 #include <math.h>
+
+/* Single precision seldom gets nearer to a steady state. */
+static const double LEAST_SINGLE_TOLERANCE = 1e-5;
+
+/* At a relaxation time of 1, a change of step would not find the stress that it has to carry over. */
+static bool forgets_stress(const duet_problem *problem, double dt) {
+    duet_problem trial = *problem;
+    trial.scales.dt = dt;
+    trial.scales.inertia = 1;
+    const duet_flow_times times = duet_flow_times_of(&trial);
+    return problem->scales.design_reynolds > 0 && !duet_is_darcy_flow(problem) &&
+           fmin(fabs(times.even - 1), fabs(times.odd - 1)) < 0.005;
+}
 
 static double best_dt(const duet_problem *problem) {
     const double dx = problem->geometry.dx;
     double dt = INFINITY;
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->longest_dt) dt = fmin(dt, model->longest_dt(problem));
-    return duet_round_dt_down(isfinite(dt) ? dt : dx * dx / problem->spec->flow.viscosity);
+    dt = duet_round_dt_down(isfinite(dt) ? dt : dx * dx / problem->spec->flow.viscosity);
+    return forgets_stress(problem, dt) ? duet_round_dt_down(0.99 * dt) : dt;
 }
 
 /* A step that is only a little longer is not worth a softened boundary. */
@@ -20,14 +37,68 @@ static double accelerated_dt(const duet_problem *problem, double dt) {
     return longest >= 2 * dt ? duet_round_dt_down(longest) : dt;
 }
 
-duet_scales duet_choose_scales(const duet_problem *problem) {
-    const duet_case *spec = problem->spec;
-    const bool chosen = spec->si && spec->lattice.dt == 0;
-    const double plain_dt = chosen ? best_dt(problem) : spec->si ? spec->lattice.dt : 1;
-    duet_scales scales = {.dt = chosen ? accelerated_dt(problem, plain_dt) : plain_dt};
-    scales.dt_ratio = scales.dt / plain_dt;
+/* The rest of the scales follow from these. */
+static void complete(duet_problem *problem, duet_scale_change change, double dt, double dt_ratio) {
+    duet_scales scales = {.dt = dt,
+                          .dt_ratio = dt_ratio,
+                          .precision = change.precision,
+                          .design_reynolds = change.design_reynolds,
+                          .hydrostatics = problem->survey.hydrostatics,
+                          .pace = change.pace,
+                          .outlets = duet_find_outlets(problem)};
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->choose_scales) model->choose_scales(problem, &scales);
     duet_plan_shortcuts(problem, &scales);
-    return scales;
+    problem->scales = scales;
+}
+
+void duet_choose_scales(duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    const bool is_controlled = problem->physics.fluid_count == 1;
+    duet_scale_change first = {
+        .design_reynolds = is_controlled ? duet_design_reynolds(problem, problem->survey.unpushed_speed) : 0,
+        .precision =
+            spec->run.steady > 0 && spec->run.steady < LEAST_SINGLE_TOLERANCE ? DUET_DOUBLE : DUET_SINGLE};
+    problem->scales = (duet_scales){.design_reynolds = first.design_reynolds, .precision = first.precision};
+    if (!duet_chooses_dt(spec)) {
+        if (is_controlled && spec->si)
+            first.pace.grace = duet_pace_of_signals(problem, spec->lattice.dt).grace;
+        complete(problem, first, spec->si ? spec->lattice.dt : 1, 1);
+        return;
+    }
+    const double plain_dt = best_dt(problem), dt = accelerated_dt(problem, plain_dt);
+    if (is_controlled) first.pace = duet_pace_of_signals(problem, dt);
+    complete(problem, first, is_controlled ? duet_dt_at(&first.pace, 0) : dt, dt / plain_dt);
+}
+
+static void change_at(duet_problem *problem, duet_scale_change change, double time) {
+    const duet_scales *old = &problem->scales;
+    const double dt = change.pace.calm_dt > 0 ? duet_dt_at(&change.pace, time) : old->dt;
+    complete(problem, change, dt, old->dt_ratio > 1 ? fmax(old->dt_ratio * dt / old->dt, 1) : 1);
+}
+
+void duet_change_first_scales(duet_problem *problem, duet_scale_change change) {
+    change_at(problem, change, 0);
+}
+
+void duet_change_scales(duet_problem *problem, duet_scale_change change, const duet_stage *stage,
+                        uint64_t step) {
+    const duet_scales old = problem->scales;
+    const bool was_single = duet_is_single(problem);
+    const double steps = (double)step + old.skipped_steps;
+    duet_scales *scales = &problem->scales;
+    change_at(problem, change, steps * old.dt);
+    const duet_scales fitted = *scales;
+    *scales = old;
+    scales->pace = fitted.pace;
+    scales->design_reynolds = fitted.design_reynolds;
+    scales->precision = fitted.precision;
+    scales->was_promoted |= !stage->is_preliminary && step > 0 && was_single && !duet_is_single(problem);
+    if (fitted.dt == old.dt) return;
+    scales->dt = fitted.dt;
+    scales->inertia = fitted.inertia;
+    scales->dt_ratio = fitted.dt_ratio;
+    scales->shortcut_interval = fitted.shortcut_interval;
+    scales->corrects = fitted.corrects;
+    if (!stage->is_preliminary) scales->skipped_steps = steps * (old.dt / fitted.dt) - (double)step;
 }

@@ -9,7 +9,7 @@
 static const double MOST_STEPS = 0x1p62;
 
 uint64_t duet_step_at(const duet_problem *problem, double dt, double time) {
-    const double steps = time / dt * (1 - 1e-12) - problem->start.time / dt;
+    const double steps = time / dt * (1 - 1e-12) - problem->start.time / dt - problem->scales.skipped_steps;
     return (uint64_t)fmin(fmax(ceil(steps), 0), MOST_STEPS);
 }
 
@@ -20,10 +20,20 @@ static uint64_t last_step(const duet_problem *problem, double dt) {
     return duet_case_has(spec, "run.time") ? duet_step_at(problem, dt, spec->run.time) : DUET_NEVER;
 }
 
-duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage) {
+static uint64_t next_change_of_pace(const duet_scales *scales, uint64_t step) {
+    const duet_pace *pace = &scales->pace;
+    const double from = round(pace->brisk.low / scales->dt - scales->skipped_steps),
+                 to = round(pace->brisk.high / scales->dt - scales->skipped_steps);
+    const double next = scales->dt == pace->brisk_dt ? to : from;
+    return pace->brisk_dt < pace->calm_dt && next >= (double)step && next < MOST_STEPS ? (uint64_t)next
+                                                                                       : DUET_NEVER;
+}
+
+duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage, uint64_t step) {
     const duet_case *spec = problem->spec;
     const uint64_t spacing = duet_sample_spacing(&problem->geometry);
-    duet_schedule schedule = {.end = DUET_NEVER, .watch_every = 10 * spacing};
+    duet_schedule schedule = {.end = DUET_NEVER, .change_of_pace = DUET_NEVER, .watch_every = 10 * spacing};
+    if (stage->steps_f && problem->scales.design_reynolds > 0) schedule.control_every = spacing;
     if (stage->is_preliminary || spec->run.steady > 0) {
         const uint64_t interval = duet_shortcut_interval(problem, stage);
         schedule.steady_every = interval ? interval : duet_crossing_steps(&problem->geometry);
@@ -32,6 +42,7 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
 
     const double dt = duet_units_of(problem, stage).dt;
     schedule.end = last_step(problem, dt);
+    schedule.change_of_pace = next_change_of_pace(&problem->scales, step);
     schedule.steps_before = problem->start.step;
     schedule.series_every = spec->output.series_every ? spec->output.series_every : spacing;
     return schedule;
@@ -48,8 +59,9 @@ uint64_t duet_next_multiple(uint64_t every, uint64_t step) {
 }
 
 uint64_t duet_next_due(const duet_schedule *schedule, uint64_t step) {
-    const uint64_t periods[] = {schedule->watch_every, schedule->steady_every};
+    const uint64_t periods[] = {schedule->watch_every, schedule->control_every, schedule->steady_every};
     uint64_t next = schedule->end > step ? schedule->end : DUET_NEVER;
+    if (schedule->change_of_pace > step) next = duet_size_min(next, schedule->change_of_pace);
     for (size_t i = 0; i < DUET_COUNT(periods); i++)
         next = duet_size_min(next, duet_next_multiple(periods[i], step));
     if (!schedule->series_every) return next;

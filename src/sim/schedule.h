@@ -7,13 +7,15 @@
 #define DUET_NEVER UINT64_MAX
 
 typedef struct {
-    uint64_t end;                        /* like the solver's steps, since any rebuild */
-    uint64_t watch_every;                /* a look for divergence */
-    uint64_t series_every, steady_every; /* 0: never */
-    uint64_t steps_before;               /* that rebuild; the series counts them too */
+    uint64_t end;         /* like the solver's steps, since any rebuild */
+    uint64_t watch_every; /* a look for divergence */
+    uint64_t change_of_pace;
+    uint64_t series_every, steady_every, control_every; /* 0: never */
+    uint64_t steps_before;                              /* that rebuild; the series counts them too */
 } duet_schedule;
 
-duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage);
+/* From a step on, and for as long as the time step stays. */
+duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage, uint64_t step);
 
 bool duet_is_due(uint64_t every, uint64_t step);
 

@@ -1,6 +1,7 @@
 /* The life of a simulation: its making, its stages and its end. */
 #include "sim/simulation.h"
 
+#include "accelerate/balance.h"
 #include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/memory.h"
@@ -75,13 +76,16 @@ duet_status duet_simulation_prepare(duet_simulation *simulation, size_t stage_in
 
 static void open_stage(duet_simulation *simulation) {
     const duet_solver *solver = simulation->solver;
-    simulation->schedule = duet_schedule_of(solver->problem, solver->stage);
+    simulation->schedule = duet_schedule_of(solver->problem, solver->stage, solver->step);
     simulation->steadiness.verdict = (duet_steady_verdict){DUET_STEADY_NOT_YET, INFINITY};
     simulation->is_examined = false;
     simulation->timing.stepping_seconds = simulation->timing.steps = 0;
     if (solver->backend->caveat) duet_note(simulation->notes, DUET_WARNING, "%s.", solver->backend->caveat);
     if (solver->backend->remark) duet_note(simulation->notes, DUET_NOTE, "%s.", solver->backend->remark);
-    if (solver->stage->steps_f) duet_warn_ahead(simulation->problem, simulation->memories, simulation->notes);
+    if (!solver->stage->steps_f || simulation->quoted.speed > 0) return;
+    duet_warn_ahead(simulation->problem, simulation->notes);
+    simulation->quoted.speed = simulation->problem->survey.likely_speed;
+    simulation->quoted.pressure_spread = simulation->problem->survey.pressure_spread;
 }
 
 duet_status duet_simulation_attach(duet_simulation *simulation, duet_error *err) {
@@ -90,20 +94,26 @@ duet_status duet_simulation_attach(duet_simulation *simulation, duet_error *err)
     return DUET_OK;
 }
 
-static duet_status start_stage(duet_simulation *simulation, size_t stage_index, duet_error *err) {
+duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stage_index, duet_error *err) {
     DUET_TRY(duet_simulation_prepare(simulation, stage_index, NULL, err));
     DUET_TRY(duet_simulation_attach(simulation, err));
-    return duet_solver_start(simulation->solver, err);
+    simulation->course = (duet_course_memory){0};
+    duet_forget_changes(&simulation->steadiness);
+    DUET_TRY(duet_solver_start(simulation->solver, err));
+    return duet_balance_start(simulation->solver, true, err);
 }
 
 duet_status duet_simulation_begin(duet_simulation *simulation, duet_error *err) {
-    return start_stage(simulation, 0, err);
+    return duet_simulation_start_stage(simulation, 0, err);
 }
 
 duet_status duet_simulation_next_stage(duet_simulation *simulation, duet_error *err) {
     const duet_stage *next = simulation->problem->physics.stages[simulation->stage_index + 1];
     duet_forget_changes(&simulation->steadiness);
-    if (!next->take_over) return start_stage(simulation, simulation->stage_index + 1, err);
+    duet_backup_close(&simulation->good.lattice);
+    simulation->course = (duet_course_memory){0};
+    simulation->retries = (duet_retries){0};
+    if (!next->take_over) return duet_simulation_start_stage(simulation, simulation->stage_index + 1, err);
     DUET_TRY(next->take_over(simulation->solver, err));
     simulation->stage_index++;
     open_stage(simulation);
@@ -142,6 +152,7 @@ duet_status duet_check_reads_no_result(const duet_case *spec, duet_error *err) {
 void duet_simulation_destroy(duet_simulation *simulation) {
     if (!simulation) return;
     close_stage(simulation);
+    duet_backup_close(&simulation->good.lattice);
     duet_problem_free(simulation->problem);
     for (int what = 0; what < DUET_WATCHED; what++) free(simulation->steadiness.histories[what].tests);
     duet_sample_free(&simulation->row);

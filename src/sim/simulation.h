@@ -2,7 +2,9 @@
 #ifndef DUET_SIM_SIMULATION_H
 #define DUET_SIM_SIMULATION_H
 
+#include "lattice/backup.h"
 #include "measure/permeability.h"
+#include "measure/sound.h"
 #include "measure/watch.h"
 #include "sim/schedule.h"
 
@@ -14,6 +16,23 @@ typedef struct {
     bool has_earlier_fields; /* for the next test to compare with */
     duet_steady_verdict verdict;
 } duet_steadiness;
+
+/* What has been seen of a stage on its way to the present step. This and the next are plain numbers, for a
+ * checkpoint. Times count from the start point. */
+typedef struct {
+    double looked_before; /* a step */
+    double last_jump;
+    double last_shock; /* the step of the latest start, break or change of scales */
+    duet_sound_memory sound;
+    duet_worst_values worst;
+} duet_course_memory;
+
+enum { DUET_NOT_LOST, DUET_JUST_LOST, DUET_LOST };
+
+typedef struct {
+    double futile, time;  /* how many in a row have failed no later than that */
+    double start_is_lost; /* the case alone no longer gives the state that the steps began from */
+} duet_retries;
 
 /* The problem and the solver are on the heap, since others point to them and a rebuild swaps this whole. */
 struct duet_simulation {
@@ -27,6 +46,14 @@ struct duet_simulation {
     duet_solver *solver;
     duet_schedule schedule;
     duet_steadiness steadiness;
+    duet_course_memory course;
+    duet_retries retries;
+    struct {
+        duet_backup lattice;
+        duet_course_memory course;
+        double first_pressure;
+    } good;                   /* the state to go back to, in the present scales */
+    duet_worst_values quoted; /* by the warnings so far */
     struct {
         uint64_t steps;
         double distance, seconds;
@@ -66,8 +93,9 @@ duet_status duet_simulation_plan(const duet_case *spec, const duet_engine *engin
                                  duet_initial_state *initial, duet_notes *notes, duet_simulation **out,
                                  duet_error *err);
 
-/* Puts a planned simulation at step 0 of its first stage. */
+/* Puts a planned simulation at step 0 of its first stage, or of any. */
 duet_status duet_simulation_begin(duet_simulation *simulation, duet_error *err);
+duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stage_index, duet_error *err);
 
 /* The two moves by which a checkpoint does so for any stage: see duet_solver_prepare. `resumed` is for a
  * stage with a case of its own. */

@@ -1,11 +1,14 @@
 #include "sim/watch.h"
 
 #include "accelerate/correction.h"
+#include "problem/advice.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+static const double WARNED_COMPRESSION = 0.02, ADVISED_COMPRESSION = 0.005;
 
 double duet_steady_tolerance(const duet_solver *solver) {
     const double asked = solver->problem->spec->run.steady;
@@ -89,38 +92,72 @@ duet_status duet_examine_step(duet_simulation *simulation, duet_error *err) {
     return DUET_OK;
 }
 
-static void warn_of(const duet_problem *problem, duet_flow_extremes extremes, duet_watch_memory *memory,
-                    duet_notes *notes) {
-    DUET_EACH_MODEL (model, &problem->physics) {
-        if (model->warn) model->warn(problem, extremes, &memory->warned, notes);
-        memory++;
-    }
+void duet_warn_ahead(const duet_problem *problem, duet_notes *notes) {
+    const duet_flow_extremes expected = {problem->survey.likely_speed, problem->survey.pressure_spread,
+                                         "will reach about"};
+    DUET_EACH_MODEL (model, &problem->physics)
+        if (model->warn) model->warn(problem, expected, notes);
 }
 
-void duet_warn_ahead(const duet_problem *problem, duet_watch_memory *memories, duet_notes *notes) {
-    warn_of(problem,
-            (duet_flow_extremes){problem->survey.likely_speed, problem->survey.pressure_spread,
-                                 "will reach about"},
-            memories, notes);
-}
-
-void duet_watch_step(duet_simulation *simulation, bool is_last, bool has_run_its_time) {
+static void note_extremes(duet_simulation *simulation) {
     const duet_problem *problem = simulation->problem;
     const duet_row_sums *sums = &simulation->totals.sums;
     const duet_units units = duet_flow_units(problem);
+    duet_worst_values *worst = &simulation->course.worst;
+    worst->speed = fmax(worst->speed, units.velocity * sqrt(sums->max_speed_squared));
     /* Along a steady flow from a side at 0, the largest density is this much above the root mean square. */
     const double density_spread = sqrt(3 * sums->density_squared / (double)problem->geometry.fluid_cells);
-    const duet_flow_extremes measured = {units.velocity * sqrt(sums->max_speed_squared),
-                                         units.pressure * density_spread, "has reached"};
-    warn_of(problem, measured, simulation->memories, simulation->notes);
+    worst->pressure_spread = fmax(worst->pressure_spread, units.pressure * density_spread);
+    if (!duet_carried_field(&problem->physics)) return;
+    const double offset = problem->scales.scalar_offset;
+    worst->undershoot = fmax(worst->undershoot, problem->survey.scalars.low - (offset + sums->scalar_min));
+    worst->overshoot = fmax(worst->overshoot, offset + sums->scalar_max - problem->survey.scalars.high);
+}
 
-    duet_watch watch = {
-        simulation->solver, sums, &simulation->row, is_last, has_run_its_time, simulation->memories,
-        simulation->notes};
-    DUET_EACH_MODEL (model, &problem->physics) {
+static void warn_of_compression(const duet_simulation *simulation) {
+    const double error = simulation->course.worst.compression;
+    if (error > WARNED_COMPRESSION && duet_is_worse(error, simulation->quoted.compression))
+        duet_note(simulation->notes, DUET_WARNING,
+                  "the lattice fluid's compression has put the flow off by up to %.2g%%. %s.", 100 * error,
+                  duet_slower(simulation->problem, sqrt(error / ADVISED_COMPRESSION)).text);
+}
+
+/* A warning comes again only with a worse number. */
+static void warn_of_extremes(duet_simulation *simulation) {
+    const duet_worst_values *worst = &simulation->course.worst;
+    duet_worst_values *quoted = &simulation->quoted;
+    warn_of_compression(simulation);
+    if (duet_is_worse(worst->compression, quoted->compression)) quoted->compression = worst->compression;
+    if (!duet_is_worse(worst->speed, quoted->speed) &&
+        !duet_is_worse(worst->pressure_spread, quoted->pressure_spread))
+        return;
+    DUET_EACH_MODEL (model, &simulation->problem->physics)
+        if (model->warn)
+            model->warn(simulation->problem,
+                        (duet_flow_extremes){worst->speed, worst->pressure_spread, "has reached"},
+                        simulation->notes);
+    quoted->speed = worst->speed;
+    quoted->pressure_spread = worst->pressure_spread;
+}
+
+void duet_watch_step(duet_simulation *simulation, bool call_ends, bool case_ends) {
+    duet_worst_values *quoted = &simulation->quoted;
+    const duet_worst_values *worst = &simulation->course.worst;
+    note_extremes(simulation);
+    if (call_ends) warn_of_extremes(simulation);
+    duet_watch watch = {simulation->solver,       &simulation->totals.sums,
+                        &simulation->row,         case_ends,
+                        call_ends ? worst : NULL, quoted,
+                        simulation->memories,     simulation->notes};
+    DUET_EACH_MODEL (model, &simulation->problem->physics) {
         if (model->watch) model->watch(&watch);
         watch.memory++;
     }
+    if (!call_ends ||
+        !duet_is_worse(worst->undershoot + worst->overshoot, quoted->undershoot + quoted->overshoot))
+        return;
+    quoted->undershoot = worst->undershoot;
+    quoted->overshoot = worst->overshoot;
 }
 
 void duet_explain_divergence(const duet_simulation *simulation, duet_error *err) {

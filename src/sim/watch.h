@@ -7,11 +7,12 @@
 /* Updates the totals and the verdict. */
 duet_status duet_examine_step(duet_simulation *simulation, duet_error *err);
 
-/* Shows an examined step of the last stage, and the latest row, to the models. */
-void duet_watch_step(duet_simulation *simulation, bool is_last, bool has_run_its_time);
+/* Shows an examined step of the last stage, and the latest row, to the models. Warnings wait for the end of
+ * the call, so that they can quote its worst. */
+void duet_watch_step(duet_simulation *simulation, bool call_ends, bool case_ends);
 
-/* Warns of what the survey expects. `memories` has one for each model. */
-void duet_warn_ahead(const duet_problem *problem, duet_watch_memory *memories, duet_notes *notes);
+/* Warns of what the survey expects. */
+void duet_warn_ahead(const duet_problem *problem, duet_notes *notes);
 
 /* The search for a steady state starts again. */
 void duet_forget_changes(duet_steadiness *steadiness);

@@ -4,6 +4,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "case/density.h"
+#include "sim/control.h"
 #include "sim/watch.h"
 
 #include <math.h>
@@ -47,6 +48,7 @@ static void forget_step(duet_simulation *simulation) {
     duet_forget_changes(&simulation->steadiness);
     for (size_t i = 0; i < DUET_MOST_MODELS; i++) simulation->memories[i].has_mark = false;
     simulation->has_row = false;
+    duet_forget_the_way(simulation);
 }
 
 static duet_status change_field(duet_simulation *simulation, const duet_field_change *change,

@@ -11,21 +11,26 @@
 #include <string.h>
 
 /* format_1/coupled and format_1/frozen took no shortcuts to a steady flow, and knew of no second fluid. In
- * format_1/leaking, as in all of its time, shapes let some of a frozen flow through.
+ * format_1/leaking, as in all of its time, shapes let some of a frozen flow through. None of them had its
+ * time step controlled.
  */
 const duet_number_list *duet_migrated_list(const char *name) {
-    static const double no_shortcuts[] = {1, 0, 0}, no_single_fluid[] = {0, 0}, leaks[] = {1};
+    static const double no_shortcuts[] = {1, 0, 0}, no_single_fluid[] = {0, 0}, leaks[] = {1},
+                        no_control[DUET_CONTROL_NUMBERS];
     static const duet_number_list added[] = {{"shortcut", no_shortcuts, DUET_COUNT(no_shortcuts)},
                                              {"one_fluid", no_single_fluid, DUET_COUNT(no_single_fluid)},
-
-                                             {"leaking_shapes", leaks, 1}};
+                                             {"leaking_shapes", leaks, 1},
+                                             {"control", no_control, DUET_CONTROL_NUMBERS},
+                                             {"good_links", no_control, 0}};
     for (size_t i = 0; i < DUET_COUNT(added); i++)
         if (strcmp(added[i].name, name) == 0) return &added[i];
     return NULL;
 }
 
 /* format_1/leaking. */
-bool duet_is_later_array(const char *name) { return strcmp(name, "wall_flux") == 0; }
+bool duet_is_later_array(const char *name) {
+    return strcmp(name, "wall_flux") == 0 || strcmp(name, "held_density") == 0;
+}
 
 static size_t cell_length(const char *cell) { return strcspn(cell, ",\n"); }
 

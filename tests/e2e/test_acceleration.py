@@ -105,7 +105,7 @@ def test_periodic_sample_keeps_its_mass(duet):
 def test_single_precision_owns_up_to_its_distance(duet):
     case = sample(duet, rock())
     exact = duet.run(case | DOUBLE | {"run.steady": 1e-8}, output="exact")
-    rough = duet.run(case | {"run.steady": 1e-7}, status=4)
+    rough = duet.run(case | {"run.steady": 1e-7, "lattice.precision": "single"}, status=4)
     assert "double" in rough.stderr
     assert distance(rough, exact) < rough.summary["steady_distance"] < 1e-3
 

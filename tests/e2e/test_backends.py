@@ -42,7 +42,7 @@ def test_awkward_lattice_keeps_its_shape_at_any_depth(duet, nx, ny):
     plain = duet.run(case, "--steps-per-pass", 1, output="plain")
     assert plain.read("scalar").shape == (2, ny, nx)
     assert np.array_equal(plain.fluid, ~solid)
-    assert plain.last("ux")[~solid].all()
+    assert plain.last("scalar")[~solid].all()
     for depth, threads in ((4, 1), (7, 2)):
         assert_same_bits(duet.run(case, "--steps-per-pass", depth, threads=threads, output=str(depth)), plain)
 

@@ -29,7 +29,7 @@ def test_failed_allocation_leaves_the_result_as_it_was(duet, case, allocation):
     assert files_under(folder) == before
 
 
-@pytest.mark.parametrize("plan", ["cudaLaunchKernelExC:50", "cudaStreamSynchronize:4", "cudaMemcpy2D:130"])
+@pytest.mark.parametrize("plan", ["cudaLaunchKernelExC:50", "cudaStreamSynchronize:14", "cudaMemcpy2D:130"])
 def test_error_in_mid_run_keeps_the_last_checkpoint(duet, case, plan):
     assert f"{plan.partition(':')[0]}: unspecified launch failure" in fail(duet, case, plan)
     with h5py.File(duet.directory / "out" / "checkpoint.h5") as checkpoint:

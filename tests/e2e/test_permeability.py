@@ -77,7 +77,7 @@ def test_wide_slit_converges_in_double_precision(duet):
 
 def test_wide_slit_stalls_in_single_precision_and_says_so(duet):
     _, case = slit("left", 128)
-    result = duet.run(case | {"run.steady": 1e-5}, status=4)
+    result = duet.run(case | {"run.steady": 1e-5, "lattice.precision": "single"}, status=4)
     assert 'lattice.precision = "double"' in result.stderr
     error = abs(result.summary["permeability"] / slit_permeability(128) - 1)
     assert error < 3e-3

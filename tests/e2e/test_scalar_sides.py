@@ -149,12 +149,13 @@ def test_budget_closes_with_every_kind_of_condition(duet, side, start):
         "geometry.shapes": [{"name": "post", "circle": [*strip.point(14, 7.3), 3.2], "scalar": 4}],
         "scalar.initial": 1,
         "run.time": 2000,
-        "run.accelerate": False,  # the flow then settles well past its tolerance, as this bound needs
+        "run.accelerate": False,
     }
     series = duet.run(case | STILL | start).series
     passed = [series[f"{name}.scalar_passed"] for name in (strip.near, strip.far, *strip.flanks, "post")]
     assert all(abs(amount[-1]) > 1 for amount in passed)
-    frozen = start == START["frozen"]  # a frozen flow keeps the last of its divergence
-    assert_close(
-        series["scalar_total"] + sum(passed), series["scalar_total"][0], rel=1e-7 if frozen else 1e-10
-    )
+    # A frozen flow keeps the last of its imbalance, which carries a scalar of under 4.
+    imbalance = abs(series[f"{strip.near}.flow_rate"][-1] + series[f"{strip.far}.flow_rate"][-1])
+    assert imbalance < 1e-5 * 0.01 * 16
+    lost = 4 * 2000 * imbalance if start == START["frozen"] else 0
+    assert_close(series["scalar_total"] + sum(passed), series["scalar_total"][0], rel=1e-10, absolute=lost)

@@ -323,7 +323,7 @@ START_TEST(an_undefined_signal_is_final) {
 END_TEST
 
 START_TEST(a_missed_steady_state_can_be_followed_further) {
-    subject *s = start(CHANNEL "run = { steps = 20; steady = 1e-6; accelerate = false; };");
+    subject *s = start(CHANNEL "run = { steps = 20; steady = 1e-4; accelerate = false; };");
     assert_fails(duet_simulation_run(s->simulation, NULL, &err), DUET_E_NOT_STEADY, "run.steady");
     assert_undisturbed(s);
 }

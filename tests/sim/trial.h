@@ -2,6 +2,7 @@
 #ifndef DUET_TESTS_SIM_TRIAL_H
 #define DUET_TESTS_SIM_TRIAL_H
 
+#include "accelerate/chequerboard.h"
 #include "base/text.h"
 #include "lattice/nonequilibrium.h"
 #include "models/registry.h"
@@ -87,6 +88,14 @@ static const char *const TRIAL_CASES[] = {
                                  "scalar = { diffusivity = 0.03; initial = 1; wall_reaction = \"1e-3 * y\"; "
                                  "start = \"steady-flow\"; };",
 
+    "geometry = {" GRAINS "}; flow = { viscosity = 2e-3; };"
+    "boundaries = { left = { velocity = [0.02, 0]; }; right = \"outflow\"; bottom = \"slip\"; top = "
+    "\"outflow\"; };",
+
+    "geometry = {" GRAINS
+    "}; flow = { viscosity = 2e-3; acceleration = [0, -1e-4]; }; scalar = { diffusivity = 0.02; };"
+    "boundaries = {" STEADY_INLET_AND_OUTLET "bottom = \"wall\"; };",
+
     "geometry = {" PIXELS "scalar = 1; }; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };" MEDIUM
     "scalar = { diffusivity = 0.03; start = \"steady-flow\"; };",
 
@@ -158,6 +167,7 @@ static inline void take_steps(duet_solver *solver, duet_text *bits) {
     assert_ok(duet_solver_advance(solver, 17, false, &err), err);
     assert_ok(duet_solver_advance(solver, 1, true, &err), err);
     assert_ok(duet_solver_monitor(solver, true, &totals, &err), err);
+    if (duet_may_chequer(solver)) assert_ok(duet_take_smoothing_step(solver, true, &err), err);
     change_a_field(solver);
     const duet_lattice *lattice = &solver->mesh.lattice;
     assert_ok(duet_solver_advance(solver, last_burst(lattice->nx * lattice->ny), true, &err), err);

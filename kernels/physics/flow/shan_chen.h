@@ -101,7 +101,7 @@ DUET_KERNEL_INLINE void duet_collide_mixture(const duet_vec *coefficient, duet_m
         const duet_flow_state share = {density, density * mixture->ux, density * mixture->uy,
                                        mixture->half_force[fluid][0], mixture->half_force[fluid][1]};
         duet_even_odd after;
-        duet_relax_flow_even(mixed, &pairs[fluid], &share, mixture->ux, mixture->uy, after.even);
+        duet_relax_flow_even(mixed, &pairs[fluid], &share, mixture->ux, mixture->uy, NULL, after.even);
         const duet_odd_source source[2] = {{share.half_force_x, duet_splat(0), false},
                                            {share.half_force_y, duet_splat(0), false}};
         duet_relax_flow_odd(mixed, &pairs[fluid], &share, source, after.odd);

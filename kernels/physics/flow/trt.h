@@ -30,15 +30,29 @@ DUET_KERNEL_INLINE duet_vec duet_first_order_term(int i, duet_vec half_x, duet_v
            ((duet_real)duet_ex(i) * half_x + (duet_real)duet_ey(i) * half_y);
 }
 
-/* The state's momentum moves at (ux, uy). In an incompressible fluid the two are the same. */
+/* Sound is damped in a way that is Duet's own. In a steady flow the resting population is exactly at its
+ * equilibrium, so it may relax at any rate without changing that flow. Relaxing in about the time that sound
+ * takes to cross the lattice, it lags behind each swing of the pressure, and so acts as a bulk viscosity. Its
+ * excess, times DUET_SOUND_DAMPING, is density that exerts no pressure. `isotropic` is rho - 3/2 u.u. */
+DUET_KERNEL_INLINE duet_vec duet_resting_excess(duet_vec resting, duet_vec isotropic) {
+    return duet_scale_add((duet_real)(-4.0 / 9), isotropic, resting);
+}
+
+/* The state's momentum moves at (ux, uy). In an incompressible fluid the two are the same. Given f0 in
+ * *resting, this damps sound, and leaves its excess there. */
 DUET_KERNEL_INLINE void duet_relax_flow_even(const duet_vec *coefficient, const duet_pairs *f,
                                              const duet_flow_state *state, duet_vec ux, duet_vec uy,
-                                             duet_vec *even) {
+                                             duet_vec *resting, duet_vec *even) {
     /* The quadratic terms and the even part of the forcing both have the form u v. */
     const duet_vec vx = duet_fma(coefficient[DUET_FORCE_EVEN], state->half_force_x, state->ux);
     const duet_vec vy = duet_fma(coefficient[DUET_FORCE_EVEN], state->half_force_y, state->uy);
     const duet_vec xx = ux * vx, yy = uy * vy, xy = duet_fma(ux, vy, uy * vx);
-    const duet_vec trace = xx + yy, isotropic = duet_scale_add((duet_real)-1.5, trace, state->density);
+    const duet_vec trace = xx + yy;
+    duet_vec isotropic = duet_scale_add((duet_real)-1.5, trace, state->density);
+    if (resting) {
+        *resting = duet_resting_excess(*resting, isotropic);
+        isotropic = duet_fma(-coefficient[DUET_SOUND_DAMPING], *resting, isotropic);
+    }
     const duet_vec axis = coefficient[DUET_AXIS_EVEN] * isotropic;
     const duet_vec diagonal =
         duet_fma(coefficient[DUET_DIAGONAL_STRESS], trace, coefficient[DUET_DIAGONAL_EVEN] * isotropic);
@@ -83,19 +97,6 @@ DUET_KERNEL_INLINE void duet_relax_flow_odd(const duet_vec *coefficient, const d
         duet_scale_add(-2, y, duet_scale_add((duet_real)0.5, duet_momentum_y(f), source[1].half_momentum));
     odd[2] = y + x;
     odd[3] = y - x;
-}
-
-/* Sets the fourth moment to the value that density and stress imply. With an odd omega of 1, which does the
- * same for the third moments, this is the regularized collision of Latt & Chopard (2006), Math. Comput.
- * Simul. 72, 165:
- *     f_i - feq_i = 9/2 w_i (e e - I / 3) : Pi,   Pi = sum((f_i - feq_i) e e). */
-DUET_KERNEL_INLINE void duet_regularize(duet_vec density, duet_vec *even) {
-    const duet_vec excess = duet_scale_add((duet_real)(1.0 / 6), (even[0] + even[1]) - (even[2] + even[3]),
-                                           (duet_real)(-1.0 / 36) * density);
-    even[0] = duet_scale_add(-2, excess, even[0]);
-    even[1] = duet_scale_add(-2, excess, even[1]);
-    even[2] += excess;
-    even[3] += excess;
 }
 
 #endif

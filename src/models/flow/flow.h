@@ -3,6 +3,7 @@
 #define DUET_MODELS_FLOW_FLOW_H
 
 #include "measure/watch.h"
+#include "problem/collision.h"
 
 /* The numbers that decide accuracy and stability, for a peak speed in the case's units. */
 typedef struct {
@@ -11,7 +12,9 @@ typedef struct {
 } duet_flow_numbers;
 
 duet_flow_numbers duet_flow_numbers_at(const duet_problem *problem, double speed);
-duet_relaxation_times duet_flow_times(const duet_problem *problem);
+
+/* In lattice units. */
+#define DUET_LEAST_SINGLE_VISCOSITY 1e-6
 
 /* outputs.c */
 extern const duet_field duet_flow_fields[];
@@ -26,7 +29,6 @@ duet_write_cells_hook duet_flow_write_drag;
 /* limits.c */
 duet_check_hook duet_flow_check;
 duet_warn_hook duet_flow_warn;
-duet_watch_hook duet_flow_watch;
 duet_cure_hook duet_flow_cure;
 duet_settling_steps_hook duet_flow_settling_steps;
 

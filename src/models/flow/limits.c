@@ -3,6 +3,7 @@
 
 #include "problem/advice.h"
 #include "problem/estimate.h"
+#include "problem/hydrostatics.h"
 #include "problem/stray_lines.h"
 #include "problem/time_step.h"
 
@@ -10,10 +11,8 @@
 #include <stdio.h>
 
 /* In lattice units. */
-static const double REFUSED_SPEED = 0.3, WARNED_SPEED = 0.17, LEAST_SINGLE_VISCOSITY = 1e-6;
+static const double REFUSED_SPEED = 0.3, WARNED_SPEED = 0.17;
 static const double WARNED_CELL_REYNOLDS = 25, WARNED_REGULARIZED_CELL_REYNOLDS = 250;
-
-enum { WARNED_OF_MACH = 1, WARNED_OF_REYNOLDS = 2 };
 
 duet_flow_numbers duet_flow_numbers_at(const duet_problem *problem, double speed) {
     const duet_case *spec = problem->spec;
@@ -29,35 +28,45 @@ duet_flow_numbers duet_flow_numbers_at(const duet_problem *problem, double speed
     };
 }
 
-static double cell_reynolds_limit(const duet_case *spec) {
-    return spec->flow.collision == DUET_REGULARIZED ? WARNED_REGULARIZED_CELL_REYNOLDS : WARNED_CELL_REYNOLDS;
+static bool is_left_to_duet(const duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    return problem->scales.design_reynolds > 0 && spec->flow.collision == DUET_CHOSEN_COLLISION &&
+           !duet_case_has(spec, "flow.magic");
 }
 
-/* How to bring a cell Reynolds number within bounds. The regularized collision is the cheaper cure. */
+static double cell_reynolds_limit(const duet_problem *problem) {
+    return is_left_to_duet(problem) || duet_is_regularized(problem) ? WARNED_REGULARIZED_CELL_REYNOLDS
+                                                                    : WARNED_CELL_REYNOLDS;
+}
+
+/* How to bring a cell Reynolds number within bounds. Duet's own collision is the cheaper cure. */
 static duet_advice steadier(const duet_problem *problem, double cell_reynolds) {
-    const double factor = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
-    if (problem->spec->flow.collision == DUET_REGULARIZED || problem->physics.fluid_count > 1)
-        return duet_finer(problem, fmax(factor, 2));
+    const double factor = cell_reynolds / cell_reynolds_limit(problem),
+                 beyond = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
+    if (factor == beyond || problem->physics.fluid_count > 1) return duet_finer(problem, fmax(factor, 2));
     duet_advice cure;
-    snprintf(cure.text, sizeof cure.text, "Set flow.collision = \"regularized\"%s%.150s",
-             factor > 1 ? ". " : "", factor > 1 ? duet_finer(problem, factor).text : "");
+    snprintf(cure.text, sizeof cure.text, "%s%s%.140s",
+             duet_case_has(problem->spec, "flow.magic") ? "Leave flow.magic and flow.collision out"
+             : problem->spec->flow.collision != DUET_CHOSEN_COLLISION ? "Leave flow.collision out"
+                                                                      : "Start again with --overwrite",
+             beyond > 1 ? ". " : "", beyond > 1 ? duet_finer(problem, beyond).text : "");
     return cure;
 }
 
-void duet_flow_warn(const duet_problem *problem, duet_flow_extremes extremes, unsigned *warned,
-                    duet_notes *notes) {
+void duet_flow_warn(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes) {
     const duet_case *spec = problem->spec;
     const duet_flow_numbers numbers = duet_flow_numbers_at(problem, extremes.speed);
-    if (numbers.lattice_speed > WARNED_SPEED && duet_first_warning(warned, WARNED_OF_MACH))
+    if (numbers.lattice_speed > WARNED_SPEED)
         duet_note(notes, DUET_WARNING,
                   "%s: the flow %s %.2g cells a step (Mach %.2g), where compressibility distorts it. %s.",
                   duet_case_where(spec, "flow"), extremes.verb, numbers.lattice_speed, numbers.mach,
                   duet_slower(problem, numbers.lattice_speed / DUET_TARGET_SPEED).text);
-    if (numbers.cell_reynolds > cell_reynolds_limit(spec) && duet_first_warning(warned, WARNED_OF_REYNOLDS))
-        duet_note(notes, DUET_WARNING,
-                  "%s: the cell Reynolds number %s %.3g; above %g the run may diverge. %s.",
-                  duet_case_where(spec, "flow.viscosity"), extremes.verb, numbers.cell_reynolds,
-                  cell_reynolds_limit(spec), steadier(problem, numbers.cell_reynolds).text);
+    if (numbers.cell_reynolds > cell_reynolds_limit(problem))
+        duet_note(
+            notes, DUET_WARNING,
+            "%s: the cell Reynolds number %s %.3g; above %g the flow is not resolved, and may diverge. %s.",
+            duet_case_where(spec, "flow.viscosity"), extremes.verb, numbers.cell_reynolds,
+            cell_reynolds_limit(problem), steadier(problem, numbers.cell_reynolds).text);
 }
 
 void duet_flow_cure(const duet_problem *problem, bool g_alone, duet_text *text) {
@@ -73,13 +82,13 @@ void duet_flow_cure(const duet_problem *problem, bool g_alone, duet_text *text) 
 
 static void warn_of_settings(const duet_problem *problem, duet_notes *notes) {
     const duet_case *spec = problem->spec;
-    const double time = duet_flow_times(problem).even;
+    const double time = duet_flow_times_of(problem).even;
     if (!spec->si && spec->flow.viscosity < 5e-5)
         duet_note(notes, DUET_WARNING,
                   "%s: a viscosity of %g is very low for lattice units. If your numbers are in SI units, "
                   "give lattice.dx.",
                   duet_case_where(spec, "flow.viscosity"), spec->flow.viscosity);
-    if (!duet_case_takes_trt(spec) && time > 1.5)
+    if (spec->flow.collision == DUET_BGK && time > 1.5)
         duet_note(notes, DUET_WARNING,
                   "%s: at a relaxation time of %.3g this collision lets walls slip. Use \"trt\".",
                   duet_case_where(spec, "flow.collision"), time);
@@ -104,7 +113,9 @@ duet_status duet_flow_check(const duet_problem *problem, duet_notes *notes, duet
         return duet_fail(err, DUET_E_INPUT, "%s moves %.3g cells a step; the method needs less than %g. %s.",
                          problem->survey.imposed_where, imposed, REFUSED_SPEED,
                          duet_slower(problem, imposed / DUET_TARGET_SPEED).text);
-    const double kick = hypot(spec->flow.acceleration[0], spec->flow.acceleration[1]) / units.acceleration;
+    const double kick = hypot(duet_net_acceleration(problem, &problem->scales.hydrostatics, 0),
+                              duet_net_acceleration(problem, &problem->scales.hydrostatics, 1)) /
+                        units.acceleration;
     if (kick >= REFUSED_SPEED && !problem->physics.has_subgrid_pores)
         return duet_fail(
             err, DUET_E_INPUT,
@@ -112,7 +123,8 @@ duet_status duet_flow_check(const duet_problem *problem, duet_notes *notes, duet
             "speeds below %g. %s.",
             duet_case_where(spec, "flow.acceleration"), kick, REFUSED_SPEED,
             duet_slower(problem, sqrt(kick / 1e-4)).text);
-    if (viscosity < LEAST_SINGLE_VISCOSITY && duet_is_single(problem) && !problem->physics.has_subgrid_pores)
+    if (viscosity < DUET_LEAST_SINGLE_VISCOSITY && duet_is_single(problem) &&
+        !problem->physics.has_subgrid_pores)
         return duet_fail(
             err, DUET_E_INPUT,
             "%s: the viscosity is %.2g in lattice units, which single precision cannot tell from 0. "
@@ -124,23 +136,6 @@ duet_status duet_flow_check(const duet_problem *problem, duet_notes *notes, duet
 
     warn_of_settings(problem, notes);
     return DUET_OK;
-}
-
-void duet_flow_watch(const duet_watch *watch) {
-    const duet_problem *problem = watch->solver->problem;
-    const duet_survey *survey = &problem->survey;
-    /* Two fluids burst through throats, so their flow need never balance. */
-    if (!watch->solver->stage->steps_f || problem->physics.fluid_count > 1) return;
-    double *unbalanced_at = &watch->memory->mark; /* the last row at which inflow and outflow differed much */
-    if (watch->row->imbalance > 0.1) *unbalanced_at = (double)watch->row->step;
-    const double period = 4 * sqrt(3) * survey->settling_length / problem->geometry.dx;
-    const bool recently = *unbalanced_at > 0 && (double)watch->row->step - *unbalanced_at <= period / 2;
-    if (watch->has_run_its_time && recently && survey->inflow[0] + survey->inflow[1] > 0)
-        duet_note(watch->notes, DUET_WARNING,
-                  "near the end, inflow and outflow still differ by over 10%%: sound rings in the lattice "
-                  "fluid, or pressure is still spreading. Ramp the inlet up over %.2g%s or more, give "
-                  "flow.initial_velocity, or run for longer.",
-                  2 * period * problem->scales.dt, problem->spec->si ? " s" : " steps");
 }
 
 /* Viscosity across a pore, and pressure along the sample. */

@@ -1,11 +1,15 @@
 /* From the flow's keys to its time step, scales and coefficients. */
 #include "models/flow/flow.h"
 
+#include "problem/hydrostatics.h"
+#include "problem/survey.h"
 #include "problem/time_step.h"
 
 #include <math.h>
 
-static const double LEAST_CHOSEN_VISCOSITY = 0.01;
+static const double LEAST_CHOSEN_VISCOSITY = 0.01, LEAST_STEPS = 100;
+/* In single precision, a flow that takes T steps to settle can stop 3e-8 T short. */
+static const double MOST_SINGLE_SETTLING_STEPS = 1e5, DITHERING_SPEED = 0.01;
 static const double DARCY_COUPLED_SPEED = 0.1, DARCY_SETTLING_SPEED = 1e-3; /* over the drag */
 
 /* A lattice fluid is slightly compressible, so pressure takes time to spread through a long, tight sample,
@@ -29,7 +33,9 @@ double duet_flow_longest_dt(const duet_problem *problem) {
     const double dx = problem->geometry.dx, crossing = dx / problem->survey.peak_speed;
     if (problem->physics.fluid_count > 1)
         return DUET_TARGET_SPEED * crossing; /* their model bounds the viscosities */
-    return fmin(DUET_TARGET_SPEED * crossing,
+    const double duration =
+        duet_flow_stage(&problem->physics)->is_preliminary ? 0 : duet_known_duration(problem);
+    return fmin(fmin(DUET_TARGET_SPEED * crossing, duration > 0 ? duration / LEAST_STEPS : INFINITY),
                 duet_is_darcy_flow(problem)
                     ? darcy_speed_over_drag(problem) * duet_darcy_drag(problem) * crossing
                     : balanced_viscosity(problem) * dx * dx / problem->spec->flow.viscosity);
@@ -43,29 +49,22 @@ static double inertia_for(const duet_problem *problem, double dt, bool dt_was_ch
     return dt_was_chosen ? inertia : fmax(inertia, 1);
 }
 
+static bool is_too_slow_for_single(const duet_problem *problem, double dt) {
+    const duet_survey *survey = &problem->survey;
+    const double dx = problem->geometry.dx, viscosity = problem->spec->flow.viscosity;
+    if (!problem->spec->si || duet_is_darcy_flow(problem) || problem->physics.fluid_count > 1) return false;
+    const double area = fmin(survey->pore_width * survey->pore_width / 10, survey->permeabilities.high);
+    return viscosity * dt / (dx * dx) < 2 * DUET_LEAST_SINGLE_VISCOSITY ||
+           (area / (viscosity * dt) > MOST_SINGLE_SETTLING_STEPS &&
+            survey->likely_speed * dt / dx < DITHERING_SPEED);
+}
+
 void duet_flow_choose_scales(const duet_problem *problem, duet_scales *scales) {
     scales->pressure_offset = duet_range_nearest_zero(problem->survey.first_pressures);
     if (duet_has_initial_pressure(problem))
         scales->first_pressure = problem->survey.mean_pressure - scales->pressure_offset;
-    scales->inertia = inertia_for(problem, scales->dt, problem->spec->si && problem->spec->lattice.dt == 0);
-}
-
-/* Raised in Darcy flow, where the true value would leave the lattice's spurious modes undamped. */
-static double shear_viscosity(const duet_problem *problem) {
-    const double floor = DUET_DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
-    return problem->spec->flow.viscosity * fmax(floor / problem->survey.permeabilities.high, 1);
-}
-
-/* nu = (tau+ - 1/2) / 3. At a fixed magic parameter (tau+ - 1/2) (tau- - 1/2), a steady flow's errors do not
- * depend on nu: d'Humieres & Ginzburg (2009), Comput. Math. Appl. 58, 823. At 3/16, bounce-back puts the
- * walls of a straight channel exactly half-way. */
-duet_relaxation_times duet_flow_times(const duet_problem *problem) {
-    const duet_collision collision = problem->spec->flow.collision;
-    const double even = 3 * shear_viscosity(problem) / duet_flow_units(problem).viscosity;
-    const double odd = duet_case_takes_trt(problem->spec) ? duet_flow_magic(problem) / even
-                       : collision == DUET_BGK            ? even
-                                                          : 0.5;
-    return (duet_relaxation_times){0.5 + even, 0.5 + odd};
+    scales->inertia = inertia_for(problem, scales->dt, duet_chooses_dt(problem->spec));
+    if (is_too_slow_for_single(problem, scales->dt)) scales->precision = DUET_DOUBLE;
 }
 
 /* The links that a wall cuts pass no fluid, which makes a tilted wall slightly rough. So the diagonals give
@@ -76,8 +75,7 @@ duet_relaxation_times duet_flow_times(const duet_problem *problem) {
  * the first makes a line of cells add up to what crosses it.
  *
  * A moving shape needs neither: the fluid that it drags does pass behind its staircase. */
-static void set_wall_coefficients(const duet_problem *problem, duet_relaxation_times times,
-                                  double *coefficient) {
+static void set_wall_coefficients(const duet_problem *problem, duet_flow_times times, double *coefficient) {
     const double even = 1 / times.even, odd = 1 / times.odd,
                  magic = fmax((times.even - 0.5) * (times.odd - 0.5), 3.0 / 16);
     coefficient[DUET_WALL_MOMENTUM] = even / 2 - 1;
@@ -89,7 +87,7 @@ static void set_wall_coefficients(const duet_problem *problem, duet_relaxation_t
 
 void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *stage, duet_lattice *lattice) {
     if (!stage->steps_f) return;
-    const duet_relaxation_times times = duet_flow_times(problem);
+    const duet_flow_times times = duet_flow_times_of(problem);
     const double even = 1 / times.even, odd = 1 / times.odd;
     double *coefficient = lattice->coefficients;
     coefficient[DUET_HALF_ONE_MINUS_OMEGA_EVEN] = (1 - even) / 2;
@@ -104,8 +102,11 @@ void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *s
     set_wall_coefficients(problem, times, coefficient);
     for (int axis = 0; axis < 2; axis++)
         coefficient[DUET_HALF_FORCE_X + axis] =
-            problem->spec->flow.acceleration[axis] / (2 * duet_flow_units(problem).acceleration);
-    lattice->regularized = problem->spec->flow.collision == DUET_REGULARIZED;
+            duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) /
+            (2 * duet_flow_units(problem).acceleration);
+    coefficient[DUET_SOUND_DAMPING] = 9.0 / 5 * (1 - times.even / times.resting);
+    coefficient[DUET_GHOST_SHIFT] = (times.even / times.ghost - 1) / 20;
+    coefficient[DUET_FRAME_SHIFT] = (1 - times.even / times.odd) / 8;
 }
 
 duet_status duet_flow_write_drag(duet_solver *solver, duet_error *err) {

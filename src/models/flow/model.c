@@ -37,7 +37,6 @@ static duet_status check_keys(const duet_reader *reader) {
 
 static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_kind = DUET_TRT_FLOW;
-    physics->flow_closures = spec->flow.collision == DUET_REGULARIZED;
     physics->fluids[0] = physics->fluids[1] = (duet_fluid){spec->flow.density, spec->flow.viscosity};
     physics->fluid_count = 1;
     physics->retardation = 1;
@@ -56,15 +55,26 @@ static void describe_shortcuts(const duet_problem *problem, duet_text *text) {
     duet_text_add(text, "; only the steady flow is physical\n");
 }
 
+static void describe_pace(const duet_problem *problem, duet_text *text) {
+    const duet_pace *pace = &problem->scales.pace;
+    if (pace->brisk_dt < pace->calm_dt)
+        duet_text_add(text,
+                      DUET_LABEL "dt = %g s from t = %g to %g s, while they change fast; otherwise %g s\n",
+                      "signals", pace->brisk_dt, problem->start.time + pace->brisk.low,
+                      problem->start.time + pace->brisk.high, pace->calm_dt);
+}
+
 static void describe(const duet_problem *problem, duet_text *text) {
     const duet_case *spec = problem->spec;
     const duet_flow_numbers numbers = duet_flow_numbers_at(problem, problem->survey.likely_speed);
-    const duet_relaxation_times times = duet_flow_times(problem);
-    duet_text_add(text, DUET_LABEL "dt = %g%s, relaxation times %.5g and %.5g\n", "flow", problem->scales.dt,
+    const duet_flow_times times = duet_flow_times_of(problem);
+    duet_text_add(text, DUET_LABEL "dt = %g%s, %srelaxation times %.5g and %.5g\n", "flow",
+                  problem->scales.dt,
                   !spec->si              ? ""
                   : spec->lattice.dt > 0 ? " s"
                                          : " s (chosen)",
-                  times.even, times.odd);
+                  duet_is_regularized(problem) ? "regularized, " : "", times.even, times.odd);
+    describe_pace(problem, text);
     describe_shortcuts(problem, text);
     duet_text_add(text, DUET_LABEL "peak speed %.2g%s, Mach %.2g, Reynolds %.3g over %.3g%s", "estimates",
                   problem->survey.likely_speed, spec->si ? " m/s" : "", numbers.mach, numbers.reynolds,
@@ -88,7 +98,6 @@ const duet_model duet_flow_model = {
     .plan_host_work = duet_take_shortcuts,
     .write_cells = duet_flow_write_drag,
     .warn = duet_flow_warn,
-    .watch = duet_flow_watch,
     .settling_steps = duet_flow_settling_steps,
     .cure = duet_flow_cure,
     .describe = describe,

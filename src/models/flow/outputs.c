@@ -2,6 +2,7 @@
 #include "models/flow/flow.h"
 
 #include "measure/fluids.h"
+#include "problem/hydrostatics.h"
 
 #include <math.h>
 
@@ -22,9 +23,10 @@ static duet_status initial_velocity(const duet_problem *problem, const duet_fiel
 
 static duet_status initial_pressure(const duet_problem *problem, const duet_field *field, duet_cells *out,
                                     duet_error *err) {
+    (void)field;
     *out = (duet_cells){.uniform = problem->scales.pressure_offset};
     if (!duet_has_initial_pressure(problem)) return DUET_OK;
-    return duet_initial_cells(problem, field->name, &problem->spec->flow.initial_pressure, out, err);
+    return duet_initial_pressure_cells(problem, &problem->scales.hydrostatics, out, err);
 }
 
 static const duet_column_kind PROBED_VELOCITY = {"Velocity at the probes", "u", "m/s", false};
@@ -65,7 +67,7 @@ static double mass(const duet_gauge *at, int unused) {
     (void)unused;
     if (at->problem->physics.fluid_count > 1) return duet_fluid_mass(at, 0) + duet_fluid_mass(at, 1);
     return at->problem->spec->flow.density * duet_cell_area(at) *
-           ((double)at->problem->geometry.fluid_cells + at->sums->density);
+           ((double)at->problem->geometry.fluid_cells + duet_stored_volume(at->problem, at->sums));
 }
 
 static double flow_rate(const duet_gauge *at, int unused) {

@@ -151,11 +151,10 @@ duet_status duet_phase_field_check(const duet_problem *problem, duet_notes *note
     return DUET_OK;
 }
 
-void duet_phase_field_warn(const duet_problem *problem, duet_flow_extremes extremes, unsigned *warned,
-                           duet_notes *notes) {
+void duet_phase_field_warn(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes) {
     const double compression = compression_by(problem, extremes.pressure_spread),
                  excess = compression / good_compression(problem);
-    if (excess > WARNED_COMPRESSION_EXCESS && duet_first_warning(warned, 1))
+    if (excess > WARNED_COMPRESSION_EXCESS)
         duet_note(notes, DUET_WARNING,
                   "%s: pressure compresses the lighter fluid on the lattice, by a share that %s %.2g. %s.",
                   duet_case_where(problem->spec, "second_fluid"), extremes.verb, compression,

@@ -8,8 +8,6 @@
 
 static const double WARNED_CELL_PECLET = 10, WARNED_DENSITY_SPREAD = 0.05;
 
-enum { WARNED_OF_PECLET = 1, WARNED_OF_DENSITY = 2, WARNED_OF_RANGE = 4, WARNED_OF_BUDGET = 8 };
-
 double duet_cell_peclet(const duet_problem *problem, double speed) {
     const double spreading = problem->survey.porosities.low * problem->physics.diffusivity +
                              problem->physics.dispersivity[0] * speed;
@@ -43,11 +41,10 @@ duet_status duet_scalar_check(const duet_problem *problem, duet_notes *notes, du
     return DUET_OK;
 }
 
-void duet_scalar_warn(const duet_problem *problem, duet_flow_extremes extremes, unsigned *warned,
-                      duet_notes *notes) {
+void duet_scalar_warn(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes) {
     const duet_case *spec = problem->spec;
     const double peclet = duet_cell_peclet(problem, extremes.speed);
-    if (peclet > WARNED_CELL_PECLET * (1 + 1e-3) && duet_first_warning(warned, WARNED_OF_PECLET))
+    if (peclet > WARNED_CELL_PECLET * (1 + 1e-3))
         duet_note(notes, DUET_WARNING,
                   "%s: the cell Peclet number %s %.3g; above %g, sharp fronts overshoot their range. %s.",
                   duet_case_where(spec, "scalar.diffusivity"), extremes.verb, peclet, WARNED_CELL_PECLET,
@@ -55,7 +52,7 @@ void duet_scalar_warn(const duet_problem *problem, duet_flow_extremes extremes, 
     if (duet_flow_stage(&problem->physics)->is_preliminary) return;
     const double spread = extremes.pressure_spread / duet_flow_units(problem).pressure /
                           (6 * duet_scalar_weight(problem, &duet_coupled_stage));
-    if (spread > WARNED_DENSITY_SPREAD && duet_first_warning(warned, WARNED_OF_DENSITY))
+    if (spread > WARNED_DENSITY_SPREAD)
         duet_note(
             notes, DUET_WARNING,
             "%s: pressure compresses the lattice fluid, and the error in the diffusivity %s %.2g%%. %s%s.",
@@ -68,19 +65,17 @@ void duet_scalar_warn(const duet_problem *problem, duet_flow_extremes extremes, 
 
 static void watch_range(const duet_watch *watch) {
     const duet_solver *solver = watch->solver;
-    const duet_survey *survey = &solver->problem->survey;
-    const double offset = solver->problem->scales.scalar_offset, width = duet_range_width(survey->scalars);
-    const double low = offset + watch->sums->scalar_min, high = offset + watch->sums->scalar_max;
-    if (!survey->scalar_is_bounded || width == 0) return;
-    if (fmax(survey->scalars.low - low, high - survey->scalars.high) > 0.05 * width &&
-        duet_first_warning(&watch->memory->warned, WARNED_OF_RANGE))
-        duet_note(
-            watch->notes, DUET_WARNING,
-            "at step %llu the scalar spans %.4g to %.4g, though the case gives it %.4g to %.4g. If a front "
-            "is sharper than the cells, refine the lattice or smooth the signal or initial field.%s",
-            (unsigned long long)duet_solver_step(solver), fmin(low, survey->scalars.low),
-            fmax(high, survey->scalars.high), survey->scalars.low, survey->scalars.high,
-            solver->stage->steps_f ? " If the pressure is changing fast, take smaller time steps." : "");
+    const duet_range given = solver->problem->survey.scalars;
+    const duet_worst_values *worst = watch->worst, *quoted = watch->quoted;
+    if (!worst || !solver->problem->survey.scalar_is_bounded || duet_range_width(given) == 0) return;
+    if (fmax(worst->undershoot, worst->overshoot) > 0.05 * duet_range_width(given) &&
+        duet_is_worse(worst->undershoot + worst->overshoot, quoted->undershoot + quoted->overshoot))
+        duet_note(watch->notes, DUET_WARNING,
+                  "the scalar has spanned %.4g to %.4g, though the case gives it %.4g to %.4g. If a front "
+                  "is sharper than the cells, refine the lattice or smooth the signal or initial field.%s",
+                  given.low - worst->undershoot, given.high + worst->overshoot, given.low, given.high,
+                  solver->stage->steps_f ? " If the pressure is changing fast, take smaller time steps."
+                                         : "");
 }
 
 static void watch_budget(const duet_watch *watch) {
@@ -93,8 +88,7 @@ static void watch_budget(const duet_watch *watch) {
     const bool conserved = scalar->decay == 0 && duet_value_is_zero(&scalar->source) &&
                            !problem->physics.solids_exchange && !problem->survey.has_permeable_shape;
     const double drift = fabs(watch->row->scalar_account - memory->mark) / watch->row->scalar_turnover;
-    if (watch->is_last && conserved && duet_is_single(problem) && drift > 1e-3 &&
-        duet_first_warning(&memory->warned, WARNED_OF_BUDGET))
+    if (watch->is_last && conserved && duet_is_single(problem) && drift > 1e-3)
         duet_note(watch->notes, DUET_WARNING,
                   "rounding has put the scalar's budget off by %.2g%%: slow pores change by less in a step "
                   "than single precision can hold. Set lattice.precision = \"double\".",

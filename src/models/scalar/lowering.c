@@ -1,6 +1,8 @@
 /* From the scalar's keys to the lattice's coefficients, links and numbers per cell. */
 #include "models/scalar/scalar.h"
 
+#include "problem/hydrostatics.h"
+
 #include <math.h>
 
 /* D = 2 weight (tau- - 1/2), and the magic parameter is (tau+ - 1/2) (tau- - 1/2), as for the flow. */
@@ -19,7 +21,8 @@ static void add_buoyancy(const duet_problem *problem, double *coefficient) {
     const double excess = problem->scales.scalar_offset - problem->scales.scalar_reference;
     for (int axis = 0; axis < 2; axis++) {
         coefficient[DUET_HALF_FORCE_X + axis] =
-            (problem->spec->flow.acceleration[axis] + buoyancy[axis] * excess) / unit;
+            (duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) + buoyancy[axis] * excess) /
+            unit;
         coefficient[DUET_HALF_BUOYANCY_X + axis] = buoyancy[axis] / unit;
     }
 }

@@ -1,0 +1,84 @@
+#include "problem/signals.h"
+
+#include "case/table.h"
+#include "problem/sides.h"
+#include "problem/survey.h"
+
+#include <math.h>
+
+/* An irrational share, which keeps samples off the zeros of anything periodic. */
+static const double GOLDEN = 0.3819660112501051;
+
+bool duet_pushes_fluid(const duet_problem *problem, const duet_signal *signal) {
+    return signal->shape == SIZE_MAX ? signal->is_pressure || signal->crosses_side
+                                     : problem->permeable_shapes[signal->shape];
+}
+
+double duet_signal_at(const duet_signal *signal, double time) {
+    return duet_value_dependence(signal->value) == DUET_PRODUCT
+               ? duet_value_time_factor(signal->value, time)
+               : duet_value_at(signal->value, signal->at[0], signal->at[1], time);
+}
+
+double duet_signal_sample_time(const duet_signal *signal, int sample) {
+    const double jitter = fmod((double)sample * sample * GOLDEN, 1) / 2;
+    return signal->times.low + duet_range_width(signal->times) * (sample + jitter) / DUET_SIGNAL_SAMPLES;
+}
+
+static void note_value(duet_signal *signal, double time, double value) {
+    if (!isfinite(value) || time < signal->times.low || time > signal->times.high) return;
+    if (value < signal->range.low) signal->lowest_at = time;
+    if (value > signal->range.high) signal->highest_at = time;
+    duet_range_add(&signal->range, value);
+}
+
+static void follow(const duet_problem *problem, duet_signal signal, duet_signals *signals) {
+    if (!duet_varies_in_time(signal.value) || signals->count == DUET_MOST_FOLLOWED_SIGNALS) return;
+    signal.times = (duet_range){problem->start.time, problem->start.time + duet_surveyed_duration(problem)};
+    signal.range = duet_empty_range();
+    for (int sample = 0; sample < DUET_SIGNAL_SAMPLES; sample++) {
+        const double time = duet_signal_sample_time(&signal, sample);
+        note_value(&signal, time, duet_signal_at(&signal, time));
+    }
+    double time, value;
+    for (size_t row = 0; signal.value->table && duet_table_row(signal.value->table, row, &time, &value);
+         row++)
+        note_value(&signal, time, value);
+    signals->items[signals->count++] = signal;
+}
+
+static void follow_segment(const duet_problem *problem, int side, const duet_segment *segment,
+                           duet_signals *signals) {
+    const duet_geometry *geometry = &problem->geometry;
+    const int axis = duet_side_axis(side);
+    const double from = fmax(segment->from, 0),
+                 to = fmin(segment->to, (double)duet_cells_along(geometry, !axis) * geometry->dx);
+    duet_signal signal = {&segment->condition.pressure, .is_pressure = true, .shape = SIZE_MAX};
+    signal.at[axis] =
+        duet_side_inward(side) > 0 ? 0 : (double)duet_cells_along(geometry, axis) * geometry->dx;
+    signal.at[!axis] = from + GOLDEN * (to - from);
+    follow(problem, signal, signals);
+    for (int part = 0; part < 2; part++) {
+        signal.value = &segment->condition.velocity[part];
+        signal.is_pressure = false;
+        signal.crosses_side = part == axis;
+        follow(problem, signal, signals);
+    }
+}
+
+void duet_follow_signals(const duet_problem *problem, duet_signals *out) {
+    const duet_case *spec = problem->spec;
+    out->count = 0;
+    for (int side = 0; side < DUET_SIDES; side++)
+        for (size_t i = 0; i < spec->sides[side].segment_count; i++)
+            follow_segment(problem, side, &spec->sides[side].segments[i], out);
+    for (size_t i = 0; i < spec->geometry.shape_count; i++) {
+        const duet_shape *shape = &spec->geometry.shapes[i];
+        duet_signal signal = {.shape = i};
+        duet_surface_point(shape, 1, 7, signal.at);
+        for (int part = 0; part < 2; part++) {
+            signal.value = &shape->condition.velocity[part];
+            follow(problem, signal, out);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+/* The velocities and pressures of a case that vary in time, each followed at one place through the run. */
+#ifndef DUET_PROBLEM_SIGNALS_H
+#define DUET_PROBLEM_SIGNALS_H
+
+#include "base/range.h"
+#include "case/value.h"
+
+struct duet_problem;
+
+enum { DUET_MOST_FOLLOWED_SIGNALS = 32 };
+
+typedef struct {
+    const duet_value *value;
+    double at[2];
+    bool is_pressure, crosses_side;
+    size_t shape;     /* that it is on, or SIZE_MAX */
+    duet_range times; /* of the run */
+    duet_range range;
+    double lowest_at, highest_at; /* times */
+} duet_signal;
+
+/* The first so many are followed. The control of the run has to catch what any others do. */
+typedef struct {
+    duet_signal items[DUET_MOST_FOLLOWED_SIGNALS];
+    size_t count;
+} duet_signals;
+
+void duet_follow_signals(const struct duet_problem *problem, duet_signals *out);
+
+/* Otherwise it slides a wall along. */
+bool duet_pushes_fluid(const struct duet_problem *problem, const duet_signal *signal);
+
+/* Up to a factor. NaN where it is undefined. */
+double duet_signal_at(const duet_signal *signal, double time);
+
+/* An expression is sampled at so many times, and a table at its rows. */
+enum { DUET_SIGNAL_SAMPLES = 4096 };
+double duet_signal_sample_time(const duet_signal *signal, int sample);
+
+#endif

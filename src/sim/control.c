@@ -1,0 +1,237 @@
+#include "sim/control.h"
+
+#include "accelerate/balance.h"
+#include "accelerate/breaks.h"
+#include "accelerate/chequerboard.h"
+#include "accelerate/shortcut.h"
+#include "base/memory.h"
+#include "problem/collision.h"
+#include "problem/time_step.h"
+#include "sim/plan.h"
+#include "sim/replan.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const double MOST_SPEED = 2 * DUET_TARGET_SPEED, MOST_ERROR = 0.0075, TARGET_ERROR = 0.005;
+
+/* An error this soon after a start or a jump is taken for its echo. */
+static const double PASSING_GRACES = 8;
+
+/* A retry is futile if it fails again hardly later than the last did. */
+static const double MOST_FUTILE_RETRIES = 4, LEAST_PROGRESS = 1.2;
+
+/* A good state costs half a lattice of host memory, and doubles a checkpoint. */
+enum { GOOD_STATE_SPACINGS = 2000, MOST_CELLS_OF_GOOD_STATE = 1 << 26 };
+
+static bool chooses_dt(const duet_simulation *simulation) {
+    return simulation->problem->scales.pace.calm_dt > 0 && simulation->solver->stage->steps_f;
+}
+
+static duet_scale_change no_change(const duet_problem *problem) {
+    return (duet_scale_change){problem->scales.pace, problem->scales.design_reynolds,
+                               problem->scales.precision};
+}
+
+/* Which keeps the times of frames, and rescales the lattice exactly. */
+static double power_of_two(double factor) { return exp2(fmax(ceil(log2(factor)), 1)); }
+
+static void shorten(const duet_problem *problem, double factor, duet_pace *pace) {
+    const double dt = problem->scales.dt / power_of_two(factor);
+    if (problem->scales.dt == pace->calm_dt) pace->calm_dt = dt;
+    pace->brisk_dt = fmin(pace->brisk_dt, dt);
+}
+
+static double peak_speed(const duet_simulation *simulation) {
+    return duet_flow_units(simulation->problem).velocity * sqrt(simulation->totals.sums.max_speed_squared);
+}
+
+static bool may_retry(const duet_simulation *simulation) {
+    return simulation->retries.futile < MOST_FUTILE_RETRIES && duet_can_go_back(simulation);
+}
+
+static duet_status retry(duet_simulation *simulation, duet_scale_change change, const char *cause,
+                         duet_control_outcome *outcome, duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    /* Divergence shows at whichever step is recorded first, so its time must not count. */
+    const double time =
+        simulation->totals.diverged ? 0 : duet_solver_time(simulation->solver) - problem->start.time;
+    simulation->retries.futile =
+        time > LEAST_PROGRESS * simulation->retries.time ? 1 : simulation->retries.futile + 1;
+    simulation->retries.time = fmax(simulation->retries.time, time);
+    const unsigned long long step = duet_solver_step(simulation->solver);
+    const bool was_regularized = duet_is_regularized(problem);
+    DUET_TRY(duet_go_back(simulation, change, err));
+    char how[60] = "a collision for a faster flow";
+    if (chooses_dt(simulation)) snprintf(how, sizeof how, "dt = %g s", problem->scales.dt);
+    duet_note(simulation->notes, DUET_NOTE, "at step %llu %s, so the run goes back to step %llu with %s%s.",
+              step, cause, (unsigned long long)duet_solver_step(simulation->solver), how,
+              duet_is_regularized(problem) && !was_regularized ? ", regularized" : "");
+    *outcome = DUET_WENT_BACK;
+    return DUET_OK;
+}
+
+static duet_status control_divergence(duet_simulation *simulation, duet_control_outcome *outcome,
+                                      duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    if (simulation->totals.g_alone || !may_retry(simulation)) return DUET_OK;
+    duet_scale_change change = no_change(problem);
+    const double speed =
+        fmax(2 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
+    if (!chooses_dt(simulation) && !duet_outgrows_collision(problem, speed)) return DUET_OK;
+    change.design_reynolds = duet_design_reynolds(problem, speed);
+    if (chooses_dt(simulation)) shorten(problem, 2, &change.pace);
+    return retry(simulation, change, "the flow was diverging", outcome, err);
+}
+
+static duet_status control_speed(duet_simulation *simulation, duet_control_outcome *outcome,
+                                 duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    const double speed = peak_speed(simulation), on_lattice = speed / duet_flow_units(problem).velocity;
+    duet_scale_change change = no_change(problem);
+    change.design_reynolds = fmax(change.design_reynolds, duet_design_reynolds(problem, speed));
+    if (on_lattice > MOST_SPEED && chooses_dt(simulation) && may_retry(simulation)) {
+        char cause[60];
+        snprintf(cause, sizeof cause, "the flow had reached %.3g m/s", speed);
+        shorten(problem, on_lattice / DUET_TARGET_SPEED / 1.25, &change.pace);
+        return retry(simulation, change, cause, outcome, err);
+    }
+    if (!duet_outgrows_collision(problem, speed)) return DUET_OK;
+    *outcome = DUET_CHANGED;
+    return duet_go_on_with(simulation, change, err);
+}
+
+/* What follows a start or a jump passes, so only that time needs the shorter step. */
+static void shorten_for_a_while(const duet_problem *problem, double factor, duet_range since_jump,
+                                duet_pace *pace) {
+    const double dt = pace->calm_dt, from = dt * floor(fmax(since_jump.low / dt - 8, 0));
+    if (pace->brisk_dt == dt) pace->brisk = (duet_range){from, from};
+    pace->brisk.low = fmin(pace->brisk.low, from);
+    pace->brisk.high = fmax(pace->brisk.high, dt * ceil((2 * since_jump.high - pace->brisk.low) / dt));
+    pace->brisk_dt = fmin(pace->brisk_dt, problem->scales.dt / power_of_two(factor));
+}
+
+/* The error falls as dt^2, and that of a start far faster, so each retry is cautious. */
+static duet_status control_sound(duet_simulation *simulation, duet_control_outcome *outcome,
+                                 duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    const duet_solver *solver = simulation->solver;
+    duet_course_memory *memory = &simulation->course;
+    const duet_sound heard =
+        duet_listen(&memory->sound, solver, &simulation->totals, (double)simulation->schedule.control_every);
+    const double time = duet_solver_time(solver) - problem->start.time;
+    if (problem->scales.shortcut_interval > 0 || time < memory->last_jump + problem->scales.pace.grace)
+        return DUET_OK;
+    const double error = fmax(heard.of_speed, heard.of_pressure);
+    if (!chooses_dt(simulation) || error <= MOST_ERROR || !may_retry(simulation)) {
+        memory->worst.compression =
+            fmax(memory->worst.compression, chooses_dt(simulation) ? error : heard.of_speed);
+        return DUET_OK;
+    }
+    duet_scale_change change = no_change(problem);
+    char cause[80];
+    snprintf(cause, sizeof cause, "the lattice fluid's compression had put the flow off by %.2g%%",
+             100 * error);
+    const double factor = fmin(sqrt(error / TARGET_ERROR), 4);
+    if (problem->scales.dt == change.pace.calm_dt &&
+        time < memory->last_jump + PASSING_GRACES * change.pace.grace)
+        shorten_for_a_while(problem, factor, (duet_range){memory->last_jump, time}, &change.pace);
+    else
+        shorten(problem, factor, &change.pace);
+    return retry(simulation, change, cause, outcome, err);
+}
+
+static bool stalls_short_of_goal(const duet_simulation *simulation) {
+    const duet_case *spec = simulation->problem->spec;
+    const duet_steady_verdict verdict = simulation->steadiness.verdict;
+    return verdict.state == DUET_STEADY_ROUNDED && spec->run.steady > 0 &&
+           verdict.distance > spec->run.steady && spec->lattice.precision == DUET_CHOSEN_PRECISION &&
+           duet_is_single(simulation->problem);
+}
+
+static duet_status control_precision(duet_simulation *simulation, duet_control_outcome *outcome,
+                                     duet_error *err) {
+    if (!stalls_short_of_goal(simulation)) return DUET_OK;
+    duet_problem promoted = *simulation->problem;
+    promoted.scales.precision = DUET_DOUBLE;
+    size_t needed, available;
+    DUET_TRY(duet_memory_needed(&promoted, &simulation->engine, promoted.geometry.nx, promoted.geometry.ny,
+                                &needed, &available, err));
+    if (needed > available + simulation->solver->backend->bytes) return DUET_OK;
+    duet_note(
+        simulation->notes, DUET_NOTE,
+        "single precision gets no nearer to the steady state, so the run goes on in double from step %llu.",
+        (unsigned long long)duet_solver_step(simulation->solver));
+    duet_scale_change change = no_change(simulation->problem);
+    change.precision = DUET_DOUBLE;
+    *outcome = DUET_CHANGED;
+    return duet_go_on_with(simulation, change, err);
+}
+
+static bool good_state_is_due(const duet_simulation *simulation) {
+    const duet_geometry *geometry = &simulation->problem->geometry;
+    return chooses_dt(simulation) && simulation->solver->step > 0 &&
+           geometry->nx * geometry->ny <= MOST_CELLS_OF_GOOD_STATE &&
+           duet_is_due(GOOD_STATE_SPACINGS * simulation->schedule.control_every, simulation->solver->step);
+}
+
+duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_control_outcome *outcome,
+                              duet_error *err) {
+    const duet_schedule *schedule = &simulation->schedule;
+    const uint64_t step = simulation->solver->step;
+    *outcome = DUET_GOES_ON;
+    if (simulation->recast) return DUET_OK;
+    if (simulation->totals.diverged)
+        return schedule->control_every ? control_divergence(simulation, outcome, err) : DUET_OK;
+    const bool looks =
+        duet_is_due(schedule->control_every, step) && simulation->course.looked_before <= (double)step;
+    if (looks) simulation->course.looked_before = (double)step + 1;
+    if (looks || (case_ends && schedule->control_every)) DUET_TRY(control_speed(simulation, outcome, err));
+    if (looks && !*outcome && simulation->problem->spec->si)
+        DUET_TRY(control_sound(simulation, outcome, err));
+    if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
+    if (!*outcome && step == schedule->change_of_pace) {
+        *outcome = DUET_CHANGED;
+        return duet_go_on_with(simulation, no_change(simulation->problem), err);
+    }
+    return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)
+                                                               : DUET_OK;
+}
+
+duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
+    duet_solver *solver = simulation->solver;
+    duet_problem *problem = simulation->problem;
+    if (solver->step == 0 && simulation->good.lattice.array_count == 0)
+        DUET_TRY(duet_balance_start(solver, false, err));
+    if (!solver->stage->is_preliminary &&
+        (problem->given.count > 0 || simulation->retries.start_is_lost == DUET_JUST_LOST)) {
+        simulation->retries.start_is_lost = DUET_LOST;
+        if (chooses_dt(simulation)) DUET_TRY(duet_keep_good_state(simulation, err));
+    }
+    if (!solver->stage->is_preliminary) duet_given_fields_free(&problem->given);
+    const duet_break found = duet_break_now(solver);
+    if (found == DUET_NO_BREAK) return DUET_OK;
+    simulation->course.sound.looks = 0;
+    simulation->course.last_shock = (double)solver->step;
+    if (found == DUET_JUMP) simulation->course.last_jump = duet_solver_time(solver) - problem->start.time;
+    return duet_balance_break(solver, err);
+}
+
+/* Soon after a shock and then ever more seldom. */
+uint64_t duet_next_smoothing(const duet_simulation *simulation) {
+    enum { FIRST = 2, GROWTH = 4, SPACINGS = 5 };
+    const duet_solver *solver = simulation->solver;
+    if (!duet_may_chequer(solver)) return DUET_NEVER;
+    const uint64_t shock = (uint64_t)simulation->course.last_shock, since = solver->step - shock;
+    const uint64_t every = SPACINGS * duet_sample_spacing(&solver->problem->geometry);
+    uint64_t after = FIRST;
+    while (after < since && after < every) after *= GROWTH;
+    return after < every ? shock + after : duet_round_up(solver->step, every);
+}
+
+void duet_forget_the_way(duet_simulation *simulation) {
+    simulation->course.last_shock = (double)simulation->solver->step;
+    simulation->retries.start_is_lost = DUET_JUST_LOST;
+    simulation->course.sound.looks = 0;
+    simulation->course.last_jump = duet_solver_time(simulation->solver) - simulation->problem->start.time;
+}

@@ -1,0 +1,128 @@
+#include "sim/replan.h"
+
+#include "problem/collision.h"
+#include "sim/watch.h"
+
+static bool has_good_state(const duet_simulation *simulation) {
+    return simulation->good.lattice.array_count > 0;
+}
+
+duet_status duet_keep_good_state(duet_simulation *simulation, duet_error *err) {
+    simulation->good.course = simulation->course;
+    simulation->good.first_pressure = simulation->problem->scales.first_pressure;
+    return duet_backup_take(&simulation->good.lattice, simulation->solver, err);
+}
+
+bool duet_can_go_back(const duet_simulation *simulation) {
+    return has_good_state(simulation) || simulation->retries.start_is_lost == DUET_NOT_LOST;
+}
+
+static duet_status run_job(const duet_simulation *simulation, duet_job job, duet_error *err) {
+    return simulation->solver->backend->type->run_job(simulation->solver->backend, job, NULL, err);
+}
+
+/* For each cell. The budgets of mass and scalar go on from it. */
+static duet_status stored_volume(duet_simulation *simulation, double *volume, duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    duet_totals totals;
+    DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
+    *volume = duet_stored_volume(problem, &totals.sums) / (double)problem->geometry.fluid_cells;
+    return DUET_OK;
+}
+
+/* All that the populations' meaning depends on. */
+typedef struct {
+    duet_units units;
+    duet_flow_times flow;
+    double scalar_even, scalar_odd; /* relaxation times */
+} lattice_form;
+
+static lattice_form form_of(const duet_solver *solver) {
+    const double *coefficient = solver->mesh.lattice.coefficients;
+    return (lattice_form){duet_flow_units(solver->problem), duet_flow_times_of(solver->problem),
+                          1 / (1 - 2 * coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN]),
+                          1 / (1 - 2 * coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_ODD])};
+}
+
+/* After a collision, a population is off its equilibrium by 1 - tau times what the collision added. At tau =
+ * 1 that has left no trace. */
+static double kept_ratio(double old_time, double new_time) {
+    return (new_time - 1) * (old_time - 1) / ((old_time - 1) * (old_time - 1) + 1e-7);
+}
+
+/* In a steady flow, what a collision adds goes as the velocity in its even part, and as the pressure in its
+ * odd part: d'Humieres & Ginzburg (2009), Comput. Math. Appl. 58, 823. So the flow goes on without a sound.
+ * With closures, the scalar's times differ from cell to cell. */
+static duet_rescaling rescaling_for(const duet_solver *solver, const lattice_form *old) {
+    const lattice_form new = form_of(solver);
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    const double velocity = old->units.velocity / new.units.velocity,
+                 density = old->units.pressure / new.units.pressure;
+    duet_rescaling by = {velocity,
+                         density,
+                         .shear = velocity * kept_ratio(old->flow.even, new.flow.even),
+                         .ghost = velocity * kept_ratio(old->flow.ghost, new.flow.ghost),
+                         .odd = density * kept_ratio(old->flow.odd, new.flow.odd),
+                         .scalar_even = 1,
+                         .scalar_odd = 1};
+    by.momentum = lattice->coefficients[DUET_WALL_FLOW_RATE] != 0 ? density : by.shear;
+    if (duet_has_closures(lattice->variant)) return by;
+    by.scalar_even = velocity * kept_ratio(old->scalar_even, new.scalar_even);
+    by.scalar_odd = kept_ratio(old->scalar_odd, new.scalar_odd);
+    return by;
+}
+
+/* The problem already has its new scales. */
+static duet_status move_to_new_solver(duet_simulation *simulation, const lattice_form *old, duet_error *err) {
+    duet_solver *solver = simulation->solver;
+    duet_backup *backup = &simulation->good.lattice;
+    const duet_flow_times times = duet_flow_times_of(solver->problem);
+    const bool rescales =
+        solver->stage->steps_f && (times.odd != old->flow.odd || solver->problem->scales.dt != old->units.dt);
+    if (rescales) DUET_TRY(run_job(simulation, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
+    DUET_TRY(duet_backup_take(backup, solver, err));
+    DUET_TRY(duet_simulation_prepare(simulation, simulation->stage_index, NULL, err));
+    const duet_rescaling rescaling = rescaling_for(solver, old);
+    if (rescales) duet_rescale_links(backup, rescaling);
+    solver->step = backup->step;
+    duet_restore_links(solver, backup->links, backup->link_values);
+    DUET_TRY(duet_simulation_attach(simulation, err));
+    DUET_TRY(duet_backup_load(backup, solver, rescales ? &rescaling : NULL, err));
+    return rescales ? run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err) : DUET_OK;
+}
+
+duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err) {
+    duet_problem *problem = simulation->problem;
+    const bool had_good_state = has_good_state(simulation);
+    const lattice_form old = form_of(simulation->solver);
+    double stored_before, stored;
+    DUET_TRY(stored_volume(simulation, &stored_before, err));
+    duet_change_scales(problem, change, simulation->solver->stage, simulation->solver->step);
+    DUET_TRY(move_to_new_solver(simulation, &old, err));
+    DUET_TRY(stored_volume(simulation, &stored, err));
+    problem->scales.first_pressure += (stored - stored_before) * duet_flow_units(problem).pressure;
+
+    duet_forget_changes(&simulation->steadiness);
+    simulation->course.sound.looks = 0;
+    simulation->course.last_shock = (double)simulation->solver->step;
+    if (had_good_state) return duet_keep_good_state(simulation, err);
+    duet_backup_close(&simulation->good.lattice);
+    return DUET_OK;
+}
+
+duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, duet_error *err) {
+    duet_solver *solver = simulation->solver;
+    const duet_backup *good = &simulation->good.lattice;
+    simulation->has_row = false;
+    for (size_t i = 0; i < DUET_MOST_MODELS; i++) simulation->memories[i].has_mark = false;
+    if (!has_good_state(simulation)) {
+        duet_change_first_scales(simulation->problem, change);
+        return duet_simulation_start_stage(simulation, simulation->stage_index, err);
+    }
+    simulation->course = simulation->good.course;
+    simulation->problem->scales.first_pressure = simulation->good.first_pressure;
+    duet_restore_links(solver, good->links, good->link_values);
+    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
+    DUET_TRY(duet_backup_load(good, solver, NULL, err));
+    return duet_go_on_with(simulation, change, err);
+}

@@ -1,0 +1,17 @@
+/* Gives a simulation's present stage other scales, where it is or from an earlier state. */
+#ifndef DUET_SIM_REPLAN_H
+#define DUET_SIM_REPLAN_H
+
+#include "sim/scales.h"
+#include "sim/simulation.h"
+
+/* Makes the present step, which is recorded, the one to go back to. Before that, it is the stage's start. */
+duet_status duet_keep_good_state(duet_simulation *simulation, duet_error *err);
+
+bool duet_can_go_back(const duet_simulation *simulation);
+duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, duet_error *err);
+
+/* From a recorded step. */
+duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err);
+
+#endif
