@@ -1,5 +1,7 @@
 """The cases in config/, and `duet examples`."""
 
+import re
+
 import numpy as np
 import pytest
 from harness import ROOT, assert_close, files_under
@@ -60,6 +62,13 @@ def test_example_is_sound_and_starts(duet, name):
     assert result.summary["status"] in ("done", "not-steady")
     assert result.summary["steps"] == 20
     assert np.isfinite(result.last("ux")).all()
+
+
+def test_one_fluid_examples_leave_the_numerics_to_duet():
+    for name in NAMES:
+        text = re.sub("#.*", "", (CONFIG / f"{name}.cfg").read_text())
+        if not re.search("second_fluid|shan_chen", text):
+            assert not re.search(r"\b(dt|precision|collision|magic|initial_pressure) *=", text), name
 
 
 @pytest.mark.long
