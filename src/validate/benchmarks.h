@@ -12,10 +12,13 @@ duet_status duet_measure_turning_cylinder(duet_trial *trial, duet_error *err);
 /* cylinder.c */
 duet_status duet_measure_cylinder_steady(duet_trial *trial, duet_error *err);
 duet_status duet_measure_cylinder_shedding(duet_trial *trial, duet_error *err);
+duet_status duet_measure_cylinder_surge(duet_trial *trial, duet_error *err);
+duet_status duet_measure_cylinder_open(duet_trial *trial, duet_error *err);
 
 /* transport.c */
 duet_status duet_measure_heated_cavity(duet_trial *trial, duet_error *err);
 duet_status duet_measure_rayleigh_benard(duet_trial *trial, duet_error *err);
+duet_status duet_measure_turbulent_convection(duet_trial *trial, duet_error *err);
 duet_status duet_measure_taylor_aris(duet_trial *trial, duet_error *err);
 
 /* porous.c */

@@ -3,35 +3,57 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static double side_of(const duet_trial *trial) {
     return (double)trial->spec->lattice.size[0] * trial->spec->lattice.dx;
 }
 
+static const char GHIA[] = "Ghia et al. 1982", ERTURK[] = "Erturk et al. 2005";
+
+typedef struct {
+    int reynolds;
+    int cells, full_cells; /* along a side; with 0 it is not run */
+    double steady_in_full;
+    double tolerance; /* as a share of the lid's speed */
+    const char *sources[2];
+} cavity;
+
 /* One component of the velocity on the centre line across it, at the point where it is furthest off. */
-static void check_centre_line(duet_trial *trial, int reynolds, int axis) {
+static void check_centre_line(duet_trial *trial, const cavity *run, const char *source, int axis) {
     const duet_csv *table = &trial->reference;
     const duet_snapshot *velocity = duet_trial_last(trial, axis ? "uy" : "ux");
-    const double side = side_of(trial), lid = reynolds * trial->spec->flow.viscosity / side;
+    const double side = side_of(trial), lid = run->reynolds * trial->spec->flow.viscosity / side;
     char column[32];
-    snprintf(column, sizeof column, "%c_%d", "uv"[axis], reynolds);
-    duet_check check = {.tolerance = 0.02, .scale = 1, .source = "Ghia, Ghia & Shin 1982"};
+    snprintf(column, sizeof column, "%c_%d", "uv"[axis], run -> reynolds);
+    duet_check check = {.tolerance = run->tolerance, .scale = 1, .source = source};
+    if (duet_csv_find(table, "source", source) == table->rows) check.reference = NAN;
     for (size_t row = 0; row < table->rows; row++) {
+        if (strcmp(duet_csv_text(table, row, "source"), source) != 0) continue;
         const double x = axis ? duet_csv_number(table, row, "x") : 0.5,
                      y = axis ? 0.5 : duet_csv_number(table, row, "y");
         duet_check_keep_worst(&check, duet_snapshot_at(velocity, x * side, y * side) / lid,
                               duet_csv_number(table, row, column));
     }
-    duet_trial_check(trial, check, "Re %d: %c / lid speed, worst point", reynolds, "uv"[axis]);
+    duet_trial_check(trial, check, "Re %d, %zu cells: %c, worst point", run->reynolds, velocity->nx,
+                     "uv"[axis]);
 }
 
+/* The last has a cell Reynolds number of 78, and boundary layers about a cell thick. Its tolerance is that of
+ * the one before, scaled by the size of a cell. */
 duet_status duet_measure_lid_cavity(duet_trial *trial, duet_error *err) {
-    static const struct { int reynolds, cells; } runs[] = {{100, 64}, {1000, 128}};
-    for (size_t i = 0; i < DUET_COUNT(runs); i++) {
-        DUET_TRY(duet_trial_run(trial, err, "constants.Re=%d; constants.N=%d%s", runs[i].reynolds,
-                                runs[i].cells * (trial->full ? 2 : 1),
-                                trial->full ? "; run.steady=1e-4" : ""));
-        for (int axis = 0; axis < 2; axis++) check_centre_line(trial, runs[i].reynolds, axis);
+    static const cavity runs[] = {{100, 64, 128, 1e-4, 0.02, {GHIA}},
+                                  {1000, 128, 256, 1e-4, 0.02, {GHIA, ERTURK}},
+                                  {2500, 0, 256, 2e-3, 0.02, {ERTURK}},
+                                  {5000, 0, 256, 2e-3, 0.02, {ERTURK}},
+                                  {5000, 64, 64, 2e-3, 0.08, {ERTURK}}};
+    for (const cavity *run = runs; run < runs + DUET_COUNT(runs); run++) {
+        const int cells = trial->full ? run->full_cells : run->cells;
+        if (cells == 0) continue;
+        DUET_TRY(duet_trial_run(trial, err, "constants.Re=%d; constants.N=%d; run.steady=%g", run->reynolds,
+                                cells, trial->full ? run->steady_in_full : 2e-3));
+        for (size_t i = 0; i < DUET_COUNT(run->sources) && run->sources[i]; i++)
+            for (int axis = 0; axis < 2; axis++) check_centre_line(trial, run, run->sources[i], axis);
     }
     return DUET_OK;
 }

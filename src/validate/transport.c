@@ -1,6 +1,7 @@
 /* Benchmarks of heat and solute in open fluid. */
 #include "models/scalar/scalar.h"
 #include "validate/benchmarks.h"
+#include "validate/curve.h"
 
 #include <math.h>
 
@@ -30,7 +31,8 @@ static double roll_strength(const duet_csv *series, size_t row) {
     return duet_csv_number(series, row, "rising.uy") - duet_csv_number(series, row, "sinking.uy");
 }
 
-/* How fast weak rolls grow, in units of the diffusion time, over the later half of a run that long. */
+/* How fast weak rolls grow, in units of the diffusion time, over the later half of a run that long.
+ * They change by less in a step than single precision can hold. */
 static duet_status measure_growth(duet_trial *trial, double rayleigh, double *rate, duet_error *err) {
     DUET_TRY(duet_trial_run(trial, err,
                             "constants.Ra=%g; constants.N=%d; constants.seed=1e-3; lattice.precision=double",
@@ -54,6 +56,32 @@ duet_status duet_measure_rayleigh_benard(duet_trial *trial, duet_error *err) {
                             trial->full ? 128 : 48, TEMPERATURE_DIFFERENCE));
     const double aspect = (double)trial->spec->lattice.size[0] / (double)trial->spec->lattice.size[1];
     duet_trial_compare(trial, "Ra 1e4: Nusselt number", nusselt(trial, "top.scalar_flux", aspect), 0.01);
+    return DUET_OK;
+}
+
+/* From the heat that has passed both plates of a layer twice as wide as deep, after a third of the run. */
+static double mean_nusselt(const duet_trial *trial) {
+    const duet_csv *series = &trial->series;
+    const double from = trial->outcome.time / 3;
+    const double top = duet_trial_final(trial, "top.scalar_passed") -
+                       duet_curve_at(series, "top.scalar_passed", from),
+                 bottom = duet_trial_final(trial, "bottom.scalar_passed") -
+                          duet_curve_at(series, "bottom.scalar_passed", from);
+    const double flux = (top - bottom) / 2 / (trial->outcome.time - from);
+    return flux / (duet_scalar_of(trial->spec)->diffusivity * TEMPERATURE_DIFFERENCE * 2);
+}
+
+duet_status duet_measure_turbulent_convection(duet_trial *trial, duet_error *err) {
+    for (size_t row = 0; row < trial->reference.rows; row++) {
+        const double rayleigh = duet_csv_number(&trial->reference, row, "Ra");
+        /* About ten cells in a thermal boundary layer. A finer lattice affords fewer free-fall times. */
+        const double cells = 512 * exp2(log10(rayleigh / 1e8)), falls = 240 * 512 / cells;
+        DUET_TRY(duet_trial_run(trial, err,
+                                "constants.Ra=%g; constants.N=%.0f; constants.falls=%g; constants.dT=%g",
+                                rayleigh, cells, falls, TEMPERATURE_DIFFERENCE));
+        duet_trial_check(trial, duet_trial_against(trial, row, "Nu", mean_nusselt(trial), 0.05),
+                         "Ra %s: mean Nusselt number", duet_csv_text(&trial->reference, row, "Ra"));
+    }
     return DUET_OK;
 }
 

@@ -25,8 +25,7 @@ static void forget_run(duet_trial *trial) {
 static duet_status read_case(duet_trial *trial, char *text, duet_notes *notes, duet_error *err) {
     const char *overrides[LONGEST_TEXT / 2 + 2] = {"checkpoint.enabled=false"};
     size_t count = 1;
-    /* On a fine grid, single precision stalls too far from the steady state. */
-    if (trial->full) overrides[count++] = "lattice.precision=double";
+    if (trial->full && trial->benchmark->double_in_full) overrides[count++] = "lattice.precision=double";
 
     while (text) {
         const char *override = strsep(&text, ";");

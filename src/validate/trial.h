@@ -8,7 +8,7 @@
 #include "validate/validate.h"
 
 typedef struct duet_trial {
-    bool full;          /* use the finer grids; the trial sets double precision for them */
+    bool full;          /* use the finer grids */
     duet_csv reference; /* the benchmark's table */
 
     /* Of the latest run. */

@@ -25,10 +25,13 @@ static duet_status refuse_name(const char *name, duet_error *err) {
 
 static duet_status check_names(const duet_validation *validation, duet_error *err) {
     for (size_t i = 0; i < validation->name_count; i++) {
-        bool known = false;
-        for (size_t j = 0; j < duet_benchmark_count; j++)
-            known |= strcmp(validation->names[i], duet_benchmarks[j].name) == 0;
-        if (!known) return refuse_name(validation->names[i], err);
+        const char *name = validation->names[i];
+        size_t j = 0;
+        while (j < duet_benchmark_count && strcmp(name, duet_benchmarks[j].name) != 0) j++;
+        if (j == duet_benchmark_count) return refuse_name(name, err);
+        if (duet_benchmarks[j].only_full && !validation->full)
+            return duet_fail(err, DUET_E_INPUT, "%s has only sizes that are meant for a GPU. Add --full.",
+                             name);
     }
     return DUET_OK;
 }
@@ -36,7 +39,7 @@ static duet_status check_names(const duet_validation *validation, duet_error *er
 static bool is_wanted(const duet_validation *validation, const duet_benchmark *benchmark) {
     for (size_t i = 0; i < validation->name_count; i++)
         if (strcmp(validation->names[i], benchmark->name) == 0) return true;
-    return validation->name_count == 0;
+    return validation->name_count == 0 && (validation->full || !benchmark->only_full);
 }
 
 static void perform_all(const duet_validation *validation, const char *shipped, const char *folder,

@@ -12,6 +12,8 @@ typedef struct {
     const char *reference; /* a table in data/reference, or NULL if the answer is a formula */
     duet_status (*measure)(struct duet_trial *trial, duet_error *err);
     const char *title;
+    bool only_full;      /* it has no size that a CPU can afford */
+    bool double_in_full; /* its finer grid runs in double precision */
 } duet_benchmark;
 
 extern const duet_benchmark duet_benchmarks[];
@@ -41,7 +43,8 @@ typedef struct {
     bool interrupted;
 } duet_score;
 
-/* An unknown name is DUET_E_INPUT, and nothing runs. Misses and failed runs are in the score, not errors. */
+/* An unknown name, or one that needs `full`, is DUET_E_INPUT, and nothing runs. Misses and failed runs are in
+ * the score, not errors. */
 duet_status duet_validate(const duet_validation *validation, duet_score *score, duet_error *err);
 
 #endif

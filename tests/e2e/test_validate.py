@@ -113,6 +113,12 @@ def test_unknown_name_is_refused_with_the_list(duet):
     assert not os.listdir(duet.directory)
 
 
+def test_benchmark_without_a_cheap_size_asks_for_full(duet):
+    process = duet.command("validate", "turbulent_convection", *MACHINE, status=2)
+    assert "Add --full" in process.stderr
+    assert process.stdout == ""
+
+
 def test_interrupt_stops_it_and_cleans_up(temporary):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
