@@ -7,7 +7,7 @@ const duet_benchmark duet_benchmarks[] = {
     {"cylinder_shedding", "cylinder_channel.csv", duet_measure_cylinder_shedding,
      .title = "Cylinder in a channel at Re 100"},
     {"cylinder_surge", "cylinder_channel.csv", duet_measure_cylinder_surge,
-     .title = "Cylinder in a channel whose flow swells and ebbs"},
+     .title = "Cylinder in a channel whose flow swells and ebbs", .only_full = true},
     {"cylinder_open", "cylinder_open.csv", duet_measure_cylinder_open, .title = "Cylinder in an open stream"},
     {"cylinder_array", "cylinder_array.csv", duet_measure_cylinder_array,
      .title = "Creeping flow across a square array of cylinders"},

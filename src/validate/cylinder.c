@@ -83,7 +83,7 @@ duet_status duet_measure_cylinder_shedding(duet_trial *trial, duet_error *err) {
 }
 
 duet_status duet_measure_cylinder_surge(duet_trial *trial, duet_error *err) {
-    DUET_TRY(duet_trial_run(trial, err, "constants.N=%d", trial->full ? 80 : 40));
+    DUET_TRY(duet_trial_run(trial, err, "constants.N=80"));
     const double end = end_time(trial);
     duet_trial_compare(trial, "2D-3: peak drag coefficient", peak_coefficient(trial, DRAG, 0, end), 0.01);
     duet_trial_compare(trial, "2D-3: peak lift coefficient", peak_coefficient(trial, LIFT, 0, end), 0.05);
