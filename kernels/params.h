@@ -59,6 +59,8 @@ typedef enum {
     DUET_SCALAR_LINK_FIXED
 } duet_scalar_rule;
 
+enum { DUET_BESIDE_FLUID, DUET_BESIDE_WALL, DUET_BESIDE_SLIP };
+
 /* A group for each side, and one for shapes. */
 enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
 
@@ -71,12 +73,16 @@ typedef struct {
     uint8_t inflow_group;     /* a cell's links of one group decide together whether fluid enters */
     uint8_t inner_walls; /* bits 0 and 1: a wall cuts the link further in than a pressure link, or its twin */
     bool is_in_numbers;  /* its conductance and supply act through its cell's wall numbers */
+    int8_t along[2];     /* a pressure link's side, towards any twin */
+    uint8_t beside[2];   /* what lies that way from its cell, and the other way */
     bool draws_from_rest; /* through a pressure link */
     bool passes_fluid;    /* to or from the outside */
     int32_t tally;
-    double resistance; /* of a pressure link, from 0 to 1 */
-    double inertia; /* of a pressure link: a velocity squared, over the momentum squared that drag leaves */
-    double frozen_inflow; /* the volume that enters each step */
+    /* Of a pressure link: see duet_pressure_arrival. */
+    double resistance, entry_resistance; /* the second for each unit that flows in */
+    double inertia;                      /* a velocity squared, over the momentum squared that drag leaves */
+    double curving;                      /* the weight of the curvature of u^2 */
+    double frozen_inflow;                /* the volume that enters each step */
     double own_share,
         neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
     double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */

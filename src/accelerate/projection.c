@@ -10,9 +10,34 @@
 
 static const char PURPOSE[] = "a balanced flow";
 
-static duet_status find_resistivity(const duet_problem *problem, double inertia, double time, float **out,
+/* A wall cuts one of the diagonal links along it, and each carries a sixth of a cell's flow. */
+static double open_share(const duet_solver *solver, size_t cell) {
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    const size_t place[2] = {cell % lattice->nx, cell / lattice->nx};
+    double share = 1;
+    for (int i = 1; duet_is_axis(i) && !duet_is_darcy_flow(solver->problem); i++) {
+        if (!duet_bounces(lattice->walls[cell], i)) continue;
+        const int axis = duet_ey(i) != 0, side = 2 * axis + (duet_ex(i) + duet_ey(i) < 0);
+        const bool is_side =
+            duet_geometry_neighbour(&solver->problem->geometry, cell, -duet_ex(i), -duet_ey(i)) == SIZE_MAX;
+        const duet_segment *segment =
+            is_side ? duet_segment_at(solver->problem->spec, side, place[!axis]) : NULL;
+        if (!segment || (duet_holds_back(solver->problem->spec, side, place[!axis]) &&
+                         !duet_forces_flow(&segment->condition, side)))
+            share -= 1.0 / 6;
+    }
+    return share;
+}
+
+static double share_of(const duet_solver *solver, size_t cell) {
+    return solver->mesh.lattice.walls[cell] && !solver->problem->geometry.solid[cell]
+               ? open_share(solver, cell)
+               : 1;
+}
+
+static duet_status find_resistivity(const duet_solver *solver, double inertia, double time, float **out,
                                     duet_error *err) {
-    if (!problem->physics.resistivity) return DUET_OK;
+    const duet_problem *problem = solver->problem;
     const double dx = problem->geometry.dx,
                  per_resistivity = time * duet_lattice_viscosity(problem) * dx * dx;
     const size_t count = problem->geometry.nx * problem->geometry.ny;
@@ -21,7 +46,8 @@ static duet_status find_resistivity(const duet_problem *problem, double inertia,
     if (status == DUET_OK && !(*out = duet_allocate(count, sizeof **out, PURPOSE, err)))
         status = DUET_E_MEMORY;
     for (size_t cell = 0; status == DUET_OK && cell < count; cell++)
-        (*out)[cell] = (float)(inertia + per_resistivity * duet_cells_at(cells, cell));
+        (*out)[cell] =
+            (float)((inertia + per_resistivity * duet_cells_at(cells, cell)) / share_of(solver, cell));
     free(cells.values);
     return status;
 }
@@ -46,7 +72,7 @@ duet_status duet_projection_open(const duet_solver *solver, double inertia, doub
                                  duet_error *err) {
     const duet_problem *problem = solver->problem;
     *out = (duet_projection){.solver = solver};
-    DUET_TRY(find_resistivity(problem, inertia, time, &out->network.resistivity, err));
+    DUET_TRY(find_resistivity(solver, inertia, time, &out->network.resistivity, err));
     DUET_TRY(duet_network_build(problem, duet_finest_block(&problem->geometry), &out->network, err));
     DUET_TRY(duet_network_factor(&out->network, problem->regions.count, &out->equations, err));
     out->pores = duet_allocate(out->network.pore_count, sizeof *out->pores, PURPOSE, err);
@@ -159,7 +185,8 @@ void duet_project(duet_projection *projection, duet_projection_sides sides) {
 
 double duet_projected_velocity(const duet_projection *projection, size_t cell, int axis) {
     const duet_pore_flow *pore = &projection->pores[pore_of(projection, cell)];
-    return pore->moment[axis] / (pore->mobility * duet_resistivity_at(&projection->network, cell));
+    return pore->moment[axis] / (pore->mobility * duet_resistivity_at(&projection->network, cell) *
+                                 share_of(projection->solver, cell));
 }
 
 /* Within a pore, the gradient is what the flow leaves of the drive. */

@@ -7,6 +7,9 @@
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
 
+/* Over the speed. A pressure alone leaves the profile of fast entering fluid almost free. */
+static const double ENTRY_RESISTANCE = 10;
+
 /* A link under construction. */
 typedef struct {
     const duet_link_setting *setting;
@@ -43,6 +46,22 @@ static int mirrored(const draft *d, int axis) {
     return duet_direction(axis ? d->e[0] : -d->e[0], axis ? -d->e[1] : d->e[1]);
 }
 
+static uint8_t what_lies_beside(const draft *d, int along, int way) {
+    const size_t cell = cell_at(d, way * d->link->along[0], way * d->link->along[1]);
+    if (cell != SIZE_MAX) return d->geometry->solid[cell] ? DUET_BESIDE_WALL : DUET_BESIDE_FLUID;
+    const int side = 2 * along + (way * d->link->along[along] > 0);
+    return duet_holds_back(d->setting->problem->spec, side, (size_t)d->cell[!along]) ? DUET_BESIDE_WALL
+                                                                                     : DUET_BESIDE_SLIP;
+}
+
+/* From the lattice's exact solution for a parallel flow. */
+static double curving_of(const draft *d) {
+    const duet_flow_times times = duet_flow_times_of(d->setting->problem);
+    const double magic = (times.ghost - 0.5) * (times.odd - 0.5),
+                 regularized = (times.ghost - times.even) * (times.odd - 0.5);
+    return duet_is_axis(d->link->direction) ? -1.25 * regularized : 3 * (magic - 0.25) - regularized / 2;
+}
+
 /* See duet_pressure_arrival in kernels/physics/links.h. A link through a corner has no twin and none further
  * in. */
 static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
@@ -61,9 +80,12 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
         (uint8_t)(duet_bounces(walls[cell_at(d, link->neighbour[0], link->neighbour[1])],
                                duet_opposite(link->direction)) +
                   2 * duet_bounces(walls[cell_at(d, 0, 0)], duet_opposite(link->source_direction)));
-    const double resistance = duet_side_resistance(problem);
     link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
-    link->resistance = resistance / (1 + resistance);
+    link->along[along] = duet_is_axis(link->direction) ? 1 : link->neighbour[along];
+    for (int i = 0; i < 2; i++) link->beside[i] = what_lies_beside(d, along, 1 - 2 * i);
+    link->curving = curving_of(d);
+    link->resistance = duet_side_resistance(problem);
+    link->entry_resistance = ENTRY_RESISTANCE / (6 * duet_weight(link->direction));
 }
 
 /* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */

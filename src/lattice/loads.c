@@ -1,5 +1,9 @@
 #include "lattice/loads.h"
 
+#include "problem/hydrostatics.h"
+
+#include <math.h>
+
 typedef struct {
     const duet_problem *problem;
     duet_wall_link link;
@@ -57,6 +61,44 @@ static void push_end(load_list *list, int way) {
     push(list, list->link, &end.crossings[0], middle, 1.5 * way * gap[1], -1.5 * way * gap[0]);
 }
 
+/* The hydrostatic pressure on the true surface between two points, with the solid on the right: by Simpson's
+ * rule on the chord, and by Archimedes' on what bulges over it. */
+static void push_arc(load_list *list, double unit, const duet_crossing *wall, const double from[2],
+                     const double to[2]) {
+    const duet_problem *problem = list->problem;
+    const duet_hydrostatics *part = &problem->scales.hydrostatics;
+    const double dx = problem->geometry.dx, chord[2] = {to[0] - from[0], to[1] - from[1]};
+    const double bulge = wall->curvature * pow(hypot(chord[0], chord[1]), 3) / 12;
+    const double *centroid = problem->spec->geometry.shapes[wall->shape].centroid;
+    double *load = load_on(list, wall->shape)->hydrostatic;
+    for (int point = 0; point < 3; point++) {
+        const double offset[2] = {from[0] + chord[0] * point / 2, from[1] + chord[1] * point / 2};
+        const double pressure = duet_hydrostatic_pressure(part, ((double)list->link.x + 0.5 + offset[0]) * dx,
+                                                          ((double)list->link.y + 0.5 + offset[1]) * dx);
+        const double share = point == 1 ? 4.0 / 6 : 1.0 / 6;
+        const double x = share * (pressure * chord[1] - bulge * part->slope[0] * dx) / unit,
+                     y = share * (-pressure * chord[0] - bulge * part->slope[1] * dx) / unit;
+        double at[2];
+        duet_place_beside(&problem->geometry, list->link, wall, offset, at);
+        load[0] += x;
+        load[1] += y;
+        load[DUET_TORQUE] += ((at[0] - centroid[0]) * y - (at[1] - centroid[1]) * x) / dx;
+    }
+}
+
+static void push_by_weight(load_list *list, double unit) {
+    const duet_geometry *geometry = &list->problem->geometry;
+    const double *slope = list->problem->scales.hydrostatics.slope;
+    if (slope[0] == 0 && slope[1] == 0) return;
+    const duet_crossing wall = duet_wall_crossing(geometry, list->link);
+    if (!named_shape(list->problem, wall.shape)) return;
+    const double middle[2] = {wall.fraction * list->link.ex, wall.fraction * list->link.ey};
+    const duet_junction start = duet_junction_after(geometry, list->link, -1),
+                        end = duet_junction_after(geometry, list->link, 1);
+    push_arc(list, unit, &wall, start.on_surface, middle);
+    push_arc(list, unit, &wall, middle, end.on_surface);
+}
+
 /* A diagonal link meets the staircase between two faces. Each takes the part that is normal to it, so that a
  * uniform pressure pushes every body by its true outline, also where it touches another or a side. */
 static void push_vertex(load_list *list) {
@@ -83,6 +125,7 @@ int duet_loads_of(const duet_link_setting *setting, duet_link_place place, duet_
     if (duet_is_axis(place.direction)) {
         push_face(&list, list.link, 1, 1);
         for (int way = -1; way <= 1; way += 2) push_end(&list, way);
+        push_by_weight(&list, 3 * setting->units.pressure);
     } else {
         push_vertex(&list);
     }

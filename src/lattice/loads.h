@@ -10,6 +10,7 @@ enum { DUET_TORQUE = 2, DUET_LOAD_PARTS }; /* after the force along x and y */
 typedef struct {
     size_t shape;
     double parts[DUET_LOAD_PARTS];
+    double hydrostatic[DUET_LOAD_PARTS]; /* what the fluid's weight adds, whatever the link does */
 } duet_load;
 
 /* For a blocked link: a load for each named shape that it ends on or pushes. Returns how many, at most 3. */

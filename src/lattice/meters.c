@@ -1,7 +1,6 @@
 #include "lattice/meters.h"
 
 #include "base/memory.h"
-#include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 #include <math.h>
@@ -74,24 +73,12 @@ static duet_status add_entry(duet_meters *meters, duet_meter_entry entry, size_t
     return DUET_OK;
 }
 
-/* On the true surface, so that a body's buoyancy is that of its true area. */
-static double hydrostatic_density(const duet_link_setting *setting, duet_wall_link way) {
-    const duet_problem *problem = setting->problem;
-    const double dx = problem->geometry.dx, fraction = duet_wall_crossing(&problem->geometry, way).fraction;
-    return duet_hydrostatic_pressure(&problem->scales.hydrostatics,
-                                     ((double)way.x + 0.5 + fraction * way.ex) * dx,
-                                     ((double)way.y + 0.5 + fraction * way.ey) * dx) /
-           setting->units.pressure;
-}
-
 /* What passes a link counts for the shape that it ends on, which has a load from it too. */
 static duet_status enter_in_shapes(duet_meters *meters, const duet_link_setting *setting,
                                    duet_link_place place, duet_meter_entry entry, duet_error *err) {
     const duet_case *spec = setting->problem->spec;
     duet_load loads[3];
-    const int count = duet_loads_of(setting, place, loads);
-    if (count > 0) entry.hydrostatic = hydrostatic_density(setting, duet_way_to_wall(place));
-    for (int i = count; i-- > 0;) {
+    for (int i = duet_loads_of(setting, place, loads); i-- > 0;) {
         const bool ends_on_it = duet_named_shape_at(setting->problem, duet_way_to_wall(place)) ==
                                 &spec->geometry.shapes[loads[i].shape];
         entry.load = loads[i];
@@ -134,13 +121,12 @@ void duet_meters_read(const duet_meters *meters, const duet_case *spec, const du
         const duet_tally *tally = &tallies[entry->tally];
         duet_reading *reading = &readings[entry->meter];
         const double volume = entry->passes_fluid ? tally->volume : 0;
-        const double momentum =
-            tally->momentum + 2 * duet_weight(entry->direction) * (density_offset + entry->hydrostatic);
+        const double momentum = tally->momentum + 2 * duet_weight(entry->direction) * density_offset;
         reading->volume += entry->sign * volume;
         reading->gross_volume += fabs(volume);
         reading->scalar += entry->sign * tally->scalar;
         reading->scalar_passed += entry->sign * tally->scalar_passed;
         for (int part = 0; part < DUET_LOAD_PARTS; part++)
-            reading->load[part] += entry->load.parts[part] * momentum;
+            reading->load[part] += entry->load.parts[part] * momentum + entry->load.hydrostatic[part];
     }
 }

@@ -10,8 +10,6 @@ typedef struct {
     uint8_t direction;
     bool passes_fluid;
     duet_load load;
-    double hydrostatic; /* the lattice density that the fluid's weight would add where the link meets the
-                           shape */
 } duet_meter_entry;
 
 /* Meters are numbered: the sides, then the probes, then the shapes, and last the reactions on all sides. */

@@ -7,15 +7,28 @@
 /* Below this share of the expected peak speed, a flow counts as one that has not begun. */
 static const double LEAST_SHARE_OF_PEAK = 0.03;
 
-/* Each is scaled so that its rate is the largest false velocity in a channel. */
-static void find_moments(const duet_solver *solver, const duet_row_sums *sums, double *moments) {
+/* The rate at which the damping takes the higher notes, times duet_sound_time. */
+static const double FASTEST_FADING = 0.4;
+
+/* Of the Legendre polynomials up to the second degree. Each is scaled so that its rate is the largest false
+ * velocity. */
+static void find_moments(const duet_solver *solver, double *moments) {
     const duet_geometry *geometry = &solver->problem->geometry;
-    const double cells = (double)geometry->fluid_cells;
-    double mass_y = 0;
-    for (size_t y = 0; y < geometry->ny; y++) mass_y += solver->row_sums[y].mass * (double)y;
-    moments[0] = sums->mass * solver->problem->survey.length / geometry->dx / cells;
-    moments[1] = 1.5 * (sums->mass_x - sums->mass * (double)(geometry->nx - 1) / 2) / cells;
-    moments[2] = 1.5 * (mass_y - sums->mass * (double)(geometry->ny - 1) / 2) / cells;
+    const double half[2] = {(double)geometry->nx / 2, (double)geometry->ny / 2}, middle = half[0] - 0.5;
+    for (size_t row = 0; row < geometry->ny; row++) {
+        const duet_row_sums *sums = &solver->row_sums[row];
+        const double y = ((double)row + 0.5) / half[1] - 1,
+                     mass_x = (sums->mass_x - middle * sums->mass) / half[0];
+        const double mass_xx =
+            (sums->mass_xx - middle * (2 * sums->mass_x - middle * sums->mass)) / (half[0] * half[0]);
+        const double own[DUET_MASS_MOMENTS] = {sums->mass * solver->problem->survey.length / geometry->dx,
+                                               1.5 * half[0] * mass_x,
+                                               1.5 * half[1] * y * sums->mass,
+                                               half[0] * (3 * mass_xx - sums->mass) / 2,
+                                               half[1] * (3 * y * y - 1) / 2 * sums->mass,
+                                               2 * fmin(half[0], half[1]) * y * mass_x};
+        for (int i = 0; i < DUET_MASS_MOMENTS; i++) moments[i] += own[i] / (double)geometry->fluid_cells;
+    }
 }
 
 static void note_scales(duet_sound_memory *memory, const duet_problem *problem, const duet_row_sums *sums) {
@@ -33,25 +46,39 @@ static void note_scales(duet_sound_memory *memory, const duet_problem *problem, 
                                      units.velocity * units.velocity * sums->max_speed_squared / 2));
 }
 
+uint64_t duet_listening_interval(const duet_problem *problem, uint64_t longest) {
+    const double time = duet_sound_time(problem);
+    return time < 20 ? 20 : time < 50 ? 50 : longest;
+}
+
 duet_sound duet_listen(duet_sound_memory *memory, const duet_solver *solver, const duet_totals *totals,
                        double interval) {
     const duet_problem *problem = solver->problem;
     const duet_units units = duet_flow_units(problem);
-    double moments[DUET_MASS_MOMENTS], speed = 0, change = 0;
-    find_moments(solver, &totals->sums, moments);
+    const double time = duet_sound_time(problem);
+    double moments[DUET_MASS_MOMENTS] = {0}, speed = 0, density = 0;
+    find_moments(solver, moments);
     note_scales(memory, problem, &totals->sums);
     for (int i = 0; i < DUET_MASS_MOMENTS; i++) {
         const double rate = (moments[i] - memory->moments[i]) / interval;
+        /* From the lowest note up, a wave's density is at most sqrt(3) times its velocity. */
+        const double change = fmin(fabs(rate - memory->rates[i]) * fmax(time / interval, 1),
+                                   fmax(fabs(rate), fabs(memory->rates[i])));
         if (memory->looks > 0) speed = fmax(speed, fabs(rate));
-        if (memory->looks > 1) change = fmax(change, fabs(rate - memory->rates[i]));
+        if (memory->looks > 1) density = fmax(density, sqrt(3) * change);
         memory->moments[i] = moments[i];
         memory->rates[i] = rate;
     }
     memory->looks++;
-    /* From the lowest note up, a wave's density is at most sqrt(3) times its velocity. */
-    const double density = sqrt(3) * fmin(speed, change * fmax(duet_sound_time(problem) / interval, 1));
-    const double of_speed = speed > 0 ? speed * units.velocity / memory->speed : 0;
-    const double of_pressure =
-        density > 0 && !duet_is_darcy_flow(problem) ? density * units.pressure / memory->pressure : 0;
-    return memory->speed > 0 ? (duet_sound){of_speed, of_pressure} : (duet_sound){0};
+    if (memory->speed == 0) return (duet_sound){0};
+    const double per_density = duet_is_darcy_flow(problem) ? 0 : units.pressure / memory->pressure;
+    /* A look may fall on a wave's zero, so what was heard before counts until it can have died away. */
+    memory->echo = fmax(memory->echo * exp(-FASTEST_FADING * interval / time), density * per_density);
+    memory->last =
+        (duet_sound){speed * units.velocity / memory->speed, memory->echo, sqrt(3) * speed * per_density};
+    return memory->last;
+}
+
+double duet_error_of_lengthening(const duet_sound_memory *memory, double factor) {
+    return fmax(memory->last.of_speed * factor * factor, memory->last.as_wave * factor);
 }

@@ -7,9 +7,8 @@
 /* By which the flow may pass the speed that its collision is made for. */
 static const double TOLERATED_EXCESS = 1.5;
 
-/* Over the excess speed. More of the first or the last is more stable, and less of the first is more accurate
- * in thin boundary layers. */
-static const double ODD_RATE = 12, GHOST_TIME = 10, SIDE_RESISTANCE = 4;
+/* Over the excess speed: twice what keeps a plug flow stable at a cell Reynolds number of 100. */
+static const double SIDE_RESISTANCE = 4;
 
 /* In steps. Single precision could not tell a longer one from infinity. */
 static const double MOST_RESTING_TIME = 1 << 14;
@@ -86,18 +85,13 @@ static double shear_viscosity(const duet_problem *problem) {
  * depend on nu: d'Humieres & Ginzburg (2009), Comput. Math. Appl. 58, 823. At 3/16, bounce-back puts the
  * walls of a straight channel exactly half-way.
  *
- * The regularized collision departs from those times as the speed passes what TRT can take, and keeps that
- * independence. The resting time is the one that damps the lowest note the most. */
+ * In the regularized collision, the ghost and the odd moments have the times of a viscosity that is larger by
+ * the excess speed. So it sets in gradually, and keeps that independence. The resting time is the one that
+ * damps the lowest note the most. */
 duet_flow_times duet_flow_times_of(const duet_problem *problem) {
     const double even = 3 * shear_viscosity(problem) / duet_flow_units(problem).viscosity;
-    const double odd = problem->spec->flow.collision == DUET_BGK ? even : duet_flow_magic(problem) / even;
-    duet_flow_times times = {0.5 + even, 0.5 + odd, 0.5 + even, 0.5 + even};
-    if (duet_is_regularized(problem)) {
-        const double excess = excess_speed(problem);
-        times.odd = 0.5 + 1 / (1 / odd + ODD_RATE * excess);
-        times.ghost += GHOST_TIME * excess;
-    }
-    if (damps_sound(problem))
-        times.resting = fmax(times.even, fmin(duet_sound_time(problem), MOST_RESTING_TIME));
-    return times;
+    const double ghost = even + (duet_is_regularized(problem) ? 3 * excess_speed(problem) : 0);
+    const double odd = problem->spec->flow.collision == DUET_BGK ? even : duet_flow_magic(problem) / ghost;
+    const double resting = damps_sound(problem) ? fmin(duet_sound_time(problem), MOST_RESTING_TIME) : 0;
+    return (duet_flow_times){0.5 + even, 0.5 + odd, 0.5 + ghost, fmax(0.5 + even, resting)};
 }

@@ -62,8 +62,13 @@ static duet_status retry(duet_simulation *simulation, duet_scale_change change, 
     const unsigned long long step = duet_solver_step(simulation->solver);
     const bool was_regularized = duet_is_regularized(problem);
     DUET_TRY(duet_go_back(simulation, change, err));
-    char how[60] = "a collision for a faster flow";
-    if (chooses_dt(simulation)) snprintf(how, sizeof how, "dt = %g s", problem->scales.dt);
+    const duet_pace *pace = &problem->scales.pace;
+    char how[120] = "a collision for a faster flow";
+    const int length = chooses_dt(simulation) ? snprintf(how, sizeof how, "dt = %g s", pace->calm_dt) : 0;
+    if (length > 0 && pace->brisk_dt < pace->calm_dt)
+        snprintf(how + length, sizeof how - (size_t)length, ", and %g s from t = %g to %g s or so",
+                 pace->brisk_dt, problem->start.time + pace->brisk.low,
+                 problem->start.time + pace->brisk.high);
     duet_note(simulation->notes, DUET_NOTE, "at step %llu %s, so the run goes back to step %llu with %s%s.",
               step, cause, (unsigned long long)duet_solver_step(simulation->solver), how,
               duet_is_regularized(problem) && !was_regularized ? ", regularized" : "");
@@ -168,11 +173,26 @@ static duet_status control_precision(duet_simulation *simulation, duet_control_o
     return duet_go_on_with(simulation, change, err);
 }
 
+/* The brisk steps go on until the flow is calm enough for the others. A large factor would only magnify
+ * rounding. */
+static duet_status change_pace(duet_simulation *simulation, duet_control_outcome *outcome, duet_error *err) {
+    duet_problem *problem = simulation->problem;
+    duet_pace *pace = &problem->scales.pace;
+    const double factor = fmin(pace->calm_dt / problem->scales.dt, 32);
+    if (factor > 1 && duet_error_of_lengthening(&simulation->course.sound, factor) > MOST_ERROR) {
+        pace->brisk.high += pace->calm_dt * ceil(duet_range_width(pace->brisk) / 8 / pace->calm_dt);
+        simulation->schedule = duet_schedule_of(problem, simulation->solver->stage, simulation->solver->step);
+        return DUET_OK;
+    }
+    *outcome = DUET_CHANGED;
+    return duet_go_on_with(simulation, no_change(problem), err);
+}
+
 static bool good_state_is_due(const duet_simulation *simulation) {
     const duet_geometry *geometry = &simulation->problem->geometry;
     return chooses_dt(simulation) && simulation->solver->step > 0 &&
            geometry->nx * geometry->ny <= MOST_CELLS_OF_GOOD_STATE &&
-           duet_is_due(GOOD_STATE_SPACINGS * simulation->schedule.control_every, simulation->solver->step);
+           duet_is_due(GOOD_STATE_SPACINGS * duet_sample_spacing(geometry), simulation->solver->step);
 }
 
 duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_control_outcome *outcome,
@@ -190,10 +210,7 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
     if (looks && !*outcome && simulation->problem->spec->si)
         DUET_TRY(control_sound(simulation, outcome, err));
     if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
-    if (!*outcome && step == schedule->change_of_pace) {
-        *outcome = DUET_CHANGED;
-        return duet_go_on_with(simulation, no_change(simulation->problem), err);
-    }
+    if (!*outcome && step == schedule->change_of_pace) DUET_TRY(change_pace(simulation, outcome, err));
     return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)
                                                                : DUET_OK;
 }
@@ -213,7 +230,10 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
     if (found == DUET_NO_BREAK) return DUET_OK;
     simulation->course.sound.looks = 0;
     simulation->course.last_shock = (double)solver->step;
-    if (found == DUET_JUMP) simulation->course.last_jump = duet_solver_time(solver) - problem->start.time;
+    const double time = duet_solver_time(solver) - problem->start.time;
+    /* A table's many kinks must not keep the control from listening. */
+    if (found == DUET_JUMP || time > simulation->course.last_jump + 2 * problem->scales.pace.grace)
+        simulation->course.last_jump = time;
     return duet_balance_break(solver, err);
 }
 

@@ -2,6 +2,7 @@
 
 #include "accelerate/shortcut.h"
 #include "base/memory.h"
+#include "measure/sound.h"
 #include "problem/units.h"
 
 #include <math.h>
@@ -33,7 +34,9 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     const duet_case *spec = problem->spec;
     const uint64_t spacing = duet_sample_spacing(&problem->geometry);
     duet_schedule schedule = {.end = DUET_NEVER, .change_of_pace = DUET_NEVER, .watch_every = 10 * spacing};
-    if (stage->steps_f && problem->scales.design_reynolds > 0) schedule.control_every = spacing;
+    if (stage->steps_f && problem->scales.design_reynolds > 0)
+        schedule.control_every =
+            problem->scales.pace.calm_dt > 0 ? duet_listening_interval(problem, spacing) : spacing;
     if (stage->is_preliminary || spec->run.steady > 0) {
         const uint64_t interval = duet_shortcut_interval(problem, stage);
         schedule.steady_every = interval ? interval : duet_crossing_steps(&problem->geometry);

@@ -188,9 +188,9 @@ def excess(case, answer, series, twin=None):
     return float(abs(actual[row] - expected[row]) / limit), detail
 
 
-def quarter_step_flags(case, summary):
-    """In double precision, so that the many steps' rounding is not taken for an error of the first run."""
-    step = summary["dt"] / 4
+def quarter_step_flags(case, series):
+    """Of the shortest step. In double precision, so that rounding is not taken for the first run's error."""
+    step = float(f"{(np.diff(series['time']) / np.diff(series['step'])).min() / 4:.9g}")
     keys = {"lattice.dt": step, "lattice.precision": "double"}
     keys["output.series_every"] = row_spacing(case.duration / step)
     return [f"--set={key}={value}" for key, value in keys.items()]
@@ -207,7 +207,7 @@ def judge(case, folder, flags=("--backend", "cpu")):
             for number, setup in enumerate(case.setups[1:])
         }
         if any(answer.expected is QUARTER_STEP for answer in case.answers):
-            finer = [*flags, *quarter_step_flags(case, summary)]
+            finer = [*flags, *quarter_step_flags(case, series)]
             twins[QUARTER_STEP] = run(case, case.setup, folder / "quarter_step.cfg", finer)[1]
         worst, detail = max(
             excess(case, answer, series, twins.get(answer.expected)) for answer in case.answers
