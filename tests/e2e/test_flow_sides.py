@@ -164,7 +164,7 @@ def test_sealed_fluid_comes_to_rest(duet, side):
 
 
 def organ_pipe(side):
-    """A sudden inlet sets off sound with a period of 2,800 steps, which takes 1e5 steps to die away."""
+    """Left to itself, a sudden inlet would ring here for 1e5 steps, with a period of 2,800."""
     strip = Strip(side, 400, 8)
     return strip, strip.case({"velocity": strip.vector(0.02)}, {"pressure": 0}, "slip") | {
         "flow.viscosity": 0.01
@@ -172,21 +172,25 @@ def organ_pipe(side):
 
 
 @pytest.mark.sampled
-def test_ringing_sound_is_not_taken_for_a_steady_state(duet, side):
-    _, case = organ_pipe(side)
-    assert (
-        duet.run(case | {"run.steady": 0.03, "run.steps": 10_000}, status=4).summary["status"] == "not-steady"
-    )
+def test_sudden_inlet_sets_off_no_sound(duet, side):
+    strip, case = organ_pipe(side)
+    result = duet.run(case | {"run.steps": 3000})
+    assert_close(strip.speed_along(result), 0.02, rel=1e-3)
+    assert_close(result.series["max_speed"][1:], 0.02, rel=1e-3)
+    assert result.summary["warnings"] == []
 
 
-def test_steady_waits_for_the_sound_to_die(duet):
+def test_pipe_is_steady_within_one_period_of_its_sound(duet):
     strip, case = organ_pipe("left")
-    speed = strip.speed_along(duet.run(case | {"run.steady": 0.03}))
-    assert np.sqrt(np.mean((speed / 0.02 - 1) ** 2)) < 0.03
+    result = duet.run(case | {"run.steady": 0.03})
+    assert result.summary["steps"] < 2 * 2800
+    assert_close(strip.speed_along(result), 0.02, rel=1e-3)
 
 
-def test_sound_settles_or_draws_a_warning(duet):
+def test_ringing_sound_is_not_taken_for_a_steady_state(duet):
+    """Only "bgk" leaves sound undamped, and a ramp this short sets it off."""
     strip, case = organ_pipe("left")
-    result = duet.run(case | {"run.steps": 10_000})
-    settled = np.abs(strip.speed_along(result) / 0.02 - 1).max() < 0.05
-    assert settled or any("sound" in warning for warning in result.summary["warnings"])
+    ramp = {"boundaries.left": {"velocity": ["0.02 * (1 - exp(-(t / 200)^2))", 0]}, "flow.collision": "bgk"}
+    result = duet.run(case | ramp | {"run.steady": 0.03, "run.steps": 10_000}, status=4)
+    assert result.summary["status"] == "not-steady"
+    assert np.abs(strip.speed_along(result) / 0.02 - 1).max() > 0.1

@@ -1,6 +1,7 @@
 """What a case says is kept, and what it leaves out is not guessed."""
 
 import json
+import re
 
 import h5py
 import pytest
@@ -100,7 +101,8 @@ def test_outputs_say_whether_they_are_per_density(duet, given):
     assert result.summary.get("per_density", False) == (not given)
     assert ("mass are per density" in duet.command("info", "out").stdout) == (not given)
     duet.command("report", "out", "--output", "page.html")
-    page = (duet.directory / "page.html").read_text()
+    # A picture's base64 may hold any three letters.
+    page = re.sub(r"base64,[\w+/=]+", "", (duet.directory / "page.html").read_text())
     for units in "m²/s²", "m³/s²", "m⁴/s²", "Forces, per density":
         assert (units in page) == (not given)
     assert ("N/m" in page) == ("kg/m" in page) == bool(given)

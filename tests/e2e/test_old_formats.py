@@ -90,34 +90,28 @@ def test_result_starts_a_new_run(duet, case, source, field):
 
 
 @pytest.mark.parametrize("name", [name for name in RESULTS if name != "leaking"])
-def test_checkpoint_resumes_to_what_an_unbroken_run_gives(duet, name):
+def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
+    """A run that began without the control goes on without it, so a fresh run is no measure of it."""
     steps, fields = RESULTS[name]
-    shutil.copytree(FORMAT_1 / name, duet.directory / "old")
-    end = 200 if name == "merged" else 400
-    longer = FORMAT_1 / f"{name}.cfg", "--set", f"run.steps={end}"
-    resumed = duet.run(*longer, output="old", status=None)
-    # The release that wrote `frozen` took no shortcuts to a steady flow.
-    as_then = "--set", "geometry.walls=pixels" if name == "image" else f"run.accelerate={name != 'frozen'}"
-    unbroken = duet.run(*longer, *as_then, output="new", status=None)
+    shutil.copytree(FORMAT_1 / name, duet.directory / "out")
+    end, kept = 200 if name == "merged" else 400, len(steps) - 1
+    status = 4 if name in ("coupled", "image") else 0  # which are not steady by then
+    resumed = duet.run(FORMAT_1 / f"{name}.cfg", "--set", f"run.steps={end}", status=status)
     assert f"resuming from step {steps[-1]}" in resumed.stderr
     assert resumed.summary["steps"] == end
-    assert resumed.read("step").tolist() == unbroken.read("step").tolist()
-    # The post of `coupled` leaked 4% of the flow up to its checkpoint, which takes a while to fade.
-    alike, tolerance = (slice(-1, None), 1e-2) if name == "coupled" else (slice(None), 1e-5)
+    with np.load(FORMAT_1 / "resumed.npz") as stored:
+        then = {key.partition(".")[2]: stored[key] for key in stored if key.startswith(f"{name}.")}
+    assert resumed.read("step").tolist() == then["step"].tolist()
     with h5py.File(FORMAT_1 / name / "result.h5") as old:
         for field in fields:
-            assert np.array_equal(resumed.read(field)[: len(steps) - 1], old[field][:-1])
+            assert np.array_equal(resumed.read(field)[:kept], old[field][:-1])
             # To rounding only, since a later release may order its arithmetic differently.
-            expected = unbroken.read(field)
-            scale = np.abs(unbroken.read("ux") if field == "uy" and name != "coupled" else expected).max()
-            assert_close(resumed.read(field)[alike], expected[alike], absolute=tolerance * scale)
-    assert resumed.series.dtype.names[:6] == unbroken.series.dtype.names[:6]
-    assert resumed.series["step"].tolist() == unbroken.series["step"].tolist()
-    for column in {"right.scalar_passed", "relative_permeability1"} & set(unbroken.series.dtype.names):
-        found, expected = (run.series[column] for run in (resumed, unbroken))
-        if name == "coupled":
-            found, expected = np.diff(found[-2:]), np.diff(expected[-2:])
-        assert_close(found, expected, rel=tolerance)
+            scale = np.abs(then["ux" if field == "uy" else field]).max()
+            assert_close(resumed.read(field)[kept:], then[field], absolute=1e-5 * scale)
+    assert set(summary_of(name)["final"]) <= set(duetlbm.series(resumed.folder))
+    assert resumed.series["step"].tolist() == then["rows"].tolist()
+    for column in then.keys() - {"step", "rows", *fields}:
+        assert_close(resumed.series[column], then[column], rel=1e-5)
 
 
 @pytest.mark.parametrize("name", ["brinkman", "medium", "second_fluid", "shan_chen"])

@@ -55,9 +55,10 @@ def test_pressure_side_follows_its_signal(duet, side, form):
 
 
 def test_pressure_wave_arrives_at_the_speed_of_sound(duet, side):
+    """With "bgk", the one collision that leaves sound undamped."""
     strip, sound = Strip(side, 200, 2), 3**-0.5
     case = strip.case({"pressure": "1e-5 * exp(-((t - 120) / 40)^2)"}, "wall")
-    result = duet.run(case | DOUBLE | {"flow.viscosity": 0.002, "run.steps": 300})
+    result = duet.run(case | DOUBLE | {"flow.viscosity": 0.002, "flow.collision": "bgk", "run.steps": 300})
     pressure = strip.field(result, "pressure")
     assert_close(pressure.max(), 1e-5, rel=0.01)
     assert_close(np.average(strip.s_centres, weights=pressure), sound * (300 - 120), absolute=1)

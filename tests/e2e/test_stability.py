@@ -4,13 +4,14 @@ import re
 
 import h5py
 import numpy as np
-from harness import assert_close
+from harness import assert_close, assert_same_bits
 from samples import discs
 
 TOO_FAST = {
     "lattice.size": [96, 40],
     "geometry.shapes": [{"circle": [24, 19, 6]}],
     "flow.viscosity": 1e-4,
+    "flow.collision": "trt",
     "boundaries.left": {"velocity": [0.2, 0]},
     "boundaries.right": {"pressure": 0},
     "boundaries.bottom": "wall",
@@ -24,7 +25,7 @@ TOO_FAST = {
 def test_divergence_is_foretold_and_keeps_the_last_good_checkpoint(duet):
     result = duet.run(TOO_FAST, status=3)
     assert re.search(r"warning: .*may diverge.*error: ", result.stderr, re.DOTALL)
-    assert re.search(r"diverged by step \d+, near x = [\d.]+, y = [\d.]+\. .*regularized", result.stderr)
+    assert re.search(r"diverged by step \d+, near x = [\d.]+, y = [\d.]+\. .*Leave flow.collision out", result.stderr)
     assert result.summary["status"] == "diverged"
     with h5py.File(result.folder / "checkpoint.h5") as checkpoint:
         assert 0 < result.summary["steps"] - checkpoint.attrs["step"] <= 5
@@ -38,7 +39,7 @@ def test_divergence_between_outputs_is_caught(duet):
     assert result.summary["steps"] <= 2000
 
 
-def test_regularized_collision_holds_a_thin_shear_layer(duet):
+def test_chosen_collision_holds_a_thin_shear_layer(duet):
     """Two shear layers at Re 10,000, far too thin for the cells, roll up and lose energy."""
     case = {
         "lattice.size": [64, 64],
@@ -46,8 +47,9 @@ def test_regularized_collision_holds_a_thin_shear_layer(duet):
         "flow.initial_velocity": ["0.05 * tanh(1.25 * (16 - abs(y - 32)))", "0.0025 * cos(2 * pi * x / 64)"],
         "run.steps": 4000,
     }
-    duet.run(case, status=3, output="trt")
-    result = duet.run(case | {"flow.collision": "regularized"})
+    duet.run(case | {"flow.collision": "trt"}, status=3, output="trt")
+    result = duet.run(case)
+    assert_same_bits(duet.run(case | {"flow.collision": "regularized"}, output="given"), result)
     first, last = np.sum(result.read("ux") ** 2 + result.read("uy") ** 2, axis=(1, 2))
     assert 0.8 * first < last < first
     assert np.abs(result.last("uy")).max() > 0.02
