@@ -171,6 +171,11 @@ class Handle:
         if not _is_preliminary(state) and (state.is_row or is_wanted) and is_new:
             self._rows[state.step] = self._row()
 
+    def _drop_abandoned_rows(self) -> None:
+        state = self.state()
+        if not _is_preliminary(state):
+            self._rows = {step: row for step, row in self._rows.items() if step < state.step}
+
     def _stop_request(self, _context: int) -> int | None:
         return ctypes.addressof(STOP_REASON) if self.stop.is_set() else None
 
@@ -182,6 +187,8 @@ class Handle:
             try:
                 if event in (library.STEP, library.LAST_STEP):
                     self._keep_row(keeps_last and event == library.LAST_STEP and not self.stop.is_set())
+                elif event == library.REPLANNED:
+                    self._drop_abandoned_rows()
             except Exception as failure:  # ctypes would only print it
                 failures.append(failure)
                 self.stop.set()
