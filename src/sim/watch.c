@@ -191,18 +191,19 @@ void duet_explain_unsteadiness(const duet_simulation *simulation, duet_error *er
     const unsigned long long step = duet_solver_step(solver);
     const char *end = duet_case_has(spec, "run.time") ? "time" : "steps",
                *cure = solver->stage->unsteady_cure;
+    char nearer[60] = "Set lattice.precision = \"double\" to get nearer";
+    if (!duet_is_single(simulation->problem))
+        snprintf(nearer, sizeof nearer, "Raise run.steady to %.1g", 10 * verdict.distance);
     if (verdict.state == DUET_STEADY_ROUNDED)
         duet_error_set(
             err, "rounding stalls this case about %.1g from its steady state, so %g is out of reach. %s.",
-            verdict.distance, tolerance,
-            duet_is_single(simulation->problem) ? "Set lattice.precision = \"double\" to get nearer"
-                                                : "Raise run.steady");
+            verdict.distance, tolerance, nearer);
     else if (verdict.state == DUET_STEADY_NOT_CONVERGING)
         duet_error_set(err,
                        "after %llu steps the changes have stopped shrinking: the %s has no steady state, or "
-                       "sound is ringing in it. %s.",
+                       "swings about it undamped. %s.",
                        step, solver->stage->is_preliminary ? "flow" : "case",
-                       cure ? cure : "Give run.time or run.steps to follow it in time");
+                       cure ? cure : "Replace run.steady by run.time or run.steps to follow it in time");
     else if (isfinite(verdict.distance))
         duet_error_set(err,
                        "after %llu steps the run is still about %.2g from its steady state, against "
