@@ -5,7 +5,7 @@
 #include "problem/problem.h"
 
 typedef struct {
-    char text[200];
+    char text[256];
 } duet_advice;
 
 /* How to make the lattice speed `factor` times smaller. */
@@ -13,5 +13,9 @@ duet_advice duet_slower(const duet_problem *problem, double factor);
 
 /* How to make the cells at least `factor` times smaller. */
 duet_advice duet_finer(const duet_problem *problem, double factor);
+
+/* A bound at two digits, rounded to the side on which it holds. */
+double duet_quote_at_least(double value);
+double duet_quote_at_most(double value);
 
 #endif

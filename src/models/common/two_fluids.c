@@ -1,6 +1,7 @@
 #include "models/common/two_fluids.h"
 
 #include "base/memory.h"
+#include "problem/advice.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,9 +39,7 @@ static bool is_narrow(const duet_geometry *geometry, size_t cell, int axis, int 
     return width < interface;
 }
 
-static void warn_of_throats(const duet_problem *problem, int interface, duet_notes *notes) {
-    const duet_case *spec = problem->spec;
-    const duet_geometry *geometry = &problem->geometry;
+static double narrow_share(const duet_geometry *geometry, int interface) {
     const size_t cells = geometry->nx * geometry->ny, stride = duet_divide_up(cells, 1 << 20) | 1;
     double fluid = 0, narrow = 0;
     for (size_t cell = 0; cell < cells; cell += stride) {
@@ -48,12 +47,20 @@ static void warn_of_throats(const duet_problem *problem, int interface, duet_not
         fluid++;
         narrow += is_narrow(geometry, cell, 0, interface) || is_narrow(geometry, cell, 1, interface);
     }
-    if (narrow > WARNED_NARROW_SHARE * fluid)
-        duet_note(notes, DUET_WARNING,
-                  "%s: %.0f%% of the fluid lies in gaps narrower than the interface, which is about %d cells "
-                  "wide. They cannot hold a meniscus. Use more cells%s.",
-                  duet_case_where(spec, "geometry"), 100 * narrow / fluid, interface,
-                  spec->geometry.image ? ", by geometry.refine" : "");
+    return narrow / fmax(fluid, 1);
+}
+
+static void warn_of_throats(const duet_problem *problem, int interface, duet_notes *notes) {
+    const double share = narrow_share(&problem->geometry, interface);
+    if (share <= WARNED_NARROW_SHARE) return;
+    int factor = 2;
+    while (narrow_share(&problem->geometry, (interface + factor - 1) / factor) > WARNED_NARROW_SHARE)
+        factor++;
+    duet_note(notes, DUET_WARNING,
+              "%s: %.0f%% of the fluid lies in gaps narrower than the interface, which is about %d cells "
+              "wide. They cannot hold a meniscus. %s.",
+              duet_case_where(problem->spec, "geometry"), 100 * share, interface,
+              duet_finer(problem, factor).text);
 }
 
 duet_status duet_check_two_fluids(const duet_problem *problem, const duet_value *initial, int interface,

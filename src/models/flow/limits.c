@@ -44,11 +44,14 @@ static duet_advice steadier(const duet_problem *problem, double cell_reynolds) {
     const double factor = cell_reynolds / cell_reynolds_limit(problem),
                  beyond = cell_reynolds / WARNED_REGULARIZED_CELL_REYNOLDS;
     if (factor == beyond || problem->physics.fluid_count > 1) return duet_finer(problem, fmax(factor, 2));
+    const bool has_magic = duet_case_has(problem->spec, "flow.magic"),
+               has_collision = problem->spec->flow.collision != DUET_CHOSEN_COLLISION;
     duet_advice cure;
-    snprintf(cure.text, sizeof cure.text, "%s%s%.140s",
-             duet_case_has(problem->spec, "flow.magic") ? "Leave flow.magic and flow.collision out"
-             : problem->spec->flow.collision != DUET_CHOSEN_COLLISION ? "Leave flow.collision out"
-                                                                      : "Start again with --overwrite",
+    snprintf(cure.text, sizeof cure.text, "%s%s%.200s",
+             has_magic && has_collision ? "Leave flow.magic and flow.collision out"
+             : has_magic                ? "Leave flow.magic out"
+             : has_collision            ? "Leave flow.collision out"
+                                        : "Start again with --overwrite",
              beyond > 1 ? ". " : "", beyond > 1 ? duet_finer(problem, beyond).text : "");
     return cure;
 }
@@ -61,7 +64,7 @@ void duet_flow_warn(const duet_problem *problem, duet_flow_extremes extremes, du
                   "%s: the flow %s %.2g cells a step (Mach %.2g), where compressibility distorts it. %s.",
                   duet_case_where(spec, "flow"), extremes.verb, numbers.lattice_speed, numbers.mach,
                   duet_slower(problem, numbers.lattice_speed / DUET_TARGET_SPEED).text);
-    if (numbers.cell_reynolds > cell_reynolds_limit(problem))
+    if (numbers.cell_reynolds > cell_reynolds_limit(problem) * (1 + 1e-3))
         duet_note(
             notes, DUET_WARNING,
             "%s: the cell Reynolds number %s %.3g; above %g the flow is not resolved, and may diverge. %s.",

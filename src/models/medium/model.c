@@ -1,6 +1,7 @@
 #include "models/medium/medium.h"
 
 #include "case/key_rows.h"
+#include "problem/advice.h"
 #include "problem/cells.h"
 #include "problem/units.h"
 
@@ -116,8 +117,8 @@ static duet_status check(const duet_problem *problem, duet_notes *notes, duet_er
         duet_note(notes, DUET_WARNING,
                   "%s: with so little dispersion across the flow, the scalar may diverge. Raise the "
                   "transverse dispersivity to %.2g, or use cells of at most %.2g.",
-                  duet_case_where(spec, "medium.dispersivity"), units.dx / WARNED_TRANSVERSE_PECLET,
-                  along / 2);
+                  duet_case_where(spec, "medium.dispersivity"),
+                  duet_quote_at_least(units.dx / WARNED_TRANSVERSE_PECLET), duet_quote_at_most(along / 2));
     return DUET_OK;
 }
 

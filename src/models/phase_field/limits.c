@@ -97,11 +97,14 @@ static duet_status check_first_drops(const duet_problem *problem, duet_error *er
     const bool second_lost = given.high == 1 && smooth.high < LEAST_CORE,
                first_lost = given.low == 0 && smooth.low > 1 - LEAST_CORE;
     if (!second_lost && !first_lost) return DUET_OK;
+    /* What smoothing leaves of a film goes as its thickness, which is at least one cell. */
+    const double core = second_lost ? smooth.high : 1 - smooth.low,
+                 factor = fmin(fmax(1 / core, 2), 2 * second->width);
     return duet_fail(err, DUET_E_INPUT,
                      "%s: no part of the %s fluid is thicker than the interface, which is %g cells wide, so "
                      "it would blur away. Make it at least %g cells across. %s.",
                      initial->where, second_lost ? "second" : "first", second->width, 2 * second->width,
-                     duet_finer(problem, 2).text);
+                     duet_finer(problem, factor).text);
 }
 
 static void warn_of_interface(const duet_problem *problem, duet_notes *notes) {

@@ -103,10 +103,11 @@ void duet_scalar_watch(const duet_watch *watch) {
 void duet_scalar_cure(const duet_problem *problem, bool g_alone, duet_text *text) {
     if (!g_alone) return;
     const double excess = duet_cell_peclet(problem, problem->survey.peak_speed) / WARNED_CELL_PECLET;
-    duet_text_add(text, "%s",
-                  duet_scalar_of(problem->spec)->magic != 0.25
-                      ? "Leave scalar.magic at 1/4, which is the most stable value"
-                      : duet_finer(problem, fmax(2, excess)).text);
+    if (duet_scalar_of(problem->spec)->magic == 0.25)
+        duet_text_add(text, "%s", duet_finer(problem, fmax(2, excess)).text);
+    else
+        duet_text_add(text, "Leave scalar.magic at 1/4, which is the most stable value%s%s",
+                      excess > 1 ? ". " : "", excess > 1 ? duet_finer(problem, excess).text : "");
 }
 
 /* Diffusion along the sample. */
