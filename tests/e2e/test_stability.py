@@ -25,7 +25,9 @@ TOO_FAST = {
 def test_divergence_is_foretold_and_keeps_the_last_good_checkpoint(duet):
     result = duet.run(TOO_FAST, status=3)
     assert re.search(r"warning: .*may diverge.*error: ", result.stderr, re.DOTALL)
-    assert re.search(r"diverged by step \d+, near x = [\d.]+, y = [\d.]+\. .*Leave flow.collision out", result.stderr)
+    assert re.search(
+        r"diverged by step \d+, near x = [\d.]+, y = [\d.]+\. .*Leave flow.collision out", result.stderr
+    )
     assert result.summary["status"] == "diverged"
     with h5py.File(result.folder / "checkpoint.h5") as checkpoint:
         assert 0 < result.summary["steps"] - checkpoint.attrs["step"] <= 5
