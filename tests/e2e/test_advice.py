@@ -273,10 +273,25 @@ def messages(process, words):
     ]
 
 
-SLOW = "budget", "flow will not settle"
+# These are slow, or repeat another's advice in other units.
+LEFT_OUT = {
+    "budget",
+    "flow will not settle",
+    "scalar diverges",
+    "side too fast, SI",
+    "force too strong, SI",
+    "fast",
+    "fast diffusion",
+    "compressed scalar, SI",
+    "cell Peclet",
+    "cell Reynolds, SI",
+    "capillary length",
+    "tension, SI",
+    "too little time",
+}
 
 
-@pytest.mark.parametrize("name", [name for name in ADVICE if TESTS_ALL or name not in SLOW])
+@pytest.mark.parametrize("name", [name for name in ADVICE if TESTS_ALL or name not in LEFT_OUT])
 def test_advice_works(duet, name):
     words, case, status, reading = ADVICE[name]
     if "geometry.image" in case:

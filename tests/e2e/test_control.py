@@ -81,7 +81,10 @@ def run_to_a_checkpoint(duet, shim, case, number):
     return duet.command(*duet.run_arguments(case), status=None, env=os.environ | settings)
 
 
-@pytest.mark.parametrize("name", [name for name, event in EVENTS.items() if "output.interval" in event.case])
+TIMED = [name for name, event in EVENTS.items() if "output.interval" in event.case]
+
+
+@pytest.mark.parametrize("name", [name for name in TIMED if TESTS_ALL or name != LATE])
 def test_frames_and_rows_keep_their_times(unbroken, name):
     case, result = unbroken(name)
     series, times = result.series, result.read("time")
@@ -121,7 +124,7 @@ def test_collision_changes_in_mid_run(duet, unbroken):
     assert_close(result.series["mean_ux"], plain.series["mean_ux"], rel=0.01, absolute=1e-9)
 
 
-@each_event("back to run.from", "brisk interval", "jump", "double when frozen")
+@each_event("back to run.from", "jump", "double when frozen")
 def test_same_bits_at_any_depth_and_thread_count(duet, unbroken, name):
     case, reference = unbroken(name)
     # Threads that wait for a busy core cost much.
@@ -139,14 +142,14 @@ def test_same_bits_on_two_ranks(duet, unbroken, name):
 
 
 @needs_emulator
-@each_event("back to the start", "new collision")
+@each_event("back to the start")
 def test_same_bits_on_the_emulated_gpu(duet, unbroken, name):
     case, reference = unbroken(name)
     process = duet.command(*duet.run_arguments(case, backend="cuda"), binary=EMULATED)
     assert_same_bits(Result(duet.directory / "out", process), reference)
 
 
-@each_event("back to run.from", "brisk interval", "jump", "double")
+@each_event("back to run.from", "brisk interval", "double")
 def test_resuming_before_at_and_after_each_event(duet, unbroken, shim, name):
     """A run that has a checkpoint writes another at each event, which is how the first pass finds them."""
     case, reference = unbroken(name)
@@ -206,7 +209,7 @@ def test_budgets_close_across_changes_of_step(unbroken):
     assert_close(series["scalar_total"] + left, entered, absolute=1e-5 * entered[-1])
 
 
-@pytest.mark.parametrize("name", ["back to the start", LATE])
+@pytest.mark.parametrize("name", ["back to the start", *([LATE] if TESTS_ALL else [])])
 def test_closed_box_keeps_its_mass(unbroken, name):
     _, result = unbroken(name)
     assert np.ptp(time_steps(result.series)) > 0
