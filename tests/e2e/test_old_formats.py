@@ -28,6 +28,7 @@ RESULTS = {
     "medium": ([0, 50, 60], SCALAR),
     "merged": (list(range(193)), ["ux"]),
     "second_fluid": ([0, 100, 120], PHASE),
+    "shortened": ([0, 313_750, 820_000, 840_000], SCALAR),
     "shan_chen": ([0, 100, 120], [*PHASE, "density0", "density1"]),
     "two_layers": ([0, 100, 120], PHASE),
 }
@@ -89,7 +90,7 @@ def test_result_starts_a_new_run(duet, case, source, field):
     assert_close(result.last(field), duetlbm.open(FORMAT_1 / source)[field][-1], rel=1e-6)
 
 
-@pytest.mark.parametrize("name", [name for name in RESULTS if name != "leaking"])
+@pytest.mark.parametrize("name", [name for name in RESULTS if name not in ("leaking", "shortened")])
 def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     """A run that began without the control goes on without it, so a fresh run is no measure of it."""
     steps, fields = RESULTS[name]
@@ -129,6 +130,25 @@ def test_recorded_case_resumes_with_the_defaults_of_its_time(duet, name):
     assert_same_bits(duet.run(rewritten, "--set", "run.steps=200", output="recorded"), own)
     for other in "flow.magic=0.25", "flow.viscosity=0.123":
         assert "a different case" in duet.run(recorded, "--set", other, output="own", status=2).stderr
+
+
+def test_checkpoint_keeps_its_shortened_step_and_its_good_state(duet):
+    """The wall jumps to 100 at 2530 s, which the step cannot take."""
+    shutil.copytree(FORMAT_1 / "shortened", duet.directory / "out")
+    result = duet.run(FORMAT_1 / "shortened.cfg", "--set", "run.time=2520.5")
+    assert "resuming from step 840000" in result.stderr and result.summary["steps"] == 841_000
+    # As the commit that wrote it went on.
+    assert_close(
+        [result.final["max_speed"], result.final["scalar_total"]], [1.137377e-03, 1.906692e-05], rel=1e-5
+    )
+
+    result = duet.run(FORMAT_1 / "shortened.cfg", "--set", "run.time=2531")
+    assert "goes back to step 800000" in result.stderr
+    assert_close(result.read("time"), [0, 1255, 2510, 2531], rel=1e-12)
+    old = duetlbm.open(FORMAT_1 / "shortened")
+    assert np.array_equal(result.read("scalar")[:2], old.scalar[:2])
+    assert result.read("step")[2] > old.step[2]
+    assert_close(result.read("scalar")[2].mean(), float(old.scalar[2].mean()), rel=0.02)
 
 
 def test_frozen_flow_keeps_the_leaks_of_its_shapes(duet):
