@@ -209,16 +209,14 @@ def test_budgets_close_across_changes_of_step(unbroken):
     assert_close(series["scalar_total"] + left, entered, absolute=1e-5 * entered[-1])
 
 
-@pytest.mark.parametrize("name", ["back to the start", *([LATE] if TESTS_ALL else [])])
-def test_closed_box_keeps_its_mass(unbroken, name):
-    _, result = unbroken(name)
-    assert np.ptp(time_steps(result.series)) > 0
-    assert_close(result.series["mass"], 1000 * result.fluid.sum() * 1e-6, rel=1e-7)
-
-
-def test_source_adds_up_across_changes_of_step(unbroken):
-    series = unbroken("back to the start")[1].series
-    assert_close(series["scalar_total"], 0.1 * 0.004 * 0.008 * series["time"], rel=1e-5, absolute=1e-15)
+def test_closed_box_keeps_its_mass_and_adds_up_its_source(duet):
+    lid = {"velocity": PULSED["boundaries.left"]["velocity"]}
+    box = {"boundaries.left": "wall", "boundaries.right": "wall", "boundaries.top": lid}
+    result = duet.run(PULSED | box | DOUBLE | {"scalar.source": "x < 0.004 ? 0.1 : 0"})
+    series = result.series
+    assert time_steps(series).max() > 2 * time_steps(series).min()
+    assert_close(series["mass"], 1000 * 0.012 * 0.008, rel=1e-12)
+    assert_close(series["scalar_total"], 0.1 * 0.004 * 0.008 * series["time"], rel=1e-9, absolute=1e-15)
 
 
 def test_mass_follows_the_flow_rates_across_changes_of_step(duet):
