@@ -4,7 +4,12 @@
 
 #include "lattice/solver.h"
 
-typedef enum { DUET_NO_BREAK, DUET_KINK, DUET_JUMP } duet_break;
+typedef enum { DUET_NO_BREAK, DUET_KINK, DUET_JUMP } duet_break_kind;
+
+typedef struct {
+    duet_break_kind kind;
+    bool pushes_fluid;
+} duet_break;
 
 /* Between the solver's last step and its next. */
 duet_break duet_break_now(const duet_solver *solver);

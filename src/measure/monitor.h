@@ -17,6 +17,12 @@ static inline double duet_stored_volume(const duet_problem *problem, const duet_
                             duet_flow_units(problem).pressure;
 }
 
+/* Along a steady flow from a side at 0, the largest pressure is sqrt(3) times the root mean square. */
+static inline double duet_pressure_spread(const duet_problem *problem, const duet_row_sums *sums) {
+    return duet_flow_units(problem).pressure *
+           sqrt(3 * sums->density_squared / (double)problem->geometry.fluid_cells);
+}
+
 /* `measure_change` compares with the last call that had it set. */
 duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_totals *out, duet_error *err);
 

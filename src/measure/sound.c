@@ -6,6 +6,8 @@
 
 /* Below this share of the expected peak speed, a flow counts as one that has not begun. */
 static const double LEAST_SHARE_OF_PEAK = 0.03;
+/* The rounding of a gauge or hydrostatic pressure stirs still water by under 1% of this. */
+static const double LEAST_SHARE_OF_LEVEL = 1e-12;
 
 /* The rate at which the damping takes the higher notes, times duet_sound_time. */
 static const double FASTEST_FADING = 0.4;
@@ -38,12 +40,16 @@ static void note_scales(duet_sound_memory *memory, const duet_problem *problem, 
     const double speed =
         units.velocity * fmax(hypot(sums->ux, sums->uy) / cells, sqrt(sums->speed_squared / cells) / 2);
     const double expected = fmax(survey->least_mean_speed, LEAST_SHARE_OF_PEAK * survey->likely_speed);
-    memory->speed = fmax(memory->speed, fmax(speed, expected));
-    const double pressure = units.pressure * sqrt(3 * sums->density_squared / cells);
+    const double *slope = problem->scales.hydrostatics.slope, density = problem->spec->flow.density;
+    const double rounding = LEAST_SHARE_OF_LEVEL * (fabs(problem->scales.pressure_offset) +
+                                                    hypot(slope[0], slope[1]) * survey->length);
+    memory->speed = fmax(fmax(memory->speed, rounding / (density * units.velocity)), fmax(speed, expected));
+    const double shear = density * problem->spec->flow.viscosity * memory->speed / survey->pore_width;
+    memory->pressure = fmax(memory->pressure, fmax(rounding, shear));
+    const double pressure = duet_pressure_spread(problem, sums);
     memory->pressure = fmax(fmax(memory->pressure, pressure),
-                            problem->spec->flow.density *
-                                fmax(memory->speed * memory->speed,
-                                     units.velocity * units.velocity * sums->max_speed_squared / 2));
+                            density * fmax(memory->speed * memory->speed,
+                                           units.velocity * units.velocity * sums->max_speed_squared / 2));
 }
 
 uint64_t duet_listening_interval(const duet_problem *problem, uint64_t longest) {

@@ -19,6 +19,9 @@ double duet_side_resistance(const duet_problem *problem);
 /* In steps: one over the angular frequency of the lattice's lowest note. */
 double duet_sound_time(const duet_problem *problem);
 
+/* In which the damping takes that note down a hundredfold. */
+static inline double duet_fading_steps(const duet_problem *problem) { return 24 * duet_sound_time(problem); }
+
 /* In steps. The resting population's is the even one where sound is not damped. */
 typedef struct {
     double even, odd, ghost, resting;

@@ -190,7 +190,7 @@ double duet_estimate_rise(duet_problem *problem, const double direction[2], doub
 static bool may_be_driven(const duet_problem *problem, int axis) {
     const duet_survey *survey = &problem->survey;
     return survey->has_inlet[axis] || duet_is_driven(problem, axis) ||
-           (duet_lies_between_pressures(survey, axis) && survey->signals.count > 0);
+           (duet_lies_between_pressures(survey, axis) && duet_varying_flow_signal(problem->spec));
 }
 
 static void estimate_from(duet_problem *problem, const passage ways[2]) {

@@ -131,8 +131,11 @@ static duet_pace cheapest_pace(const demands *d) {
 static double grace_of(const demands *d) {
     const duet_problem *problem = d->problem;
     if (problem->spec->run.steady > 0 && !duet_case_has(problem->spec, "run.time")) return INFINITY;
-    const double passage =
-        problem->survey.length / fmax(problem->survey.least_mean_speed, problem->survey.likely_speed / 4);
+    const duet_survey *survey = &problem->survey;
+    const double speed = survey->least_mean_speed > 0
+                             ? fmax(survey->least_mean_speed, survey->likely_speed / 4)
+                             : survey->likely_speed;
+    const double passage = survey->length / speed;
     return fmin(fmin(passage / 5, d->least_gap / 5), duet_known_duration(problem) / 10);
 }
 

@@ -47,6 +47,15 @@ static void follow(const duet_problem *problem, duet_signal signal, duet_signals
     signals->items[signals->count++] = signal;
 }
 
+/* Only where it shares the flow's steps. */
+static void follow_scalar(const duet_problem *problem, const duet_condition *condition, const double at[2],
+                          duet_signals *signals) {
+    if (duet_flow_stage(&problem->physics)->steps_g)
+        follow(problem,
+               (duet_signal){&condition->scalar, {at[0], at[1]}, .is_scalar = true, .shape = SIZE_MAX},
+               signals);
+}
+
 static void follow_segment(const duet_problem *problem, int side, const duet_segment *segment,
                            duet_signals *signals) {
     const duet_geometry *geometry = &problem->geometry;
@@ -64,6 +73,7 @@ static void follow_segment(const duet_problem *problem, int side, const duet_seg
         signal.crosses_side = part == axis;
         follow(problem, signal, signals);
     }
+    follow_scalar(problem, &segment->condition, signal.at, signals);
 }
 
 void duet_follow_signals(const duet_problem *problem, duet_signals *out) {
@@ -80,5 +90,6 @@ void duet_follow_signals(const duet_problem *problem, duet_signals *out) {
             signal.value = &shape->condition.velocity[part];
             follow(problem, signal, out);
         }
+        follow_scalar(problem, &shape->condition, signal.at, out);
     }
 }

@@ -1,4 +1,4 @@
-/* The velocities and pressures of a case that vary in time, each followed at one place through the run. */
+/* The signals of a case that vary in time, each followed at one place through the run. */
 #ifndef DUET_PROBLEM_SIGNALS_H
 #define DUET_PROBLEM_SIGNALS_H
 
@@ -12,7 +12,7 @@ enum { DUET_MOST_FOLLOWED_SIGNALS = 32 };
 typedef struct {
     const duet_value *value;
     double at[2];
-    bool is_pressure, crosses_side;
+    bool is_pressure, is_scalar, crosses_side;
     size_t shape;     /* that it is on, or SIZE_MAX */
     duet_range times; /* of the run */
     duet_range range;
@@ -27,7 +27,6 @@ typedef struct {
 
 void duet_follow_signals(const struct duet_problem *problem, duet_signals *out);
 
-/* Otherwise it slides a wall along. */
 bool duet_pushes_fluid(const struct duet_problem *problem, const duet_signal *signal);
 
 /* Up to a factor. NaN where it is undefined. */

@@ -13,7 +13,8 @@
 #include <math.h>
 #include <stdio.h>
 
-static const double MOST_SPEED = 2 * DUET_TARGET_SPEED, MOST_ERROR = 0.0075, TARGET_ERROR = 0.005;
+static const double MOST_SPEED = 2 * DUET_TARGET_SPEED, MOST_ERROR = 0.0075, TARGET_ERROR = 0.005,
+                    TOLERATED_DT = 1.5;
 
 /* An error this soon after a start or a jump is taken for its echo. */
 static const double PASSING_GRACES = 8;
@@ -46,19 +47,30 @@ static double peak_speed(const duet_simulation *simulation) {
     return duet_flow_units(simulation->problem).velocity * sqrt(simulation->totals.sums.max_speed_squared);
 }
 
-static bool may_retry(const duet_simulation *simulation) {
-    return simulation->retries.futile < MOST_FUTILE_RETRIES && duet_can_go_back(simulation);
+/* Divergence shows at whichever step is recorded first, so its time must not count. */
+static double time_of_failure(const duet_simulation *simulation) {
+    return simulation->totals.diverged
+               ? 0
+               : duet_solver_time(simulation->solver) - simulation->problem->start.time;
+}
+
+static bool has_got_further(const duet_simulation *simulation) {
+    const double jump = simulation->course.last_jump;
+    return !simulation->totals.diverged &&
+           time_of_failure(simulation) - jump > LEAST_PROGRESS * (simulation->retries.time - jump);
+}
+
+/* Once it has given up, only a new jump or a new speed is worth another try. */
+static bool may_retry(const duet_simulation *simulation, bool is_new) {
+    return (simulation->retries.futile < MOST_FUTILE_RETRIES || (is_new && has_got_further(simulation))) &&
+           duet_can_go_back(simulation);
 }
 
 static duet_status retry(duet_simulation *simulation, duet_scale_change change, const char *cause,
                          duet_control_outcome *outcome, duet_error *err) {
     const duet_problem *problem = simulation->problem;
-    /* Divergence shows at whichever step is recorded first, so its time must not count. */
-    const double time =
-        simulation->totals.diverged ? 0 : duet_solver_time(simulation->solver) - problem->start.time;
-    simulation->retries.futile =
-        time > LEAST_PROGRESS * simulation->retries.time ? 1 : simulation->retries.futile + 1;
-    simulation->retries.time = fmax(simulation->retries.time, time);
+    simulation->retries.futile = has_got_further(simulation) ? 1 : simulation->retries.futile + 1;
+    simulation->retries.time = fmax(simulation->retries.time, time_of_failure(simulation));
     const unsigned long long step = duet_solver_step(simulation->solver);
     const bool was_regularized = duet_is_regularized(problem);
     DUET_TRY(duet_go_back(simulation, change, err));
@@ -79,7 +91,7 @@ static duet_status retry(duet_simulation *simulation, duet_scale_change change, 
 static duet_status control_divergence(duet_simulation *simulation, duet_control_outcome *outcome,
                                       duet_error *err) {
     const duet_problem *problem = simulation->problem;
-    if (simulation->totals.g_alone || !may_retry(simulation)) return DUET_OK;
+    if (simulation->totals.g_alone || !may_retry(simulation, false)) return DUET_OK;
     duet_scale_change change = no_change(problem);
     const double speed =
         fmax(2 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
@@ -95,7 +107,7 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
     const double speed = peak_speed(simulation), on_lattice = speed / duet_flow_units(problem).velocity;
     duet_scale_change change = no_change(problem);
     change.design_reynolds = fmax(change.design_reynolds, duet_design_reynolds(problem, speed));
-    if (on_lattice > MOST_SPEED && chooses_dt(simulation) && may_retry(simulation)) {
+    if (on_lattice > MOST_SPEED && chooses_dt(simulation) && may_retry(simulation, true)) {
         char cause[60];
         snprintf(cause, sizeof cause, "the flow had reached %.3g m/s", speed);
         shorten(problem, on_lattice / DUET_TARGET_SPEED / 1.25, &change.pace);
@@ -128,7 +140,8 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     if (problem->scales.shortcut_interval > 0 || time < memory->last_jump + problem->scales.pace.grace)
         return DUET_OK;
     const double error = fmax(heard.of_speed, heard.of_pressure);
-    if (!chooses_dt(simulation) || error <= MOST_ERROR || !may_retry(simulation)) {
+    if (!chooses_dt(simulation) || error <= MOST_ERROR ||
+        !may_retry(simulation, memory->last_jump > simulation->retries.time)) {
         memory->worst.compression =
             fmax(memory->worst.compression, chooses_dt(simulation) ? error : heard.of_speed);
         return DUET_OK;
@@ -144,6 +157,28 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     else
         shorten(problem, factor, &change.pace);
     return retry(simulation, change, cause, outcome, err);
+}
+
+/* The models chose the step for estimates, and now see what has come instead. */
+static duet_status control_estimates(duet_simulation *simulation, duet_control_outcome *outcome,
+                                     duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    if (!duet_carries(&problem->physics, simulation->solver->stage) ||
+        time_of_failure(simulation) <
+            simulation->course.last_jump +
+                fmin(problem->scales.pace.grace, duet_fading_steps(problem) * problem->scales.dt))
+        return DUET_OK;
+    duet_problem seen = *problem;
+    seen.survey.pressure_spread =
+        fmax(seen.survey.pressure_spread, duet_pressure_spread(problem, &simulation->totals.sums));
+    const double excess = problem->scales.dt / duet_longest_dt(&seen);
+    if (excess <= TOLERATED_DT || problem->scales.dt > TOLERATED_DT * duet_longest_dt(problem) ||
+        !may_retry(simulation, true))
+        return DUET_OK;
+    duet_scale_change change = no_change(problem);
+    shorten(problem, excess, &change.pace);
+    return retry(simulation, change,
+                 "the pressure was compressing the lattice fluid too much for what it carries", outcome, err);
 }
 
 static bool stalls_short_of_goal(const duet_simulation *simulation) {
@@ -209,6 +244,7 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
     if (looks || (case_ends && schedule->control_every)) DUET_TRY(control_speed(simulation, outcome, err));
     if (looks && !*outcome && simulation->problem->spec->si)
         DUET_TRY(control_sound(simulation, outcome, err));
+    if (looks && !*outcome && chooses_dt(simulation)) DUET_TRY(control_estimates(simulation, outcome, err));
     if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
     if (!*outcome && step == schedule->change_of_pace) DUET_TRY(change_pace(simulation, outcome, err));
     return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)
@@ -227,14 +263,14 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
     }
     if (!solver->stage->is_preliminary) duet_given_fields_free(&problem->given);
     const duet_break found = duet_break_now(solver);
-    if (found == DUET_NO_BREAK) return DUET_OK;
+    if (found.kind == DUET_NO_BREAK) return DUET_OK;
     simulation->course.sound.looks = 0;
     simulation->course.last_shock = (double)solver->step;
     const double time = duet_solver_time(solver) - problem->start.time;
     /* A table's many kinks must not keep the control from listening. */
-    if (found == DUET_JUMP || time > simulation->course.last_jump + 2 * problem->scales.pace.grace)
+    if (found.kind == DUET_JUMP || time > simulation->course.last_jump + 2 * problem->scales.pace.grace)
         simulation->course.last_jump = time;
-    return duet_balance_break(solver, err);
+    return found.pushes_fluid ? duet_balance_break(solver, err) : DUET_OK;
 }
 
 /* Soon after a shock and then ever more seldom. */

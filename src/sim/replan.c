@@ -105,6 +105,12 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
     duet_forget_changes(&simulation->steadiness);
     simulation->course.sound.looks = 0;
     simulation->course.last_shock = (double)simulation->solver->step;
+    /* The false velocity that a longer step has left now goes off as sound, which no step can prevent. */
+    const double faded_at = duet_solver_time(simulation->solver) - problem->start.time +
+                            duet_fading_steps(problem) * problem->scales.dt;
+    if (problem->scales.dt < old.units.dt)
+        simulation->course.last_jump =
+            fmax(simulation->course.last_jump, faded_at - problem->scales.pace.grace);
     if (had_good_state) return duet_keep_good_state(simulation, err);
     duet_backup_close(&simulation->good.lattice);
     return DUET_OK;
@@ -114,6 +120,7 @@ duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, 
     duet_solver *solver = simulation->solver;
     const duet_backup *good = &simulation->good.lattice;
     simulation->has_row = false;
+    simulation->quoted.compression = simulation->quoted.undershoot = simulation->quoted.overshoot = 0;
     for (size_t i = 0; i < DUET_MOST_MODELS; i++) simulation->memories[i].has_mark = false;
     if (!has_good_state(simulation)) {
         duet_change_first_scales(simulation->problem, change);

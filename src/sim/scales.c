@@ -21,12 +21,15 @@ static bool forgets_stress(const duet_problem *problem, double dt) {
            fmin(fabs(times.even - 1), fabs(times.odd - 1)) < 0.005;
 }
 
-static double best_dt(const duet_problem *problem) {
-    const double dx = problem->geometry.dx;
+double duet_longest_dt(const duet_problem *problem) {
     double dt = INFINITY;
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->longest_dt) dt = fmin(dt, model->longest_dt(problem));
-    dt = duet_round_dt_down(isfinite(dt) ? dt : dx * dx / problem->spec->flow.viscosity);
+    return isfinite(dt) ? dt : problem->geometry.dx * problem->geometry.dx / problem->spec->flow.viscosity;
+}
+
+static double best_dt(const duet_problem *problem) {
+    const double dt = duet_round_dt_down(duet_longest_dt(problem));
     return forgets_stress(problem, dt) ? duet_round_dt_down(0.99 * dt) : dt;
 }
 

@@ -6,6 +6,9 @@
 
 void duet_choose_scales(duet_problem *problem);
 
+/* That all the models allow, for the survey's estimates. */
+double duet_longest_dt(const duet_problem *problem);
+
 /* What the control of a run may ask to be different. */
 typedef struct {
     duet_pace pace;

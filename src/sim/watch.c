@@ -105,9 +105,7 @@ static void note_extremes(duet_simulation *simulation) {
     const duet_units units = duet_flow_units(problem);
     duet_worst_values *worst = &simulation->course.worst;
     worst->speed = fmax(worst->speed, units.velocity * sqrt(sums->max_speed_squared));
-    /* Along a steady flow from a side at 0, the largest density is this much above the root mean square. */
-    const double density_spread = sqrt(3 * sums->density_squared / (double)problem->geometry.fluid_cells);
-    worst->pressure_spread = fmax(worst->pressure_spread, units.pressure * density_spread);
+    worst->pressure_spread = fmax(worst->pressure_spread, duet_pressure_spread(problem, sums));
     if (!duet_carried_field(&problem->physics)) return;
     const double offset = problem->scales.scalar_offset;
     worst->undershoot = fmax(worst->undershoot, problem->survey.scalars.low - (offset + sums->scalar_min));

@@ -4,8 +4,7 @@ import argparse
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from . import FAMILIES, case, family
@@ -52,7 +51,8 @@ def main():
         parser.error("there are no such seeds")
     statuses = Counter()
     with ProcessPoolExecutor(options.jobs) as pool:
-        for status, line in pool.map(partial(try_seed, options), seeds):
+        for done in as_completed([pool.submit(try_seed, options, seed) for seed in seeds]):
+            status, line = done.result()
             statuses[status] += 1
             print(line, flush=True)
     if not options.write_only:
