@@ -35,8 +35,10 @@ static duet_status update_band(const balance *b, update u, duet_interval rows, d
     const duet_geometry *geometry = &b->solver->problem->geometry;
     const int array = DUET_FIRST_FIELD_ARRAY + (int)u.array;
     DUET_TRY(duet_solver_read_rows(b->solver, array, rows, band, err));
-    for (size_t y = rows.first, i = 0; y < rows.first + rows.count; y++) {
-        for (size_t x = 0, cell = y * geometry->nx; x < geometry->nx; x++, cell++, i++) {
+#pragma omp parallel for schedule(static) if (geometry->nx * geometry->ny > 1 << 20)
+    for (size_t y = rows.first; y < rows.first + rows.count; y++) {
+        for (size_t x = 0, cell = y * geometry->nx, i = (y - rows.first) * geometry->nx; x < geometry->nx;
+             x++, cell++, i++) {
             if (geometry->solid[cell]) continue;
             band[i] = u.kept * band[i] +
                       u.scale * (u.array == DUET_DENSITY

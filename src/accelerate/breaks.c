@@ -16,7 +16,7 @@ static double bend(const double *v, int i) { return fabs(v[i - 1] - 2 * v[i] + v
 
 /* Between the two values in the middle of the window. Where two places would do, this takes the first. A kink
  * in a level makes little sound. */
-static duet_break_kind break_in(const double *v, bool is_level, double sound_time) {
+static duet_break_kind break_in(const double *v, bool is_level, double passage) {
     const double here = bend(v, 3) + bend(v, 4);
     if (!(here > bend(v, 2) + bend(v, 3) && here >= bend(v, 4) + bend(v, 5) &&
           here > LEAST_PROMINENCE * (bend(v, 1) + bend(v, 6))))
@@ -26,9 +26,7 @@ static duet_break_kind break_in(const double *v, bool is_level, double sound_tim
     if (fabs(v[4] - v[3] - (before + after) / 2) >
         kink + (is_level ? LEAST_OF_LEVEL : LEAST_OF_VELOCITY) * size)
         return DUET_JUMP;
-    return !is_level && kink * sound_time > LEAST_OF_VELOCITY * (size + fabs(after) * sound_time)
-               ? DUET_KINK
-               : DUET_NO_BREAK;
+    return !is_level && kink > LEAST_OF_VELOCITY * (size / passage + fabs(after)) ? DUET_KINK : DUET_NO_BREAK;
 }
 
 /* Lowers *end to the signal's first break from `step` on. */
@@ -36,7 +34,11 @@ static duet_break_kind find_break(const duet_solver *solver, const duet_signal *
                                   uint64_t *end) {
     const duet_problem *problem = solver->problem;
     if (signal->is_scalar && !problem->physics.is_buoyant) return DUET_NO_BREAK;
-    const double origin = duet_solver_origin(solver), sound_time = duet_sound_time(problem);
+    const double origin = duet_solver_origin(solver);
+    /* In steps. A kink makes the pressure jump, which counts against that of inertia and of the flow itself.
+     */
+    const double passage =
+        fmax(5 * problem->scales.pace.grace / problem->scales.dt, duet_sound_time(problem));
     double window[WINDOW] = {0};
     if (step < REACH) step = REACH;
     for (uint64_t next = step - REACH; next + 1 < *end + REACH; next++) {
@@ -44,7 +46,7 @@ static duet_break_kind find_break(const duet_solver *solver, const duet_signal *
         window[WINDOW - 1] = duet_signal_at(signal, origin + ((double)next + 0.5) * problem->scales.dt);
         const duet_break_kind found =
             next + 1 < step + REACH ? DUET_NO_BREAK
-                                    : break_in(window, signal->is_pressure || signal->is_scalar, sound_time);
+                                    : break_in(window, signal->is_pressure || signal->is_scalar, passage);
         if (found == DUET_NO_BREAK) continue;
         *end = next + 1 - REACH;
         return found;

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { UX, UY, SCALAR, HALF_DRAG, FIELDS, BAND_CELLS = 1 << 18, FACES = 4 };
+enum { UX, UY, SCALAR, HALF_DRAG, FIELDS, BAND_CELLS = 1 << 20, FACES = 4 };
 static const int ARRAYS[FIELDS] = {DUET_UX, DUET_UY, DUET_SCALAR, DUET_HALF_DRAG};
 
 /* A fluid cell, and those along directions 1 to 4. One that is blocked has the cell's own velocity. */
@@ -104,13 +104,21 @@ static duet_status visit_band(const visit *v, size_t first, size_t rows, duet_er
             DUET_TRY(duet_solver_read_rows(v->solver, DUET_FIRST_FIELD_ARRAY + ARRAYS[field],
                                            (duet_interval){first + lattice->ny - 1, rows + 2}, v->band[field],
                                            err));
-    for (size_t row = 0; row < rows; row++) visit_row(v, first + row, row + 1);
+    /* No pore reaches across two rows of blocks, so each has its sums from one thread. */
+    const size_t block = duet_finest_block(&v->solver->problem->geometry);
+#pragma omp parallel for schedule(dynamic) if (lattice->nx * lattice->ny > 1 << 20)
+    for (size_t from = 0; from < rows; from += block)
+        for (size_t row = from; row < duet_size_min(from + block, rows); row++)
+            visit_row(v, first + row, row + 1);
     return DUET_OK;
 }
 
 static duet_status visit_cells(visit v, duet_error *err) {
     const size_t nx = v.solver->mesh.lattice.nx, ny = v.solver->mesh.lattice.ny;
-    const size_t rows = duet_size_min(duet_divide_up(BAND_CELLS, nx), ny), cells = (rows + 2) * nx;
+    const size_t rows = duet_size_min(duet_round_up(duet_divide_up(BAND_CELLS, nx),
+                                                    duet_finest_block(&v.solver->problem->geometry)),
+                                      ny),
+                 cells = (rows + 2) * nx;
     double *memory = duet_allocate(cells, FIELDS * sizeof *memory, "a balanced flow", err);
     duet_status status = memory ? DUET_OK : DUET_E_MEMORY;
     for (size_t field = 0; memory && field < FIELDS; field++) v.band[field] = memory + field * cells;

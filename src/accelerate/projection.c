@@ -45,7 +45,12 @@ static duet_status find_resistivity(const duet_solver *solver, double inertia, d
     duet_status status = duet_resistivity_cells(problem, &cells, err);
     if (status == DUET_OK && !(*out = duet_allocate(count, sizeof **out, PURPOSE, err)))
         status = DUET_E_MEMORY;
-    for (size_t cell = 0; status == DUET_OK && cell < count; cell++)
+    if (status != DUET_OK) {
+        free(cells.values);
+        return status;
+    }
+#pragma omp parallel for schedule(static) if (count > 1 << 20)
+    for (size_t cell = 0; cell < count; cell++)
         (*out)[cell] =
             (float)((inertia + per_resistivity * duet_cells_at(cells, cell)) / share_of(solver, cell));
     free(cells.values);
@@ -55,6 +60,7 @@ static duet_status find_resistivity(const duet_solver *solver, double inertia, d
 static void measure_pores(duet_projection *projection) {
     const duet_network *network = &projection->network;
     const size_t nx = projection->solver->problem->geometry.nx;
+#pragma omp parallel for schedule(static) if (nx * projection->solver->problem->geometry.ny > 1 << 20)
     for (size_t i = 0; i < network->pore_count; i++) {
         duet_pore_flow *pore = &projection->pores[i];
         for (size_t r = network->first_runs[i]; r < network->first_runs[i + 1]; r++) {

@@ -114,7 +114,9 @@ static duet_status load_block(const duet_backup *backup, duet_solver *solver, co
         DUET_TRY(duet_backup_move(backup, i, rows, is_single ? (void *)singles : own, DUET_TO_HOST, err));
         for (size_t cell = 0; is_single && cell < cells; cell++) own[cell] = singles[cell];
     }
-    for (size_t cell = 0; rescaling && cell < cells; cell++) rescale_cell(values, cell, *rescaling);
+#pragma omp parallel for schedule(static) if (backup->ny * solver->mesh.lattice.nx > 1 << 20)
+    for (size_t cell = 0; cell < cells; cell++)
+        if (rescaling) rescale_cell(values, cell, *rescaling);
     for (const int *array = backup->arrays; array != backup->arrays + backup->array_count; array++)
         DUET_TRY(duet_solver_write_rows(solver, (duet_conversion){*array, 1, 0}, rows.first, rows.count,
                                         (duet_cells){.values = values[*array]}, err));

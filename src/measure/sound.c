@@ -33,7 +33,8 @@ static void find_moments(const duet_solver *solver, double *moments) {
     }
 }
 
-static void note_scales(duet_sound_memory *memory, const duet_problem *problem, const duet_row_sums *sums) {
+static void note_scales(duet_sound_memory *memory, const duet_problem *problem, const duet_row_sums *sums,
+                        bool is_typical) {
     const duet_units units = duet_flow_units(problem);
     const duet_survey *survey = &problem->survey;
     const double cells = (double)problem->geometry.fluid_cells;
@@ -46,7 +47,7 @@ static void note_scales(duet_sound_memory *memory, const duet_problem *problem, 
     memory->speed = fmax(fmax(memory->speed, rounding / (density * units.velocity)), fmax(speed, expected));
     const double shear = density * problem->spec->flow.viscosity * memory->speed / survey->pore_width;
     memory->pressure = fmax(memory->pressure, fmax(rounding, shear));
-    const double pressure = duet_pressure_spread(problem, sums);
+    const double pressure = is_typical ? duet_pressure_spread(problem, sums) : 0;
     memory->pressure = fmax(fmax(memory->pressure, pressure),
                             density * fmax(memory->speed * memory->speed,
                                            units.velocity * units.velocity * sums->max_speed_squared / 2));
@@ -58,13 +59,13 @@ uint64_t duet_listening_interval(const duet_problem *problem, uint64_t longest) 
 }
 
 duet_sound duet_listen(duet_sound_memory *memory, const duet_solver *solver, const duet_totals *totals,
-                       double interval) {
+                       double interval, bool is_typical) {
     const duet_problem *problem = solver->problem;
     const duet_units units = duet_flow_units(problem);
     const double time = duet_sound_time(problem);
     double moments[DUET_MASS_MOMENTS] = {0}, speed = 0, density = 0;
     find_moments(solver, moments);
-    note_scales(memory, problem, &totals->sums);
+    note_scales(memory, problem, &totals->sums, is_typical);
     for (int i = 0; i < DUET_MASS_MOMENTS; i++) {
         const double rate = (moments[i] - memory->moments[i]) / interval;
         /* From the lowest note up, a wave's density is at most sqrt(3) times its velocity. */
@@ -79,9 +80,9 @@ duet_sound duet_listen(duet_sound_memory *memory, const duet_solver *solver, con
     if (memory->speed == 0) return (duet_sound){0};
     const double per_density = duet_is_darcy_flow(problem) ? 0 : units.pressure / memory->pressure;
     /* A look may fall on a wave's zero, so what was heard before counts until it can have died away. */
-    memory->echo = fmax(memory->echo * exp(-FASTEST_FADING * interval / time), density * per_density);
-    memory->last =
-        (duet_sound){speed * units.velocity / memory->speed, memory->echo, sqrt(3) * speed * per_density};
+    memory->echo = fmax(memory->echo * exp(-FASTEST_FADING * interval / time), density * units.pressure);
+    memory->last = (duet_sound){speed * units.velocity / memory->speed,
+                                memory->echo / units.pressure * per_density, sqrt(3) * speed * per_density};
     return memory->last;
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* By which the flow may pass the speed that its collision is made for. */
-static const double TOLERATED_EXCESS = 1.5;
+static const double TOLERATED_EXCESS = 1.5, TOLERATED_REGULARIZED_EXCESS = 3;
 
 /* Over the excess speed: twice what keeps a plug flow stable at a cell Reynolds number of 100. */
 static const double SIDE_RESISTANCE = 4;
@@ -48,7 +48,12 @@ static bool damps_sound(const duet_problem *problem) {
 bool duet_outgrows_collision(const duet_problem *problem, double speed) {
     const double design = problem->scales.design_reynolds,
                  reached = speed * problem->geometry.dx / problem->spec->flow.viscosity;
-    if (design == 0 || reached <= TOLERATED_EXCESS * design) return false;
+    if (design == 0 ||
+        reached <= (cell_reynolds(problem, design) > 2 * most_for_trt(problem) && duet_is_regularized(problem)
+                        ? TOLERATED_REGULARIZED_EXCESS
+                        : TOLERATED_EXCESS) *
+                       design)
+        return false;
     duet_problem faster = *problem;
     faster.scales.design_reynolds = duet_design_reynolds(problem, speed);
     const duet_flow_times now = duet_flow_times_of(problem), then = duet_flow_times_of(&faster);

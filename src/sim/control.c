@@ -16,6 +16,9 @@
 static const double MOST_SPEED = 2 * DUET_TARGET_SPEED, MOST_ERROR = 0.0075, TARGET_ERROR = 0.005,
                     TOLERATED_DT = 1.5;
 
+/* Two probes in a ringing flow differ by twice its amplitude. */
+static const double MOST_ECHO = 0.004;
+
 /* An error this soon after a start or a jump is taken for its echo. */
 static const double PASSING_GRACES = 8;
 
@@ -94,7 +97,7 @@ static duet_status control_divergence(duet_simulation *simulation, duet_control_
     if (simulation->totals.g_alone || !may_retry(simulation, false)) return DUET_OK;
     duet_scale_change change = no_change(problem);
     const double speed =
-        fmax(2 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
+        fmax(4 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
     if (!chooses_dt(simulation) && !duet_outgrows_collision(problem, speed)) return DUET_OK;
     change.design_reynolds = duet_design_reynolds(problem, speed);
     if (chooses_dt(simulation)) shorten(problem, 2, &change.pace);
@@ -113,7 +116,9 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
         shorten(problem, on_lattice / DUET_TARGET_SPEED / 1.25, &change.pace);
         return retry(simulation, change, cause, outcome, err);
     }
-    if (!duet_outgrows_collision(problem, speed)) return DUET_OK;
+    if (!duet_is_due(simulation->schedule.control_every, simulation->solver->step) ||
+        !duet_outgrows_collision(problem, speed))
+        return DUET_OK;
     *outcome = DUET_CHANGED;
     return duet_go_on_with(simulation, change, err);
 }
@@ -134,13 +139,14 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     const duet_problem *problem = simulation->problem;
     const duet_solver *solver = simulation->solver;
     duet_course_memory *memory = &simulation->course;
-    const duet_sound heard =
-        duet_listen(&memory->sound, solver, &simulation->totals, (double)simulation->schedule.control_every);
-    const double time = duet_solver_time(solver) - problem->start.time;
-    if (problem->scales.shortcut_interval > 0 || time < memory->last_jump + problem->scales.pace.grace)
-        return DUET_OK;
-    const double error = fmax(heard.of_speed, heard.of_pressure);
-    if (!chooses_dt(simulation) || error <= MOST_ERROR ||
+    const double time = duet_solver_time(solver) - problem->start.time, grace = problem->scales.pace.grace;
+    const bool is_judged = time >= memory->last_jump + grace;
+    const duet_sound heard = duet_listen(&memory->sound, solver, &simulation->totals,
+                                         (double)simulation->schedule.control_every, is_judged);
+    if (problem->scales.shortcut_interval > 0 || !is_judged) return DUET_OK;
+    const double error = fmax(heard.of_speed, heard.of_pressure),
+                 limit = time < memory->last_jump + 2 * grace ? MOST_ECHO : MOST_ERROR;
+    if (!chooses_dt(simulation) || (heard.of_speed <= MOST_ERROR && heard.of_pressure <= limit) ||
         !may_retry(simulation, memory->last_jump > simulation->retries.time)) {
         memory->worst.compression =
             fmax(memory->worst.compression, chooses_dt(simulation) ? error : heard.of_speed);
@@ -151,8 +157,7 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     snprintf(cause, sizeof cause, "the lattice fluid's compression had put the flow off by %.2g%%",
              100 * error);
     const double factor = fmin(sqrt(error / TARGET_ERROR), 4);
-    if (problem->scales.dt == change.pace.calm_dt &&
-        time < memory->last_jump + PASSING_GRACES * change.pace.grace)
+    if (problem->scales.dt == change.pace.calm_dt && time < memory->last_jump + PASSING_GRACES * grace)
         shorten_for_a_while(problem, factor, (duet_range){memory->last_jump, time}, &change.pace);
     else
         shorten(problem, factor, &change.pace);
@@ -214,7 +219,7 @@ static duet_status change_pace(duet_simulation *simulation, duet_control_outcome
     duet_problem *problem = simulation->problem;
     duet_pace *pace = &problem->scales.pace;
     const double factor = fmin(pace->calm_dt / problem->scales.dt, 32);
-    if (factor > 1 && duet_error_of_lengthening(&simulation->course.sound, factor) > MOST_ERROR) {
+    if (factor > 1 && duet_error_of_lengthening(&simulation->course.sound, factor) > MOST_ECHO) {
         pace->brisk.high += pace->calm_dt * ceil(duet_range_width(pace->brisk) / 8 / pace->calm_dt);
         simulation->schedule = duet_schedule_of(problem, simulation->solver->stage, simulation->solver->step);
         return DUET_OK;

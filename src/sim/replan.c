@@ -1,5 +1,6 @@
 #include "sim/replan.h"
 
+#include "accelerate/chequerboard.h"
 #include "problem/collision.h"
 #include "sim/watch.h"
 
@@ -72,6 +73,20 @@ static duet_rescaling rescaling_for(const duet_solver *solver, const lattice_for
     return by;
 }
 
+/* Beside a curved wall the rescaling is not exact, which would jolt a shape's force for two steps. Those are
+ * taken here, and not counted. */
+static duet_status settle_walls(duet_solver *solver, duet_error *err) {
+    const duet_case *spec = solver->problem->spec;
+    bool has_forces = false;
+    for (size_t i = 0; i < spec->geometry.shape_count; i++)
+        has_forces |= spec->geometry.shapes[i].name != NULL;
+    for (int repeat = 0; repeat < 2 && has_forces; repeat++) {
+        DUET_TRY(duet_take_smoothing_step(solver, true, err));
+        solver->step--;
+    }
+    return DUET_OK;
+}
+
 /* The problem already has its new scales. */
 static duet_status move_to_new_solver(duet_simulation *simulation, const lattice_form *old, duet_error *err) {
     duet_solver *solver = simulation->solver;
@@ -88,7 +103,9 @@ static duet_status move_to_new_solver(duet_simulation *simulation, const lattice
     duet_restore_links(solver, backup->links, backup->link_values);
     DUET_TRY(duet_simulation_attach(simulation, err));
     DUET_TRY(duet_backup_load(backup, solver, rescales ? &rescaling : NULL, err));
-    return rescales ? run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err) : DUET_OK;
+    if (!rescales) return DUET_OK;
+    DUET_TRY(run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err));
+    return settle_walls(solver, err);
 }
 
 duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err) {
