@@ -16,10 +16,10 @@ const duet_key duet_leading_keys[] = {
      "Cell size. If given, the case is in SI; if not, in lattice units", CASE(lattice.dx),
      .giving_matters = true},
     {"lattice.dt", &duet_type_number, NULL, POSITIVE, "s",
-     "Time step: 1 in lattice units; in SI, chosen for accuracy and stability if left out", CASE(lattice.dt)},
+     "Time step: 1 in lattice units; in SI, chosen and controlled by its error if left out",
+     CASE(lattice.dt)},
     {"lattice.precision", &duet_type_word, "auto", "single, double, auto", "",
-     "Floating-point precision; auto is single, unless that would round a slow reaction, transfer or decay "
-     "away",
+     "Floating-point precision; auto is single, unless that would stall a slow process or run.steady",
      CASE(lattice.precision)},
 
     {"geometry", &duet_type_group, "{}", ANY, "",
@@ -145,7 +145,8 @@ const duet_key duet_trailing_keys[] = {
     {"side.to", &duet_type_number, "inf", "(-inf, inf]", "m", "Where it ends; what no segment covers is wall",
      SIDE(segment.to)},
     {"side.type", &duet_type_word, "wall", "wall, slip, outflow", "",
-     "An outflow lets vortices leave. A wall may also have a `velocity`", SIDE(type), FLOW_CONDITION},
+     "An outflow is open, at a hydrostatic pressure about 0. A wall may also have a `velocity`", SIDE(type),
+     FLOW_CONDITION},
     {"side.velocity", &duet_type_signal, NULL, ANY, "m/s", "An inlet, or a moving wall",
      SIDE(segment.condition.velocity), .length = 2, FLOW_CONDITION},
     {"side.pressure", &duet_type_signal, NULL, ANY, "Pa", "Gauge pressure on the edge",

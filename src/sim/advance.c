@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "sim/control.h"
+#include "sim/shocks.h"
 #include "sim/watch.h"
 
 #include <math.h>

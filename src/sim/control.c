@@ -1,10 +1,6 @@
 #include "sim/control.h"
 
-#include "accelerate/balance.h"
-#include "accelerate/breaks.h"
-#include "accelerate/chequerboard.h"
 #include "accelerate/shortcut.h"
-#include "base/memory.h"
 #include "problem/collision.h"
 #include "problem/time_step.h"
 #include "sim/plan.h"
@@ -27,10 +23,6 @@ static const double MOST_FUTILE_RETRIES = 4, LEAST_PROGRESS = 1.2;
 
 /* A good state costs half a lattice of host memory, and doubles a checkpoint. */
 enum { GOOD_STATE_SPACINGS = 2000, MOST_CELLS_OF_GOOD_STATE = 1 << 26 };
-
-static bool chooses_dt(const duet_simulation *simulation) {
-    return simulation->problem->scales.pace.calm_dt > 0 && simulation->solver->stage->steps_f;
-}
 
 static duet_scale_change no_change(const duet_problem *problem) {
     return (duet_scale_change){problem->scales.pace, problem->scales.design_reynolds,
@@ -79,7 +71,8 @@ static duet_status retry(duet_simulation *simulation, duet_scale_change change, 
     DUET_TRY(duet_go_back(simulation, change, err));
     const duet_pace *pace = &problem->scales.pace;
     char how[120] = "a collision for a faster flow";
-    const int length = chooses_dt(simulation) ? snprintf(how, sizeof how, "dt = %g s", pace->calm_dt) : 0;
+    const int length =
+        duet_controls_dt(simulation) ? snprintf(how, sizeof how, "dt = %g s", pace->calm_dt) : 0;
     if (length > 0 && pace->brisk_dt < pace->calm_dt)
         snprintf(how + length, sizeof how - (size_t)length, ", and %g s from t = %g to %g s or so",
                  pace->brisk_dt, problem->start.time + pace->brisk.low,
@@ -98,9 +91,9 @@ static duet_status control_divergence(duet_simulation *simulation, duet_control_
     duet_scale_change change = no_change(problem);
     const double speed =
         fmax(4 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
-    if (!chooses_dt(simulation) && !duet_outgrows_collision(problem, speed)) return DUET_OK;
+    if (!duet_controls_dt(simulation) && !duet_outgrows_collision(problem, speed)) return DUET_OK;
     change.design_reynolds = duet_design_reynolds(problem, speed);
-    if (chooses_dt(simulation)) shorten(problem, 2, &change.pace);
+    if (duet_controls_dt(simulation)) shorten(problem, 2, &change.pace);
     return retry(simulation, change, "the flow was diverging", outcome, err);
 }
 
@@ -110,7 +103,7 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
     const double speed = peak_speed(simulation), on_lattice = speed / duet_flow_units(problem).velocity;
     duet_scale_change change = no_change(problem);
     change.design_reynolds = fmax(change.design_reynolds, duet_design_reynolds(problem, speed));
-    if (on_lattice > MOST_SPEED && chooses_dt(simulation) && may_retry(simulation, true)) {
+    if (on_lattice > MOST_SPEED && duet_controls_dt(simulation) && may_retry(simulation, true)) {
         char cause[60];
         snprintf(cause, sizeof cause, "the flow had reached %.3g m/s", speed);
         shorten(problem, on_lattice / DUET_TARGET_SPEED / 1.25, &change.pace);
@@ -146,10 +139,10 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     if (problem->scales.shortcut_interval > 0 || !is_judged) return DUET_OK;
     const double error = fmax(heard.of_speed, heard.of_pressure),
                  limit = time < memory->last_jump + 2 * grace ? MOST_ECHO : MOST_ERROR;
-    if (!chooses_dt(simulation) || (heard.of_speed <= MOST_ERROR && heard.of_pressure <= limit) ||
+    if (!duet_controls_dt(simulation) || (heard.of_speed <= MOST_ERROR && heard.of_pressure <= limit) ||
         !may_retry(simulation, memory->last_jump > simulation->retries.time)) {
         memory->worst.compression =
-            fmax(memory->worst.compression, chooses_dt(simulation) ? error : heard.of_speed);
+            fmax(memory->worst.compression, duet_controls_dt(simulation) ? error : heard.of_speed);
         return DUET_OK;
     }
     duet_scale_change change = no_change(problem);
@@ -230,7 +223,7 @@ static duet_status change_pace(duet_simulation *simulation, duet_control_outcome
 
 static bool good_state_is_due(const duet_simulation *simulation) {
     const duet_geometry *geometry = &simulation->problem->geometry;
-    return chooses_dt(simulation) && simulation->solver->step > 0 &&
+    return duet_controls_dt(simulation) && simulation->solver->step > 0 &&
            geometry->nx * geometry->ny <= MOST_CELLS_OF_GOOD_STATE &&
            duet_is_due(GOOD_STATE_SPACINGS * duet_sample_spacing(geometry), simulation->solver->step);
 }
@@ -249,50 +242,10 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
     if (looks || (case_ends && schedule->control_every)) DUET_TRY(control_speed(simulation, outcome, err));
     if (looks && !*outcome && simulation->problem->spec->si)
         DUET_TRY(control_sound(simulation, outcome, err));
-    if (looks && !*outcome && chooses_dt(simulation)) DUET_TRY(control_estimates(simulation, outcome, err));
+    if (looks && !*outcome && duet_controls_dt(simulation))
+        DUET_TRY(control_estimates(simulation, outcome, err));
     if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
     if (!*outcome && step == schedule->change_of_pace) DUET_TRY(change_pace(simulation, outcome, err));
     return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)
                                                                : DUET_OK;
-}
-
-duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
-    duet_solver *solver = simulation->solver;
-    duet_problem *problem = simulation->problem;
-    if (solver->step == 0 && simulation->good.lattice.array_count == 0)
-        DUET_TRY(duet_balance_start(solver, false, err));
-    if (!solver->stage->is_preliminary &&
-        (problem->given.count > 0 || simulation->retries.start_is_lost == DUET_JUST_LOST)) {
-        simulation->retries.start_is_lost = DUET_LOST;
-        if (chooses_dt(simulation)) DUET_TRY(duet_keep_good_state(simulation, err));
-    }
-    if (!solver->stage->is_preliminary) duet_given_fields_free(&problem->given);
-    const duet_break found = duet_break_now(solver);
-    if (found.kind == DUET_NO_BREAK) return DUET_OK;
-    simulation->course.sound.looks = 0;
-    simulation->course.last_shock = (double)solver->step;
-    const double time = duet_solver_time(solver) - problem->start.time;
-    /* A table's many kinks must not keep the control from listening. */
-    if (found.kind == DUET_JUMP || time > simulation->course.last_jump + 2 * problem->scales.pace.grace)
-        simulation->course.last_jump = time;
-    return found.pushes_fluid ? duet_balance_break(solver, err) : DUET_OK;
-}
-
-/* Soon after a shock and then ever more seldom. */
-uint64_t duet_next_smoothing(const duet_simulation *simulation) {
-    enum { FIRST = 2, GROWTH = 4, SPACINGS = 5 };
-    const duet_solver *solver = simulation->solver;
-    if (!duet_may_chequer(solver)) return DUET_NEVER;
-    const uint64_t shock = (uint64_t)simulation->course.last_shock, since = solver->step - shock;
-    const uint64_t every = SPACINGS * duet_sample_spacing(&solver->problem->geometry);
-    uint64_t after = FIRST;
-    while (after < since && after < every) after *= GROWTH;
-    return after < every ? shock + after : duet_round_up(solver->step, every);
-}
-
-void duet_forget_the_way(duet_simulation *simulation) {
-    simulation->course.last_shock = (double)simulation->solver->step;
-    simulation->retries.start_is_lost = DUET_JUST_LOST;
-    simulation->course.sound.looks = 0;
-    simulation->course.last_jump = duet_solver_time(simulation->solver) - simulation->problem->start.time;
 }

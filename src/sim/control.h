@@ -11,13 +11,4 @@ typedef enum { DUET_GOES_ON, DUET_CHANGED, DUET_WENT_BACK } duet_control_outcome
 duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_control_outcome *outcome,
                               duet_error *err);
 
-/* Before steps are taken from a recorded one. */
-duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err);
-
-/* The first step, from the present one on, that is to be left by a smoothing step; or DUET_NEVER. */
-uint64_t duet_next_smoothing(const duet_simulation *simulation);
-
-/* The run cannot go back past the present step, since a field was written there. */
-void duet_forget_the_way(duet_simulation *simulation);
-
 #endif

@@ -5,6 +5,10 @@
 #include "sim/scales.h"
 #include "sim/simulation.h"
 
+static inline bool duet_controls_dt(const duet_simulation *simulation) {
+    return simulation->problem->scales.pace.calm_dt > 0 && simulation->solver->stage->steps_f;
+}
+
 /* Makes the present step, which is recorded, the one to go back to. Before that, it is the stage's start. */
 duet_status duet_keep_good_state(duet_simulation *simulation, duet_error *err);
 

@@ -4,7 +4,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "case/density.h"
-#include "sim/control.h"
+#include "sim/shocks.h"
 #include "sim/watch.h"
 
 #include <math.h>

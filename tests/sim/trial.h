@@ -96,6 +96,9 @@ static const char *const TRIAL_CASES[] = {
     "}; flow = { viscosity = 2e-3; acceleration = [0, -1e-4]; }; scalar = { diffusivity = 0.02; };"
     "boundaries = {" STEADY_INLET_AND_OUTLET "bottom = \"wall\"; };",
 
+    "geometry = {" PIXELS "}; flow = { viscosity = 2e-3; initial_velocity = [0.02, 0]; };"
+    "scalar = { diffusivity = 0.02; initial = \"noise(x, y)\"; buoyancy = [0, 1e-4]; };",
+
     "geometry = {" PIXELS "scalar = 1; }; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };" MEDIUM
     "scalar = { diffusivity = 0.03; start = \"steady-flow\"; };",
 
