@@ -59,7 +59,7 @@ typedef enum {
     DUET_SCALAR_LINK_FIXED
 } duet_scalar_rule;
 
-enum { DUET_BESIDE_FLUID, DUET_BESIDE_WALL, DUET_BESIDE_SLIP };
+enum { DUET_BESIDE_FLUID, DUET_BESIDE_WALL, DUET_BESIDE_SLIP, DUET_BESIDE_UNKNOWN };
 
 /* A group for each side, and one for shapes. */
 enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
@@ -79,10 +79,10 @@ typedef struct {
     bool passes_fluid;    /* to or from the outside */
     int32_t tally;
     /* Of a pressure link: see duet_pressure_arrival. */
-    double resistance, entry_resistance; /* the second for each unit that flows in */
-    double inertia;                      /* a velocity squared, over the momentum squared that drag leaves */
-    double curving;                      /* the weight of the curvature of u^2 */
-    double frozen_inflow;                /* the volume that enters each step */
+    double resistance, entry_resistance, exit_resistance; /* the last two for each unit that flows that way */
+    double inertia;       /* a velocity squared, over the momentum squared that drag leaves */
+    double curving;       /* the weight of the curvature of u^2 */
+    double frozen_inflow; /* the volume that enters each step */
     double own_share,
         neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
     double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */

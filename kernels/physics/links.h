@@ -4,56 +4,8 @@
 #ifndef DUET_PHYSICS_LINKS_H
 #define DUET_PHYSICS_LINKS_H
 
-#include "kernels/numbers/real.h"
-#include "kernels/params.h"
 #include "kernels/physics/flow/phase_field_coefficients.h"
-
-/* The stepped populations of a neighbourhood, wherever a traversal holds them. */
-typedef struct {
-    const duet_real *row[3]; /* below, own, above */
-    int column[3];           /* left, own, right */
-    int plane;
-} duet_neighbourhood;
-
-/* A halo cell is also updated by its owner, and only the owner meters. */
-typedef enum { DUET_HALO, DUET_OWNER, DUET_RECORDER } duet_duty;
-
-typedef struct {
-    const duet_params *params;
-    duet_variant variant;
-    duet_neighbourhood view;
-    const double *boundary_values; /* this frame's row */
-} duet_link_context;
-
-DUET_KERNEL_INLINE const duet_real *duet_neighbour(const duet_neighbourhood *view, int stepped, int dx,
-                                                   int dy) {
-    return view->row[dy + 1] + (stepped * view->plane + view->column[dx + 1]);
-}
-
-DUET_KERNEL_INLINE duet_real duet_f_at(const duet_link_context *at, int i, int dx, int dy) {
-    return *duet_neighbour(&at->view, i, dx, dy);
-}
-
-DUET_KERNEL_INLINE duet_real duet_g_at(const duet_link_context *at, int i, int dx, int dy) {
-    return *duet_neighbour(&at->view, DUET_Q - duet_first_stepped(at->variant) + i, dx, dy);
-}
-
-DUET_KERNEL_INLINE duet_real duet_sum_at(const duet_neighbourhood *view, int first, int dx, int dy) {
-    duet_real sum = 0;
-    DUET_UNROLL_LEAN
-    for (int i = 0; i < DUET_Q; i++) sum += *duet_neighbour(view, first + i, dx, dy);
-    return sum;
-}
-
-DUET_KERNEL_INLINE duet_real duet_term_now(const duet_link_context *at, duet_term term) {
-    return (duet_real)(term.factor * at->boundary_values[term.channel]);
-}
-
-/* Summed before they are rounded, since the two parts of a velocity along a surface cancel across it. */
-DUET_KERNEL_INLINE duet_real duet_terms_now(const duet_link_context *at, const duet_term *terms) {
-    return (duet_real)(terms[0].factor * at->boundary_values[terms[0].channel] +
-                       terms[1].factor * at->boundary_values[terms[1].channel]);
-}
+#include "kernels/physics/pressure_sides.h"
 
 /* In the phase field, what a link stands for: the heavier fluid's share in its cell and on the link, and the
  * density on the link. */
@@ -76,88 +28,6 @@ DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, co
                     both = own + duet_share_at(at, link->neighbour[0], link->neighbour[1]);
     const duet_link_fluid fluid = {own, both / 2, duet_density_with(at, both)};
     return fluid;
-}
-
-DUET_KERNEL_INLINE duet_real duet_flux_from(const duet_link_context *at, int dx, int dy, int i) {
-    return duet_f_at(at, i, dx, dy) - duet_f_at(at, duet_opposite(i), dx + duet_ex(i), dy + duet_ey(i));
-}
-
-/* The non-equilibrium extrapolation of Guo, Zheng & Shi (2002), Chinese Phys. 11, 366, moved to a side that
- * lies half-way along the link:
- *     f_i = f*_i(neighbour) + 2 w_i (rho_side - rho(neighbour)).
- * It also resists a flow that changes across the side, and the more the shorter the time step is. */
-DUET_KERNEL_INLINE duet_real duet_copied_arrival(const duet_link_context *at, const duet_link *link,
-                                                 duet_real density) {
-    const int dx = link->neighbour[0], dy = link->neighbour[1];
-    return duet_f_at(at, link->source_direction, dx, dy) +
-           (duet_real)(2 * duet_weight(link->direction)) * (density - duet_sum_at(&at->view, 0, dx, dy));
-}
-
-typedef struct {
-    duet_real inward, squared;
-} duet_edge_velocity;
-
-/* Of the cell so many along the side. `inward` is along the mean of the link and its twin. */
-DUET_KERNEL_INLINE duet_edge_velocity duet_velocity_along(const duet_link_context *at, const duet_link *link,
-                                                          int cells) {
-    const int i = link->direction, twin = link->source_direction, dx = cells * link->along[0],
-              dy = cells * link->along[1];
-    duet_real ux = 0, uy = 0;
-    DUET_UNROLL_LEAN
-    for (int k = 0; k < DUET_Q; k++) {
-        ux += (duet_real)duet_ex(k) * duet_f_at(at, k, dx, dy);
-        uy += (duet_real)duet_ey(k) * duet_f_at(at, k, dx, dy);
-    }
-    const duet_edge_velocity u = {
-        ((duet_real)(duet_ex(i) + duet_ex(twin)) * ux + (duet_real)(duet_ey(i) + duet_ey(twin)) * uy) / 2,
-        ux * ux + uy * uy};
-    return u;
-}
-
-/* Where there is no cell, a parabola's value. */
-DUET_KERNEL_INLINE duet_real duet_speed_beside(unsigned kind, duet_real there, duet_real own,
-                                               duet_real opposite) {
-    return kind == DUET_BESIDE_FLUID ? there : kind == DUET_BESIDE_WALL ? opposite / 3 - 2 * own : own;
-}
-
-/* The terms in u of f_i + f*_-i, over 2 w_i. They include the curvature of u^2 along the side, which a fast
- * channel flow would otherwise magnify. Fluid that is drawn in from rest has paid for its speed. */
-DUET_KERNEL_INLINE duet_real duet_inertial_terms(const duet_link_context *at, const duet_link *link) {
-    const duet_edge_velocity own = duet_velocity_along(at, link, 0),
-                             ahead = duet_velocity_along(at, link, link->beside[0] == DUET_BESIDE_FLUID),
-                             behind = duet_velocity_along(at, link, -(link->beside[1] == DUET_BESIDE_FLUID));
-    const duet_real next = duet_speed_beside(link->beside[0], ahead.inward, own.inward, behind.inward),
-                    last = duet_speed_beside(link->beside[1], behind.inward, own.inward, ahead.inward);
-    const bool has_twin = link->source_direction != link->direction;
-    const duet_real u = has_twin ? (own.inward + next) / 2 : own.inward,
-                    slope = has_twin ? next - own.inward : (next - last) / 2;
-    const duet_real equilibrium = has_twin ? (duet_real)1.5 * (own.squared + ahead.squared)
-                                           : (duet_real)4.5 * u * u - (duet_real)1.5 * own.squared;
-    const duet_real curvature = 2 * (slope * slope + u * (next - 2 * own.inward + last));
-    return equilibrium + (duet_real)link->curving * curvature -
-           (link->draws_from_rest && u > 0 ? (duet_real)1.5 * u * u : 0);
-}
-
-/* Anti-bounce-back, f_i + f*_-i = 2 feq+(rho_side, u): Ginzburg, Verhaeghe & d'Humieres (2008), Commun.
- * Comput. Phys. 3, 427. By itself that makes the side free of shear, so the rest is Duet's own. A diagonal
- * has a twin, which crosses the side at the same point. Only their sum obeys the rule, and their fluxes
- * differ as those of the two links one cell further in do. Where the flow is fast or enters, the side also
- * resists any change of flux across it. A developed flow passes undisturbed, and no steady flow depends on
- * the time step. */
-DUET_KERNEL_INLINE duet_real duet_pressure_arrival(const duet_link_context *at, const duet_link *link,
-                                                   duet_real density) {
-    const int i = link->direction, twin = link->source_direction, dx = link->neighbour[0],
-              dy = link->neighbour[1];
-    const duet_real own_flux = link->inner_walls & 1 ? 0 : duet_flux_from(at, dx, dy, i),
-                    twin_flux = link->inner_walls & 2 ? 0 : duet_flux_from(at, 0, 0, twin),
-                    inner = (own_flux + twin_flux) / 2;
-    const duet_real own_out = duet_f_at(at, duet_opposite(i), 0, 0),
-                    twin_out = duet_f_at(at, duet_opposite(twin), dx, dy);
-    const duet_real inertia = (duet_real)link->inertia * duet_inertial_terms(at, link);
-    const duet_real unresisted = (duet_real)(2 * duet_weight(i)) * (density + inertia) - (own_out + twin_out);
-    const duet_real resistance =
-        (duet_real)link->resistance + (inner > 0 ? (duet_real)link->entry_resistance * inner : 0);
-    return own_out + ((unresisted + resistance * inner) / (1 + resistance) + (own_flux - twin_flux) / 2);
 }
 
 DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,

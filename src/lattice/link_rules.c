@@ -2,13 +2,16 @@
 
 #include "lattice/solid_links.h"
 #include "problem/collision.h"
+#include "problem/estimate.h"
 #include "problem/hydrostatics.h"
 #include "problem/sides.h"
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
 
-/* Over the speed. A pressure alone leaves the profile of fast entering fluid almost free. */
-static const double ENTRY_RESISTANCE = 10;
+/* Each is over a speed. The first is twice what keeps a fast plug flow stable. The others are for profiles
+ * that a pressure alone leaves almost free: that of entering fluid, and most of all that of a fast flow
+ * between two pressures, whose small drop the least error at either end would rival. */
+static const double SIDE_RESISTANCE = 4, ENTRY_RESISTANCE = 10, CHANNEL_RESISTANCE = 300;
 
 /* A link under construction. */
 typedef struct {
@@ -46,12 +49,22 @@ static int mirrored(const draft *d, int axis) {
     return duet_direction(axis ? d->e[0] : -d->e[0], axis ? -d->e[1] : d->e[1]);
 }
 
+static const duet_condition *condition_at(const draft *d, int side, size_t cell) {
+    const duet_problem *problem = d->setting->problem;
+    const size_t x = cell % d->geometry->nx, y = cell / d->geometry->nx;
+    const duet_segment *segment = duet_segment_at(problem->spec, side, duet_side_axis(side) ? x : y);
+    if (!segment) return &SEALED_WALL;
+    const bool closed = duet_forces_flow(&segment->condition, side) &&
+                        problem->closed_regions[duet_region_at(&problem->regions, x, y)];
+    return closed ? &SEALED_WALL : &segment->condition;
+}
+
 static uint8_t what_lies_beside(const draft *d, int along, int way) {
     const size_t cell = cell_at(d, way * d->link->along[0], way * d->link->along[1]);
     if (cell != SIZE_MAX) return d->geometry->solid[cell] ? DUET_BESIDE_WALL : DUET_BESIDE_FLUID;
     const int side = 2 * along + (way * d->link->along[along] > 0);
-    return duet_holds_back(d->setting->problem->spec, side, (size_t)d->cell[!along]) ? DUET_BESIDE_WALL
-                                                                                     : DUET_BESIDE_SLIP;
+    const duet_flow_condition flow = condition_at(d, side, cell_at(d, 0, 0))->flow;
+    return flow == DUET_WALL ? DUET_BESIDE_WALL : flow == DUET_SLIP ? DUET_BESIDE_SLIP : DUET_BESIDE_UNKNOWN;
 }
 
 /* From the lattice's exact solution for a parallel flow. */
@@ -62,8 +75,8 @@ static double curving_of(const draft *d) {
     return duet_is_axis(d->link->direction) ? -1.25 * regularized : 3 * (magic - 0.25) - regularized / 2;
 }
 
-/* See duet_pressure_arrival in kernels/physics/links.h. A link through a corner has no twin and none further
- * in. */
+/* See duet_pressure_arrival in kernels/physics/pressure_sides.h. A link through a corner has no twin and none
+ * further in. */
 static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     duet_link *link = d->link;
     const duet_problem *problem = d->setting->problem;
@@ -84,8 +97,12 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     link->along[along] = duet_is_axis(link->direction) ? 1 : link->neighbour[along];
     for (int i = 0; i < 2; i++) link->beside[i] = what_lies_beside(d, along, 1 - 2 * i);
     link->curving = curving_of(d);
-    link->resistance = duet_side_resistance(problem);
-    link->entry_resistance = ENTRY_RESISTANCE / (6 * duet_weight(link->direction));
+    const bool ends_channel = duet_is_channel_between_pressures(problem, !along);
+    const double per_flux = 1 / (6 * duet_weight(link->direction));
+    link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
+    link->resistance = duet_excess_speed(problem) * (ends_channel ? CHANNEL_RESISTANCE / 4 : SIDE_RESISTANCE);
+    link->entry_resistance = per_flux * (ends_channel ? CHANNEL_RESISTANCE : ENTRY_RESISTANCE);
+    link->exit_resistance = ends_channel ? per_flux * CHANNEL_RESISTANCE : 0;
 }
 
 /* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */
@@ -118,6 +135,13 @@ static duet_status add_transfer(const draft *d, const duet_condition *condition,
                               d->setting->problem->scales.scalar_offset, &d->link->supply, d->err);
 }
 
+/* With buoyancy, fluid that an outlet draws in is the ambient one. */
+static bool returns_what_left(const draft *d, const duet_condition *condition) {
+    const duet_problem *problem = d->setting->problem;
+    return duet_holds_pressure(condition) && condition->scalar_kind == DUET_SCALAR_UNSET &&
+           problem->scales.outlets >> d->rule->side & 1 && !problem->physics.is_buoyant;
+}
+
 /* `area` is how much surface the link stands for, in cell faces. */
 static duet_status add_scalar(const draft *d, const duet_condition *condition, double area) {
     const duet_link_setting *setting = d->setting;
@@ -127,7 +151,7 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     const duet_field *carried = duet_carried_field(&problem->physics);
     const duet_conversion value = carried->conversion(problem, carried);
     const double offset = value.offset;
-    if (d->rule->passes_fluid) {
+    if (d->rule->passes_fluid && !returns_what_left(d, condition)) {
         link->scalar_rule = DUET_SCALAR_LINK_INFLOW;
         link->scalar.factor = (setting->default_inflow - offset) / value.scale;
     }
@@ -148,16 +172,6 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
                                   offset, &link->scalar, d->err);
     default: return DUET_OK;
     }
-}
-
-static const duet_condition *condition_at(const draft *d, int side, size_t cell) {
-    const duet_problem *problem = d->setting->problem;
-    const size_t x = cell % d->geometry->nx, y = cell / d->geometry->nx;
-    const duet_segment *segment = duet_segment_at(problem->spec, side, duet_side_axis(side) ? x : y);
-    if (!segment) return &SEALED_WALL;
-    const bool closed = duet_forces_flow(&segment->condition, side) &&
-                        problem->closed_regions[duet_region_at(&problem->regions, x, y)];
-    return closed ? &SEALED_WALL : &segment->condition;
 }
 
 /* The cells at a segment's ends make up its true length. */

@@ -7,9 +7,6 @@
 /* By which the flow may pass the speed that its collision is made for. */
 static const double TOLERATED_EXCESS = 1.5, TOLERATED_REGULARIZED_EXCESS = 3;
 
-/* Over the excess speed: twice what keeps a plug flow stable at a cell Reynolds number of 100. */
-static const double SIDE_RESISTANCE = 4;
-
 /* In steps. Single precision could not tell a longer one from infinity. */
 static const double MOST_RESTING_TIME = 1 << 14;
 
@@ -66,15 +63,12 @@ bool duet_sides_copy(const duet_problem *problem) {
            (problem->scales.design_reynolds == 0 && problem->scales.dt_ratio == 1);
 }
 
-/* In lattice units: by how much the speed that the collision is made for passes what TRT can take. */
-static double excess_speed(const duet_problem *problem) {
+double duet_excess_speed(const duet_problem *problem) {
     const double design = problem->scales.design_reynolds > 0
                               ? problem->scales.design_reynolds
                               : duet_design_reynolds(problem, problem->survey.likely_speed);
     return fmax(cell_reynolds(problem, design) - most_for_trt(problem), 0) * duet_lattice_viscosity(problem);
 }
-
-double duet_side_resistance(const duet_problem *problem) { return SIDE_RESISTANCE * excess_speed(problem); }
 
 double duet_sound_time(const duet_problem *problem) {
     return 2 * sqrt(3) / M_PI * problem->survey.settling_length / problem->geometry.dx;
@@ -95,7 +89,7 @@ static double shear_viscosity(const duet_problem *problem) {
  * damps the lowest note the most. */
 duet_flow_times duet_flow_times_of(const duet_problem *problem) {
     const double even = 3 * shear_viscosity(problem) / duet_flow_units(problem).viscosity;
-    const double ghost = even + (duet_is_regularized(problem) ? 3 * excess_speed(problem) : 0);
+    const double ghost = even + (duet_is_regularized(problem) ? 3 * duet_excess_speed(problem) : 0);
     const double odd = problem->spec->flow.collision == DUET_BGK ? even : duet_flow_magic(problem) / ghost;
     const double resting = damps_sound(problem) ? fmin(duet_sound_time(problem), MOST_RESTING_TIME) : 0;
     return (duet_flow_times){0.5 + even, 0.5 + odd, 0.5 + ghost, fmax(0.5 + even, resting)};

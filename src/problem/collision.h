@@ -12,9 +12,11 @@ bool duet_outgrows_collision(const duet_problem *problem, double speed);
 
 bool duet_is_regularized(const duet_problem *problem);
 
-/* Which rule the pressure sides follow, and the resistance in the second: see kernels/physics/links.h. */
+/* In lattice units: by how much the speed that the collision is made for passes what TRT can take. */
+double duet_excess_speed(const duet_problem *problem);
+
+/* Which rule the pressure sides follow: see kernels/physics/pressure_sides.h. */
 bool duet_sides_copy(const duet_problem *problem);
-double duet_side_resistance(const duet_problem *problem);
 
 /* In steps: one over the angular frequency of the lattice's lowest note. */
 double duet_sound_time(const duet_problem *problem);

@@ -119,6 +119,19 @@ bool duet_is_driven(const duet_problem *problem, int axis) {
             duet_net_acceleration(problem, &survey->hydrostatics, axis) != 0);
 }
 
+static bool is_open_all_along(const duet_problem *problem, int side) {
+    const duet_side *all = &problem->spec->sides[side];
+    const size_t last = duet_cells_along(&problem->geometry, !duet_side_axis(side)) - 1;
+    return all->segment_count == 1 && duet_segment_at(problem->spec, side, 0) &&
+           duet_segment_at(problem->spec, side, last);
+}
+
+bool duet_is_channel_between_pressures(const duet_problem *problem, int axis) {
+    return duet_lies_between_pressures(&problem->survey, axis) &&
+           duet_range_is_empty(pressures_on_axis(&problem->survey, !axis)) &&
+           is_open_all_along(problem, 2 * axis) && is_open_all_along(problem, 2 * axis + 1);
+}
+
 unsigned duet_find_outlets(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
     duet_range all = pressures_on_axis(survey, 0);
@@ -132,7 +145,8 @@ unsigned duet_find_outlets(const duet_problem *problem) {
                      1e-12 * fabs(problem->spec->flow.acceleration[axis]);
     unsigned outlets = 0;
     for (int side = 0; side < DUET_SIDES && is_fed && !is_pulled; side++)
-        outlets |= (unsigned)(survey->pressures[side].high <= all.low + rounding) << side;
+        if (!problem->physics.is_buoyant || !duet_is_channel_between_pressures(problem, duet_side_axis(side)))
+            outlets |= (unsigned)(survey->pressures[side].high <= all.low + rounding) << side;
     return outlets;
 }
 
@@ -160,7 +174,8 @@ static void estimate_through_flow(duet_problem *problem, int fluid, int axis, pa
         const double balanced = push / friction * way.speed_per_rate / dx, free_fall = sqrt(2 * push);
         const double in_time = duet_flow_stage(&problem->physics)->is_preliminary
                                    ? INFINITY
-                                   : push / length * duet_known_duration(problem);
+                                   : (push - (1 - survey->pressure_duty) * pressure_difference / density) /
+                                         length * duet_known_duration(problem);
         const double reached = fmin(balanced, in_time);
         pushed = isfinite(reached) ? reached : free_fall;
     }

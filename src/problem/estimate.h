@@ -19,6 +19,9 @@ bool duet_lies_between_pressures(const duet_survey *survey, int axis);
 /* Whether sides or acceleration push fluid along an axis that it can enter and leave. */
 bool duet_is_driven(const duet_problem *problem, int axis);
 
+/* Each end is one pressure, and no other side has any. */
+bool duet_is_channel_between_pressures(const duet_problem *problem, int axis);
+
 /* A bit for each pressure side through which nothing in the case draws fluid in. What an eddy or a jet draws
  * in there comes from a fluid at rest; at a fixed static pressure, it would bring energy without limit. */
 unsigned duet_find_outlets(const duet_problem *problem);

@@ -10,18 +10,21 @@
 typedef struct {
     double pressure[DUET_SIDES], cells[DUET_SIDES];
     double outflow_at[2], outflow_cells;
+    bool has_inlet, has_pressure; /* other than an outflow */
 } side_sums;
 
 static side_sums sum_sides(const duet_problem *problem) {
     side_sums sums = {0};
     for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
          duet_next_edge_cell(problem->spec, &problem->geometry, &edge);) {
+        sums.has_inlet |= edge.segment && duet_forces_flow(&edge.segment->condition, edge.side);
         if (!edge.segment || !duet_holds_pressure(&edge.segment->condition)) continue;
         const duet_condition *condition = &edge.segment->condition;
         const double pressure =
             duet_value_at(&condition->pressure, edge.at[0], edge.at[1], problem->start.time);
         sums.pressure[edge.side] += isfinite(pressure) ? pressure : 0;
         sums.cells[edge.side]++;
+        sums.has_pressure |= condition->flow != DUET_OUTFLOW;
         if (condition->flow != DUET_OUTFLOW) continue;
         for (int axis = 0; axis < 2; axis++) sums.outflow_at[axis] += edge.at[axis];
         sums.outflow_cells++;
@@ -29,12 +32,14 @@ static side_sums sum_sides(const duet_problem *problem) {
     return sums;
 }
 
-/* Between two pressures, only as much of the weight is held up as they differ by. */
+/* Between two pressures, only as much of the weight is held up as they differ by. The outflows of a stream
+ * stand for more of the same fluid. */
 static double slope_along(const duet_problem *problem, const side_sums *sums, int axis) {
     const double weight = problem->spec->flow.density * problem->spec->flow.acceleration[axis];
     const int low = axis ? DUET_BOTTOM : DUET_LEFT, high = low + 1;
     if (problem->geometry.periodic[axis]) return 0;
-    if (sums->cells[low] == 0 || sums->cells[high] == 0) return weight;
+    if (sums->cells[low] == 0 || sums->cells[high] == 0 || (sums->has_inlet && !sums->has_pressure))
+        return weight;
     const double slope = (sums->pressure[high] / sums->cells[high] - sums->pressure[low] / sums->cells[low]) /
                          ((double)duet_cells_along(&problem->geometry, axis) * problem->geometry.dx);
     return fmin(fmax(slope, fmin(weight, 0)), fmax(weight, 0));

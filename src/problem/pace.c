@@ -32,7 +32,8 @@ static void demand(demands *d, duet_range times, double dt) {
  * for a signal s, in lattice units. A Darcy flow, which is critically damped, lags by 2.2 N steps. */
 static double dt_for(const duet_problem *problem, const duet_signal *signal, double slope, double curvature) {
     const duet_survey *survey = &problem->survey;
-    const double amplitude = duet_range_width(signal->range) / 2,
+    const double least = signal->is_pressure || signal->is_scalar ? 0 : duet_range_largest(signal->range) / 4;
+    const double amplitude = fmax(duet_range_width(signal->range) / 2, least),
                  cells = survey->length / problem->geometry.dx;
     const double rate = fabs(slope) / amplitude, rate_squared = fabs(curvature) / amplitude;
     const double resolving = MOST_PHASE_A_STEP / fmax(rate, sqrt(rate_squared));
@@ -127,16 +128,19 @@ static duet_pace cheapest_pace(const demands *d) {
     return best;
 }
 
+static bool seeks_only_steady_state(const duet_case *spec) {
+    return spec->run.steady > 0 && !duet_case_has(spec, "run.time");
+}
+
 /* A fifth of a passage, or a tenth of the run. A run that only seeks its steady state may ring on the way. */
-static double grace_of(const demands *d) {
-    const duet_problem *problem = d->problem;
-    if (problem->spec->run.steady > 0 && !duet_case_has(problem->spec, "run.time")) return INFINITY;
+double duet_first_grace(const duet_problem *problem) {
+    if (seeks_only_steady_state(problem->spec)) return INFINITY;
     const duet_survey *survey = &problem->survey;
     const double speed = survey->least_mean_speed > 0
                              ? fmax(survey->least_mean_speed, survey->likely_speed / 4)
                              : survey->likely_speed;
     const double passage = survey->length / speed;
-    return fmin(fmin(passage / 5, d->least_gap / 5), duet_known_duration(problem) / 10);
+    return fmin(passage / 5, duet_known_duration(problem) / 10);
 }
 
 duet_pace duet_pace_of_signals(const duet_problem *problem, double longest_dt) {
@@ -149,7 +153,8 @@ duet_pace duet_pace_of_signals(const duet_problem *problem, double longest_dt) {
             (signal->value->table ? scan_table : scan_expression)(&d, signal);
     }
     duet_pace pace = cheapest_pace(&d);
-    pace.grace = grace_of(&d);
+    pace.grace = duet_first_grace(problem);
+    if (d.least_gap / 5 < pace.grace && !seeks_only_steady_state(problem->spec)) pace.grace = d.least_gap / 5;
     return pace;
 }
 

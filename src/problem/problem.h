@@ -26,6 +26,7 @@ typedef struct {
     double drag_length;         /* the root of an estimated permeability over porosity */
     double settling_length;     /* a quarter wave of the slowest pressure mode */
     double pressure_difference; /* the most between two places on the sides, at one time */
+    double pressure_duty;       /* its mean over the run, as a share of that */
     bool has_inlet[2];
     bool has_suction; /* a velocity side takes fluid out, at some time */
     double length;    /* along the main flow */

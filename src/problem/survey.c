@@ -114,7 +114,11 @@ static double pressure_difference_at(const duet_problem *problem, double time) {
     return isfinite(duet_range_width(range)) ? duet_range_width(range) : 0;
 }
 
-static double largest_pressure_difference(const duet_problem *problem) {
+/* A pulse may fall between the samples. */
+static void scan_pressure_difference(duet_problem *problem) {
+    enum { EVEN = DUET_SAMPLE_TIMES / 2 };
+    const double least_duty = 1e-3;
+    double mean = 0;
     const duet_signals *signals = &problem->survey.signals;
     double largest = pressure_difference_at(problem, problem->start.time);
     bool varies = signals->count == DUET_MOST_FOLLOWED_SIGNALS;
@@ -124,9 +128,13 @@ static double largest_pressure_difference(const duet_problem *problem) {
         largest = fmax(largest, fmax(pressure_difference_at(problem, signal->lowest_at),
                                      pressure_difference_at(problem, signal->highest_at)));
     }
-    for (int sample = 1; varies && sample < DUET_SAMPLE_TIMES; sample++)
-        largest = fmax(largest, pressure_difference_at(problem, duet_sample_time(problem, sample)));
-    return largest;
+    for (int sample = 1; varies && sample < DUET_SAMPLE_TIMES; sample++) {
+        const double difference = pressure_difference_at(problem, duet_sample_time(problem, sample));
+        largest = fmax(largest, difference);
+        mean += sample <= EVEN ? difference / EVEN : 0;
+    }
+    problem->survey.pressure_difference = largest;
+    problem->survey.pressure_duty = varies && largest > 0 ? fmax(mean / largest, least_duty) : 1;
 }
 
 static duet_status scan_sides(duet_problem *problem, duet_error *err) {
@@ -153,7 +161,7 @@ static duet_status scan_sides(duet_problem *problem, duet_error *err) {
             !problem->physics.is_buoyant)
             duet_range_add(&survey->scalars, 0);
     }
-    survey->pressure_difference = largest_pressure_difference(problem);
+    scan_pressure_difference(problem);
     survey->inflow[0] = fmax(passing[DUET_LEFT], passing[DUET_RIGHT]);
     survey->inflow[1] = fmax(passing[DUET_BOTTOM], passing[DUET_TOP]);
     return DUET_OK;

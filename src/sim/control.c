@@ -2,6 +2,8 @@
 
 #include "accelerate/shortcut.h"
 #include "problem/collision.h"
+#include "problem/pace.h"
+#include "problem/survey.h"
 #include "problem/time_step.h"
 #include "sim/plan.h"
 #include "sim/replan.h"
@@ -77,9 +79,11 @@ static duet_status retry(duet_simulation *simulation, duet_scale_change change, 
         snprintf(how + length, sizeof how - (size_t)length, ", and %g s from t = %g to %g s or so",
                  pace->brisk_dt, problem->start.time + pace->brisk.low,
                  problem->start.time + pace->brisk.high);
-    duet_note(simulation->notes, DUET_NOTE, "at step %llu %s, so the run goes back to step %llu with %s%s.",
-              step, cause, (unsigned long long)duet_solver_step(simulation->solver), how,
-              duet_is_regularized(problem) && !was_regularized ? ", regularized" : "");
+    if (simulation->notes->count < DUET_MAX_NOTES / 2) /* which leaves room for warnings */
+        duet_note(simulation->notes, DUET_NOTE,
+                  "at step %llu %s, so the run goes back to step %llu with %s%s.", step, cause,
+                  (unsigned long long)duet_solver_step(simulation->solver), how,
+                  duet_is_regularized(problem) && !was_regularized ? ", regularized" : "");
     *outcome = DUET_WENT_BACK;
     return DUET_OK;
 }
@@ -116,14 +120,24 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
     return duet_go_on_with(simulation, change, err);
 }
 
-/* What follows a start or a jump passes, so only that time needs the shorter step. */
-static void shorten_for_a_while(const duet_problem *problem, double factor, duet_range since_jump,
+/* What follows a start or a jump passes, so only that time needs the shorter step. A brisk time that lies
+ * ahead is planned again after this one. */
+static void shorten_for_a_while(const duet_simulation *simulation, double factor, duet_range since_jump,
                                 duet_pace *pace) {
+    const duet_problem *problem = simulation->problem;
     const double dt = pace->calm_dt, from = dt * floor(fmax(since_jump.low / dt - 8, 0));
-    if (pace->brisk_dt == dt) pace->brisk = (duet_range){from, from};
+    const double good_time =
+        simulation->good.lattice.array_count > 0
+            ? ((double)simulation->good.lattice.step + problem->scales.skipped_steps) * dt
+            : 0;
+    if (pace->brisk_dt == dt || pace->brisk.high < good_time + dt / 2 ||
+        pace->brisk.low > 2 * since_jump.high - from) {
+        pace->brisk = (duet_range){from, from};
+        pace->brisk_dt = dt;
+    }
     pace->brisk.low = fmin(pace->brisk.low, from);
     pace->brisk.high = fmax(pace->brisk.high, dt * ceil((2 * since_jump.high - pace->brisk.low) / dt));
-    pace->brisk_dt = fmin(pace->brisk_dt, problem->scales.dt / power_of_two(factor));
+    pace->brisk_dt = fmin(pace->brisk_dt, dt / power_of_two(factor));
 }
 
 /* The error falls as dt^2, and that of a start far faster, so each retry is cautious. */
@@ -132,7 +146,10 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     const duet_problem *problem = simulation->problem;
     const duet_solver *solver = simulation->solver;
     duet_course_memory *memory = &simulation->course;
-    const double time = duet_solver_time(solver) - problem->start.time, grace = problem->scales.pace.grace;
+    const double time = duet_solver_time(solver) - problem->start.time,
+                 grace = memory->last_jump == 0 && problem->survey.signals.count > 0
+                             ? fmax(problem->scales.pace.grace, duet_first_grace(problem))
+                             : problem->scales.pace.grace;
     const bool is_judged = time >= memory->last_jump + grace;
     const duet_sound heard = duet_listen(&memory->sound, solver, &simulation->totals,
                                          (double)simulation->schedule.control_every, is_judged);
@@ -151,7 +168,7 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
              100 * error);
     const double factor = fmin(sqrt(error / TARGET_ERROR), 4);
     if (problem->scales.dt == change.pace.calm_dt && time < memory->last_jump + PASSING_GRACES * grace)
-        shorten_for_a_while(problem, factor, (duet_range){memory->last_jump, time}, &change.pace);
+        shorten_for_a_while(simulation, factor, (duet_range){memory->last_jump, time}, &change.pace);
     else
         shorten(problem, factor, &change.pace);
     return retry(simulation, change, cause, outcome, err);
@@ -206,6 +223,16 @@ static duet_status control_precision(duet_simulation *simulation, duet_control_o
     return duet_go_on_with(simulation, change, err);
 }
 
+static void plan_next_brisk_time(const duet_problem *problem, duet_pace *pace) {
+    const duet_pace needed = duet_pace_of_signals(problem, pace->calm_dt);
+    const duet_range times =
+        needed.calm_dt < pace->calm_dt ? (duet_range){0, duet_surveyed_duration(problem)} : needed.brisk;
+    const double dt = pace->calm_dt, now = pace->brisk.high;
+    if (needed.brisk_dt >= dt || times.high < now + 2 * dt) return;
+    pace->brisk = (duet_range){fmax(times.low, now + dt), dt * ceil(times.high / dt - 1e-6)};
+    pace->brisk_dt = dt / power_of_two(dt / needed.brisk_dt);
+}
+
 /* The brisk steps go on until the flow is calm enough for the others. A large factor would only magnify
  * rounding. */
 static duet_status change_pace(duet_simulation *simulation, duet_control_outcome *outcome, duet_error *err) {
@@ -217,8 +244,12 @@ static duet_status change_pace(duet_simulation *simulation, duet_control_outcome
         simulation->schedule = duet_schedule_of(problem, simulation->solver->stage, simulation->solver->step);
         return DUET_OK;
     }
+    duet_scale_change change = no_change(problem);
+    const bool signals_go_on = factor > 1 && problem->survey.signals.count > 0;
+    if (signals_go_on) plan_next_brisk_time(problem, &change.pace);
     *outcome = DUET_CHANGED;
-    return duet_go_on_with(simulation, no_change(problem), err);
+    DUET_TRY(duet_go_on_with(simulation, change, err));
+    return signals_go_on ? duet_keep_good_state(simulation, err) : DUET_OK;
 }
 
 static bool good_state_is_due(const duet_simulation *simulation) {

@@ -48,7 +48,7 @@ static void complete(duet_problem *problem, duet_scale_change change, double dt,
                           .design_reynolds = change.design_reynolds,
                           .hydrostatics = problem->survey.hydrostatics,
                           .pace = change.pace,
-                          .outlets = duet_find_outlets(problem)};
+                          .outlets = change.design_reynolds > 0 ? duet_find_outlets(problem) : 0};
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->choose_scales) model->choose_scales(problem, &scales);
     duet_plan_shortcuts(problem, &scales);

@@ -129,3 +129,37 @@ def test_steady_tolerance_is_reached_past_single_precision(duet):
     y = 1e-5 * centres(64)
     exact = 0.1 / 2e-6 * y * (64e-5 - y)
     assert_close(result.last("ux")[:, 0], exact, absolute=2e-5 * exact.max())
+
+
+@pytest.mark.sampled
+def test_fast_couette_flow_passes_open_ends(duet, side):
+    """Re 200."""
+    strip = Strip(side, 30, 10)
+    case = strip_case(strip, 1e-4, {"pressure": 0}, {"pressure": 0}, "wall")
+    lid = {f"boundaries.{strip.flanks[1]}": {"velocity": strip.vector(0.2)}}
+    result = duet.run(case | lid | {"run.time": 1})
+    assert_close(result.final[f"{strip.far}.flow_rate"], 0.2 * 1e-3 / 2, rel=0.005)
+
+
+def test_fast_flow_between_two_pressures_is_poiseuille(duet):
+    """Re 400, in a channel of only two widths, whose drop is an eighth of the dynamic pressure."""
+    case = strip_case(Strip("left", 40, 20), 1e-4, {"pressure": 2.4}, {"pressure": 0}, "wall")
+    assert_close(duet.run(case | {"run.time": 3}).final["right.flow_rate"], 4e-4, rel=0.01)
+
+
+def test_warm_air_rises_between_plates_as_its_buoyancy_says(duet):
+    air = {"flow.viscosity": 1.5e-5, "flow.density": 1.2, "lattice.dx": 1e-3, "run.time": 6}
+    case = Strip("bottom", 40, 10).case(
+        {"pressure": 0, "scalar_inflow": 303}, {"pressure": 0}, {"scalar": 303}
+    )
+    scalar = {"diffusivity": 2.1e-5, "initial": 303, "reference": 293, "buoyancy": [0, 0.0335]}
+    rate = duet.run(case | air | {"scalar": scalar}).final["top.flow_rate"]
+    assert_close(rate, 0.335 * 0.01**3 / (12 * 1.5e-5), rel=0.01)
+
+
+def test_backflow_at_an_outlet_keeps_a_uniform_temperature(duet):
+    inlet = {"velocity": ["t < 0.4 ? 0.01 : 0.001", 0], "scalar_inflow": 293}
+    case = strip_case(Strip("left", 30, 14), 1e-4, inlet, "outflow", "wall")
+    result = duet.run(case | {"scalar": {"diffusivity": 5e-7, "initial": 293}, "run.time": 0.5})
+    assert result.last("ux")[:, -1].min() < 0
+    assert_close([result.series["scalar_min"], result.series["scalar_max"]], 293, absolute=1e-3)
