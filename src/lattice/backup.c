@@ -118,8 +118,10 @@ static duet_status load_block(const duet_backup *backup, duet_solver *solver, co
     for (size_t cell = 0; cell < cells; cell++)
         if (rescaling) rescale_cell(values, cell, *rescaling);
     for (const int *array = backup->arrays; array != backup->arrays + backup->array_count; array++)
-        DUET_TRY(duet_solver_write_rows(solver, (duet_conversion){*array, 1, 0}, rows.first, rows.count,
-                                        (duet_cells){.values = values[*array]}, err));
+        if (!rescaling || !rescaling->keeps_populations ||
+            (*array >= DUET_FIRST_FIELD_ARRAY && *array != DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY))
+            DUET_TRY(duet_solver_write_rows(solver, (duet_conversion){*array, 1, 0}, rows.first, rows.count,
+                                            (duet_cells){.values = values[*array]}, err));
     return DUET_OK;
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     double velocity, density;
     double shear, ghost, momentum, odd; /* of f, less its equilibrium */
     double scalar_even, scalar_odd;     /* of g, less that and less c times f */
+    bool keeps_populations;             /* the solver's own, and the density that they hold back */
 } duet_rescaling;
 
 /* Into a solver that is attached, and has had duet_restore_links. With a rescaling, the backup must hold the

@@ -100,7 +100,7 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     const bool ends_channel = duet_is_channel_between_pressures(problem, !along);
     const double per_flux = 1 / (6 * duet_weight(link->direction));
     link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
-    link->resistance = duet_excess_speed(problem) * (ends_channel ? CHANNEL_RESISTANCE / 4 : SIDE_RESISTANCE);
+    link->resistance = duet_excess_speed(problem) * (ends_channel ? CHANNEL_RESISTANCE : SIDE_RESISTANCE);
     link->entry_resistance = per_flux * (ends_channel ? CHANNEL_RESISTANCE : ENTRY_RESISTANCE);
     link->exit_resistance = ends_channel ? per_flux * CHANNEL_RESISTANCE : 0;
 }

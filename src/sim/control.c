@@ -120,16 +120,28 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
     return duet_go_on_with(simulation, change, err);
 }
 
+static double time_of_good_state(const duet_simulation *simulation) {
+    const duet_backup *good = &simulation->good.lattice;
+    return good->array_count > 0 ? ((double)good->step + simulation->problem->scales.skipped_steps) *
+                                       simulation->problem->scales.dt
+                                 : 0;
+}
+
+/* A shorter step sets off a ripple anywhere but at the start or at a jump, so a start that is near is better.
+ */
+static void prefer_the_start(duet_simulation *simulation) {
+    if (simulation->retries.start_is_lost == DUET_NOT_LOST &&
+        simulation->good.lattice.step <
+            GOOD_STATE_SPACINGS * duet_sample_spacing(&simulation->problem->geometry))
+        duet_backup_close(&simulation->good.lattice);
+}
+
 /* What follows a start or a jump passes, so only that time needs the shorter step. A brisk time that lies
  * ahead is planned again after this one. */
 static void shorten_for_a_while(const duet_simulation *simulation, double factor, duet_range since_jump,
                                 duet_pace *pace) {
-    const duet_problem *problem = simulation->problem;
-    const double dt = pace->calm_dt, from = dt * floor(fmax(since_jump.low / dt - 8, 0));
-    const double good_time =
-        simulation->good.lattice.array_count > 0
-            ? ((double)simulation->good.lattice.step + problem->scales.skipped_steps) * dt
-            : 0;
+    const double dt = pace->calm_dt, from = dt * floor(fmax(since_jump.low / dt - 0.75, 0));
+    const double good_time = time_of_good_state(simulation);
     if (pace->brisk_dt == dt || pace->brisk.high < good_time + dt / 2 ||
         pace->brisk.low > 2 * since_jump.high - from) {
         pace->brisk = (duet_range){from, from};
@@ -167,10 +179,17 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
     snprintf(cause, sizeof cause, "the lattice fluid's compression had put the flow off by %.2g%%",
              100 * error);
     const double factor = fmin(sqrt(error / TARGET_ERROR), 4);
-    if (problem->scales.dt == change.pace.calm_dt && time < memory->last_jump + PASSING_GRACES * grace)
+    const double good_time = time_of_good_state(simulation);
+    const bool is_calm = problem->scales.dt == change.pace.calm_dt;
+    const bool is_echo = time < memory->last_jump + PASSING_GRACES * grace &&
+                         (good_time <= memory->last_jump ||
+                          time < good_time + duet_fading_steps(problem) * problem->scales.dt);
+    if (is_calm && is_echo) {
         shorten_for_a_while(simulation, factor, (duet_range){memory->last_jump, time}, &change.pace);
-    else
+    } else {
+        if (is_calm) prefer_the_start(simulation);
         shorten(problem, factor, &change.pace);
+    }
     return retry(simulation, change, cause, outcome, err);
 }
 

@@ -73,18 +73,26 @@ static duet_rescaling rescaling_for(const duet_solver *solver, const lattice_for
     return by;
 }
 
-/* Beside a curved wall the rescaling is not exact, which would jolt a shape's force for two steps. Those are
- * taken here, and not counted. */
-static duet_status settle_walls(duet_solver *solver, duet_error *err) {
-    const duet_case *spec = solver->problem->spec;
-    bool has_forces = false;
+static bool reports_forces(const duet_case *spec) {
     for (size_t i = 0; i < spec->geometry.shape_count; i++)
-        has_forces |= spec->geometry.shapes[i].name != NULL;
-    for (int repeat = 0; repeat < 2 && has_forces; repeat++) {
-        DUET_TRY(duet_take_smoothing_step(solver, true, err));
-        solver->step--;
-    }
-    return DUET_OK;
+        if (spec->geometry.shapes[i].name) return true;
+    return false;
+}
+
+/* Beside a curved wall the rescaled stress is not exact, which would jolt a shape's force for two steps. So
+ * it is taken from two steps ahead, and the fields and tallies are put back. */
+static duet_status settle_walls(duet_simulation *simulation, const duet_rescaling *rescaling,
+                                duet_error *err) {
+    duet_solver *solver = simulation->solver;
+    const duet_backup *backup = &simulation->good.lattice;
+    for (int repeat = 0; repeat < 2; repeat++) DUET_TRY(duet_take_smoothing_step(solver, true, err));
+    DUET_TRY(run_job(simulation, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
+    duet_restore_links(solver, backup->links, backup->link_values);
+    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
+    duet_rescaling of_fields = *rescaling;
+    of_fields.keeps_populations = true;
+    DUET_TRY(duet_backup_load(backup, solver, &of_fields, err));
+    return run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err);
 }
 
 /* The problem already has its new scales. */
@@ -105,7 +113,7 @@ static duet_status move_to_new_solver(duet_simulation *simulation, const lattice
     DUET_TRY(duet_backup_load(backup, solver, rescales ? &rescaling : NULL, err));
     if (!rescales) return DUET_OK;
     DUET_TRY(run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err));
-    return settle_walls(solver, err);
+    return reports_forces(solver->problem->spec) ? settle_walls(simulation, &rescaling, err) : DUET_OK;
 }
 
 duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err) {

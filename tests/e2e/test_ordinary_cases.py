@@ -23,11 +23,11 @@ SAMPLE = {
     "tilted_channel": (11, 14),
     "still_tank": (41, 43),
     "taylor_green": (23, 31),
-    "cavity": (1, 10, 37),
+    "cavity": (0, 1, 10, 37),
     "bearing": (21, 29),
     "disc_array": (2,),
     "developing_channel": (0, 27),
-    "manifold": (0, 26),
+    "manifold": (0, 2, 26),
     "disc_in_stream": (3, 17),
 }
 NAMES = [family.__name__ for family in ordinary.FAMILIES]

@@ -148,8 +148,8 @@ def test_fast_flow_between_two_pressures_is_poiseuille(duet):
 
 
 def test_warm_air_rises_between_plates_as_its_buoyancy_says(duet):
-    air = {"flow.viscosity": 1.5e-5, "flow.density": 1.2, "lattice.dx": 1e-3, "run.time": 6}
-    case = Strip("bottom", 40, 10).case(
+    air = {"flow.viscosity": 1.5e-5, "flow.density": 1.2, "lattice.dx": 5e-4, "run.time": 5}
+    case = Strip("bottom", 40, 20).case(
         {"pressure": 0, "scalar_inflow": 303}, {"pressure": 0}, {"scalar": 303}
     )
     scalar = {"diffusivity": 2.1e-5, "initial": 303, "reference": 293, "buoyancy": [0, 0.0335]}
@@ -158,8 +158,8 @@ def test_warm_air_rises_between_plates_as_its_buoyancy_says(duet):
 
 
 def test_backflow_at_an_outlet_keeps_a_uniform_temperature(duet):
-    inlet = {"velocity": ["t < 0.4 ? 0.01 : 0.001", 0], "scalar_inflow": 293}
+    inlet = {"velocity": ["t < 0.4 ? 0.01 : 0", 0], "scalar_inflow": 293}
     case = strip_case(Strip("left", 30, 14), 1e-4, inlet, "outflow", "wall")
-    result = duet.run(case | {"scalar": {"diffusivity": 5e-7, "initial": 293}, "run.time": 0.5})
+    result = duet.run(case | {"scalar": {"diffusivity": 5e-7, "initial": 293}, "run.time": 0.45})
     assert result.last("ux")[:, -1].min() < 0
     assert_close([result.series["scalar_min"], result.series["scalar_max"]], 293, absolute=1e-3)
