@@ -116,7 +116,7 @@ static duet_status load_block(const duet_backup *backup, duet_solver *solver, co
     }
 #pragma omp parallel for schedule(static) if (backup->ny * solver->mesh.lattice.nx > 1 << 20)
     for (size_t cell = 0; cell < cells; cell++)
-        if (rescaling) rescale_cell(values, cell, *rescaling);
+        if (rescaling && values[0]) rescale_cell(values, cell, *rescaling);
     for (const int *array = backup->arrays; array != backup->arrays + backup->array_count; array++)
         if (!rescaling || !rescaling->keeps_populations ||
             (*array >= DUET_FIRST_FIELD_ARRAY && *array != DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY))

@@ -94,12 +94,11 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
                                duet_opposite(link->direction)) +
                   2 * duet_bounces(walls[cell_at(d, 0, 0)], duet_opposite(link->source_direction)));
     link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
-    link->along[along] = duet_is_axis(link->direction) ? 1 : link->neighbour[along];
+    link->along[along] = (int8_t)(duet_is_axis(link->direction) ? 1 : link->neighbour[along]);
     for (int i = 0; i < 2; i++) link->beside[i] = what_lies_beside(d, along, 1 - 2 * i);
     link->curving = curving_of(d);
     const bool ends_channel = duet_is_channel_between_pressures(problem, !along);
     const double per_flux = 1 / (6 * duet_weight(link->direction));
-    link->draws_from_rest = problem->scales.outlets >> d->rule->side & 1;
     link->resistance = duet_excess_speed(problem) * (ends_channel ? CHANNEL_RESISTANCE : SIDE_RESISTANCE);
     link->entry_resistance = per_flux * (ends_channel ? CHANNEL_RESISTANCE : ENTRY_RESISTANCE);
     link->exit_resistance = ends_channel ? per_flux * CHANNEL_RESISTANCE : 0;

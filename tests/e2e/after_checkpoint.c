@@ -1,5 +1,4 @@
 /* Preloaded, this sends a process the signal AFTER_CHECKPOINT once its first checkpoint is in place. */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -7,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
 int rename(const char *from, const char *to) {
     static bool has_sent;
     const int status = renameat(AT_FDCWD, from, AT_FDCWD, to);

@@ -210,7 +210,7 @@ def test_budgets_close_across_changes_of_step(unbroken):
 
 
 def test_closed_box_keeps_its_mass_and_adds_up_its_source(duet):
-    lid = {"velocity": PULSED["boundaries.left"]["velocity"]}
+    lid = {"velocity": ["2e-4 * (1 + exp(-((t - 100) / 0.3)^2))", 0]}
     box = {"boundaries.left": "wall", "boundaries.right": "wall", "boundaries.top": lid}
     result = duet.run(PULSED | box | DOUBLE | {"scalar.source": "x < 0.004 ? 0.1 : 0"})
     series = result.series
@@ -264,9 +264,10 @@ def test_advance_never_loses_time():
 def test_advance_counts_steps_across_a_brisk_interval():
     simulation = simulate(PULSED)
     calm = simulation.dt
-    steps = round(100 / calm)
+    simulation.advance_to(50)  # past the start's echo
+    before, steps = simulation.step, round(50 / calm)
     simulation.advance(steps)
-    assert simulation.step == steps and simulation.dt < calm and simulation.time < 100
+    assert simulation.step == before + steps and simulation.dt < calm and simulation.time < 100
 
 
 @pytest.mark.parametrize("change", ["write", "rebuild"])

@@ -133,18 +133,18 @@ def test_recorded_case_resumes_with_the_defaults_of_its_time(duet, name):
 
 
 def test_checkpoint_keeps_its_shortened_step_and_its_good_state(duet):
-    """The wall jumps to 100 at 2530 s, which the step cannot take."""
+    """The wall jumps to 1e4 at 2530 s, which the step cannot take."""
     shutil.copytree(FORMAT_1 / "shortened", duet.directory / "out")
     result = duet.run(FORMAT_1 / "shortened.cfg", "--set", "run.time=2520.5")
-    assert "resuming from step 840000" in result.stderr and result.summary["steps"] == 841_000
+    assert "resuming from step 206400" in result.stderr and result.summary["steps"] == 206_560
     # As the commit that wrote it went on.
     assert_close(
-        [result.final["max_speed"], result.final["scalar_total"]], [1.137377e-03, 1.906692e-05], rel=1e-5
+        [result.final["max_speed"], result.final["scalar_total"]], [1.137322e-03, 1.906672e-05], rel=1e-5
     )
 
-    result = duet.run(FORMAT_1 / "shortened.cfg", "--set", "run.time=2531")
-    assert "goes back to step 800000" in result.stderr
-    assert_close(result.read("time"), [0, 1255, 2510, 2531], rel=1e-12)
+    result = duet.run(FORMAT_1 / "shortened.cfg", "--set", "run.time=2530.25")
+    assert "goes back to step 200000" in result.stderr
+    assert_close(result.read("time"), [0, 1255, 2510, 2530.25], rel=1e-12)
     old = duetlbm.open(FORMAT_1 / "shortened")
     assert np.array_equal(result.read("scalar")[:2], old.scalar[:2])
     assert result.read("step")[2] > old.step[2]

@@ -14,8 +14,8 @@ static duet_csv read_series(void) {
 
 START_TEST(values_and_peaks_are_exact_for_a_parabola) {
     duet_csv series = read_series();
-    for (double time = 0; time <= 4.5; time += 0.125)
-        assert_near(duet_curve_at(&series, "hill", time), 9 - pow(time - 2.5, 2), 1e-13);
+    for (int eighths = 0; eighths <= 36; eighths++)
+        assert_near(duet_curve_at(&series, "hill", eighths / 8.0), 9 - pow(eighths / 8.0 - 2.5, 2), 1e-13);
     assert_near(duet_curve_peak_time(&series, "hill", 0, 4.5), 2.5, 1e-13);
     ck_assert(duet_curve_peak_time(&series, "wave", 0, 2) < 2);
     duet_csv_free(&series);

@@ -75,11 +75,13 @@ void duet_flow_warn(const duet_problem *problem, duet_flow_extremes extremes, du
 void duet_flow_cure(const duet_problem *problem, bool g_alone, duet_text *text) {
     (void)g_alone;
     const duet_flow_numbers numbers = duet_flow_numbers_at(problem, problem->survey.peak_speed);
-    if (numbers.cell_reynolds > WARNED_CELL_REYNOLDS / 4)
+    const bool is_coarse = numbers.cell_reynolds > WARNED_CELL_REYNOLDS / 4;
+    if (is_coarse)
         duet_text_add(text, "The cells are too coarse for so low a viscosity. %s",
                       steadier(problem, numbers.cell_reynolds).text);
-    else
-        duet_text_add(text, "The flow is too fast for the lattice. %s",
+    /* In SI, refining leaves the step to Duet. */
+    if (!is_coarse || (!problem->spec->si && numbers.lattice_speed > 2 * DUET_TARGET_SPEED))
+        duet_text_add(text, "%sThe flow is too fast for the lattice. %s", is_coarse ? ". " : "",
                       duet_slower(problem, fmax(4, numbers.lattice_speed / DUET_TARGET_SPEED)).text);
 }
 
