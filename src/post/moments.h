@@ -9,7 +9,7 @@
  * so that both give the distribution of arrival times. */
 typedef struct {
     bool is_step;     /* it ends near its largest change */
-    bool is_complete; /* it has come to rest; otherwise the moments leave out its tail */
+    bool is_complete; /* the tail that it lacks holds less than about 2% of the mean and the variance */
     bool oscillates;  /* it rises and falls too often for its moments to mean anything */
     double peak;      /* the largest change, as a magnitude */
     double size;      /* a pulse's area, or a step's rise */

@@ -90,9 +90,9 @@ def test_moments_are_those_of_duet_report(duet, inflow, initial):
 
 
 def test_moments_doubt_a_cut_curve_and_refuse_a_flat_curve():
-    with pytest.warns(duetlbm.DuetWarning, match="by 50% of its peak"):
+    with pytest.warns(duetlbm.DuetWarning, match="not come to rest"):
         duetlbm.moments(pd.Series([0, 2, 1.0]))
-    with pytest.warns(duetlbm.DuetWarning, match="by 25% of its peak"):
+    with pytest.warns(duetlbm.DuetWarning, match="not come to rest"):
         duetlbm.moments(pd.Series([0, 3, 4.0]))
     with pytest.warns(duetlbm.DuetWarning, match="oscillates"):
         duetlbm.moments(pd.Series([0.0, 1] * 4 + [0]))

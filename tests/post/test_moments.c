@@ -38,6 +38,36 @@ START_TEST(curves_that_have_not_come_to_rest_say_so) {
 }
 END_TEST
 
+/* A twentieth of the tracer takes ten times as long: mean 11.6, variance 341.44. */
+static double tailed_pulse(double t) { return 0.95 * gamma_pulse(t) + 0.005 * gamma_pulse(t / 10); }
+static double tailed_step(double t) { return 0.95 * gamma_step(t) + 0.05 * gamma_step(t / 10); }
+
+static const struct {
+    double (*shape)(double);
+    double variance;
+} whole[] = {{gamma_pulse, 16}, {gamma_step, 16}, {tailed_pulse, 341.44}, {tailed_step, 341.44}};
+
+START_TEST(a_curve_is_cut_short_while_its_variance_is_too_low) {
+    for (int end = 4; end < 1000; end += 1 + end / 20) {
+        const duet_moments moments = moments_of(whole[_i].shape, 300, -2, end);
+        const double error = fabs(moments.variance / whole[_i].variance - 1);
+        ck_assert_msg(moments.is_complete ? error < 0.02 : error > 0.004, "%g off at t = %d", error, end);
+    }
+}
+END_TEST
+
+START_TEST(noise_and_rounding_are_no_tail) {
+    for (int is_step = 0; is_step < 2; is_step++) {
+        const double peak = moments_of(is_step ? gamma_step : gamma_pulse, 300, 1, 70).peak;
+        for (size_t i = 0; i < POINTS; i++) values[i] = (float)values[i];
+        ck_assert(duet_moments_of(times, values, POINTS).is_complete);
+        for (size_t i = 0; i < POINTS; i++) values[i] += 0.02 * peak * sin((double)(i * i));
+        const duet_moments noisy = duet_moments_of(times, values, POINTS);
+        ck_assert(noisy.is_step == is_step && noisy.is_complete && !noisy.oscillates);
+    }
+}
+END_TEST
+
 START_TEST(a_wave_is_no_pulse) { ck_assert(moments_of(sin, 300, 1, 70).oscillates); }
 END_TEST
 
@@ -50,6 +80,8 @@ END_TEST
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_pulse_and_its_step_have_the_same_moments, 0, DUET_COUNT(levels));
     tcase_add_test(tests, curves_that_have_not_come_to_rest_say_so);
+    tcase_add_loop_test(tests, a_curve_is_cut_short_while_its_variance_is_too_low, 0, DUET_COUNT(whole));
+    tcase_add_test(tests, noise_and_rounding_are_no_tail);
     tcase_add_test(tests, a_wave_is_no_pulse);
     tcase_add_test(tests, a_flat_or_empty_curve_has_no_moments);
     return true;

@@ -11,10 +11,12 @@ from .dataset import Result
 from .errors import DuetWarning, ResultError
 from .files import listing
 from .tables import series
+from .tails import Floats, Tail, missing_tail, noise_of
 
 SUFFIX = ".scalar_mean"
 STEP_SHARE = 0.95  # a curve that ends this near its extreme is a step
-REST_SHARE = 0.01  # of its peak: how much a curve at rest may still have to go
+MOST_MISSING = 0.01  # of the mean or the variance; under 2%, since most tails outlast an exponential
+NOISE_BAND, WIDEST_BAND = 8, 0.1  # swings that count as noise: in standard deviations, and of the peak
 MOST_TRAVEL = 6  # peaks that a curve's rises and falls may add up to; a pulse makes 2
 
 
@@ -46,34 +48,76 @@ def breakthrough(result: Result | pd.DataFrame, name: str = "right") -> "pd.Seri
     return curve.rename(name)
 
 
+def samples_of(curve: "pd.Series[float]", caller: str) -> tuple[Floats, Floats]:
+    """The times and values of a curve, without its gaps."""
+    if not isinstance(curve, pd.Series):
+        raise TypeError(f"{caller} takes a pandas Series, such as duetlbm.breakthrough(result) gives.")
+    curve = curve.dropna()
+    if curve.index.dtype.kind in "mM":
+        raise ResultError(f"{caller} needs times that are numbers, such as the seconds since the injection.")
+    try:
+        times, values = curve.index.to_numpy(float), np.asarray(curve.to_numpy(float), np.float64)
+    except (TypeError, ValueError) as error:
+        raise ResultError(f"{caller} needs times and values that are numbers: {error}") from None
+    if not (np.isfinite(times).all() and np.isfinite(values).all()):
+        raise ResultError(f"{caller} needs times and values that are finite.")
+    if len(times) < 2 or not np.all(np.diff(times) > 0):
+        raise ResultError(f"{caller} needs a curve of two or more values, indexed by rising time.")
+    return times, values
+
+
+def travel_of(values: Floats, band: float) -> float:
+    """The sum of the rises and falls, without swings narrower than `band`."""
+    travel, follower = 0.0, float(values[0])
+    for value in values.tolist():
+        moved = min(max(follower, value - band / 2), value + band / 2)
+        travel, follower = travel + abs(moved - follower), moved
+    return travel
+
+
+def missing_share(found: Moments, tail: Tail, begin: float, end: float) -> float:
+    """The larger of the shares of the mean and of the variance that lie in the tail."""
+    if tail.size == 0:
+        return 0.0
+    weight = abs(tail.size) / (abs(tail.size) + abs(found.size))
+    lag = end + tail.decay_time - found.mean
+    in_mean, in_variance = weight * abs(lag), weight * (tail.decay_time**2 + (1 - weight) * lag**2)
+    return max(
+        in_mean / (in_mean + abs(found.mean - begin)),
+        in_variance / (in_variance + (1 - weight) * abs(found.variance)),
+    )
+
+
 def moments(curve: "pd.Series[float]") -> Moments:
     """The moments of a pulse, or of a step's slope. `curve` is indexed by time, and may be measured data."""
-    if not isinstance(curve, pd.Series):
-        raise TypeError("moments takes a pandas Series, such as duetlbm.breakthrough(result) gives.")
-    curve = curve.dropna()
-    times, values = curve.index.to_numpy(float), curve.to_numpy(float)
-    if len(times) < 2 or not np.all(np.diff(times) > 0):
-        raise ResultError("moments need a curve of two or more values, indexed by rising time.")
+    times, values = samples_of(curve, "moments")
     change = values - values[0]
-    largest, left = np.abs(change).max(), abs(change[-1])
-    is_step = left > STEP_SHARE * largest
+    peak = float(np.abs(change).max())
+    band = min(NOISE_BAND * noise_of(values), WIDEST_BAND * peak)
+    is_step = bool(abs(change[-1]) > min(STEP_SHARE * peak, peak - band))
     if is_step:
-        last_tenth = np.searchsorted(times, times[-1] - 0.1 * (times[-1] - times[0]), "right") - 1
-        unfinished = np.abs(values[last_tenth:] - values[-1]).max()
-        weights, times = np.diff(change), (times[1:] + times[:-1]) / 2
+        weights, arrivals = np.diff(change), (times[1:] + times[:-1]) / 2
     else:
-        unfinished = left
         edges = np.pad(times, 1, "edge")
-        weights = change * (edges[2:] - edges[:-2]) / 2
+        weights, arrivals = change * (edges[2:] - edges[:-2]) / 2, times
     size = float(weights.sum())
     if size == 0:
         raise ResultError("the curve has no moments, since nothing has broken through.")
-    if np.abs(np.diff(values)).sum() > MOST_TRAVEL * largest:
-        warnings.warn("the curve oscillates, so its moments may mean little.", DuetWarning, stacklevel=2)
-    elif unfinished > REST_SHARE * largest:
-        message = f"the curve has not come to rest, by {unfinished / largest:.0%} of its peak, so its moments"
-        warnings.warn(f"{message} are too low. Run for longer.", DuetWarning, stacklevel=2)
-    mean = float(weights @ times / size)
-    variance, third = (float(weights @ (times - mean) ** power / size) for power in (2, 3))
+    mean = float(weights @ arrivals / size)
+    variance, third = (float(weights @ (arrivals - mean) ** power / size) for power in (2, 3))
     skewness = third / variance**1.5 if variance > 0 else float("nan")
-    return Moments("step" if is_step else "pulse", size, mean, variance, skewness)
+    found = Moments("step" if is_step else "pulse", size, mean, variance, skewness)
+
+    tail = missing_tail(times, values, is_step)
+    missing = missing_share(found, tail, times[0], times[-1])
+    if travel_of(values, band) > MOST_TRAVEL * peak:
+        warnings.warn("the curve oscillates, so its moments may mean little.", DuetWarning, stacklevel=2)
+    elif missing > MOST_MISSING or tail.is_crest:
+        amount = f"about {missing:.0%}" if MOST_MISSING < missing < 0.5 else "perhaps most"
+        warnings.warn(
+            f"the curve has not come to rest: its moments lack a tail that holds {amount} of the variance. "
+            "Run for longer, or use fit_dispersion.",
+            DuetWarning,
+            stacklevel=2,
+        )
+    return found
