@@ -2,6 +2,7 @@
 
 from .curves import Moments, breakthrough, moments
 from .dataset import open
+from .dispersion import DispersionFit, fit_dispersion
 from .errors import (
     CaseError,
     DivergedError,
@@ -20,6 +21,7 @@ from .tables import series, summary, sweep_table
 
 __all__ = [
     "CaseError",
+    "DispersionFit",
     "DivergedError",
     "DuetError",
     "DuetWarning",
@@ -30,6 +32,7 @@ __all__ = [
     "Simulation",
     "StoppedError",
     "breakthrough",
+    "fit_dispersion",
     "moments",
     "open",
     "plot_breakthrough",
