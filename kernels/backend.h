@@ -13,7 +13,7 @@ enum { DUET_MAX_NX = 1 << 24, DUET_MAX_NY = 1 << 30 };
 typedef struct duet_lattice {
     duet_variant variant;
     size_t nx, ny, value_size;
-    bool periodic[2], regularized, disperses, records_amount;
+    bool periodic[2], regularized, upwind, disperses, records_amount;
     unsigned wall_kinds; /* those of the variant's numbers beside walls that are not all 0 */
     bool walls_react;    /* and whether reactions have a share in them */
     bool watches_change; /* keeps the earlier fields */
@@ -117,7 +117,7 @@ bool duet_gpu_is_present(void);
 
 typedef struct {
     duet_flow_kind flow;
-    bool steps_g, closures, regularized;
+    bool steps_g, closures, regularized, upwind;
     unsigned wall_kinds;
 } duet_variant_needs;
 

@@ -20,15 +20,28 @@ enum {
 
     /* A scalar. */
     DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN,
-    DUET_SCALAR_HALF_ONE_MINUS_OMEGA_ODD,
-    DUET_SCALAR_WEIGHT,       /* on each axis, at rest */
-    DUET_SCALAR_RELAXED_REST, /* that weight times the scalar's even omega */
+    
+    DUET_SCALAR_OMEGA_EVEN,
+    
+    DUET_SCALAR_WEIGHT,    /* on each axis, at rest */
+    DUET_SCALAR_DIAGONAL_WEIGHT,
+    DUET_SCALAR_PER_WEIGHT, /* one over each */
+    DUET_SCALAR_PER_DIAGONAL_WEIGHT,
+    DUET_SCALAR_WEIGHT_RATIO,   /* the first over the second */
+    DUET_SCALAR_DIAGONALS_COST, /* twice the second over the first */
+ DUET_SCALAR_MOST_SHARE, /* of the diagonals, for each unit of the whole */
+ DUET_SCALAR_SPEED_DAMPING, /* 1.2 over the diffusivity */
+ DUET_SCALAR_PER_LEAST_BASE, /* half of one over the least on an axis */
+    DUET_SCALAR_LOW,            /* the ends of its range, and by how much they may have been misjudged */
+    DUET_SCALAR_HIGH,
+    DUET_SCALAR_MARGIN,
     DUET_SCALAR_MAGIC,
     DUET_RETARDATION,
     DUET_HALF_DECAY,
     DUET_MOLECULAR, /* these three: a diffusivity or dispersivity over the scalar's weight */
     DUET_LONGITUDINAL,
     DUET_TRANSVERSE,
+    DUET_TAYLOR, /* likewise, for each unit of u^2 */
 
     /* Twelve belong to the kind of flow, whose own header numbers them from here. */
     DUET_FIRST_OWN_COEFFICIENT,

@@ -12,6 +12,7 @@ typedef enum {
 /* The job, and its function. */
 #define DUET_CELL_JOBS(ROW)                                                                                  \
     ROW(DUET_JOB_START, duet_start_cell)                                                                     \
+    ROW(DUET_JOB_SEED_SCALAR, duet_seed_scalar)                                                              \
     ROW(DUET_JOB_SUBTRACT_EQUILIBRIUM, duet_subtract_equilibrium)                                            \
     ROW(DUET_JOB_ADD_EQUILIBRIUM, duet_add_equilibrium)                                                      \
     ROW(DUET_JOB_AVERAGE_STEPS, duet_average_steps)                                                          \

@@ -142,7 +142,7 @@ static bool serves(duet_variant variant, duet_variant_needs needs) {
         (needs.wall_kinds & ~duet_wall_kinds(variant)))
         return false;
     if (duet_has_closures(variant)) return needs.closures;
-    return !needs.closures && duet_may_regularize(variant) == needs.regularized;
+    return !needs.closures && duet_may_regularize(variant) == (needs.regularized || needs.upwind);
 }
 
 duet_variant duet_variant_with(duet_variant_needs needs) {

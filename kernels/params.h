@@ -55,14 +55,13 @@ typedef enum {
     DUET_SCALAR_LINK_OPEN,
     DUET_SCALAR_LINK_SEALED,
     DUET_SCALAR_LINK_SPECULAR,
-    DUET_SCALAR_LINK_INFLOW,
-    DUET_SCALAR_LINK_FIXED
+    DUET_SCALAR_LINK_INFLOW
 } duet_scalar_rule;
 
 enum { DUET_BESIDE_FLUID, DUET_BESIDE_WALL, DUET_BESIDE_SLIP, DUET_BESIDE_UNKNOWN };
 
-/* A group for each side, and one for shapes. */
-enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_INFLOW_GROUPS };
+/* A group for each side, one for shapes, and one for walls that slide. */
+enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_SLIDING_GROUP, DUET_INFLOW_GROUPS };
 
 /* How one direction arrives at one cell, where plain streaming or bounce-back will not do. */
 typedef struct {
@@ -77,18 +76,19 @@ typedef struct {
     uint8_t beside[2];   /* what lies that way from its cell, and the other way */
     bool draws_from_rest; /* through a pressure link */
     bool passes_fluid;    /* to or from the outside */
+    bool is_shared;       /* its fluid comes from, or goes to, its neighbour */
     int32_t tally;
     /* Of a pressure link: see duet_pressure_arrival. */
     double resistance, entry_resistance, exit_resistance; /* the last two for each unit that flows that way */
     double inertia;       /* a velocity squared, over the momentum squared that drag leaves */
     double curving;       /* the weight of the curvature of u^2 */
     double frozen_inflow; /* the volume that enters each step */
-    double own_share,
-        neighbour_share; /* turn the two cells' sums of g into the value that leaving fluid carries */
-    double wall_force;   /* the momentum that it brings besides, for each unit of duet_wall_stress */
-    double gap_flow[2];  /* beside a sliding wall, see duet_sheared_gap_flow */
-    double conductance;  /* the cell gains the supply, less this times c */
-    duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and its hydrostatic part */
+    double capacity[2];   /* for the scalar, of its cell and of its neighbour */
+    double diffusivity; /* of its cell, if it conducts from a side: to `scalar`, or else by its conductance */
+    double wall_force;  /* the momentum that it brings besides, for each unit of duet_wall_stress */
+    double gap_flow[2]; /* beside a sliding wall, see duet_sheared_gap_flow */
+    double conductance; /* the cell gains the supply, less this times c */
+    duet_term flow[2];  /* what a wall's ux and uy add; or the edge's density, and its hydrostatic part */
     duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`
                             past the other */
     duet_term scalar, supply;
@@ -98,6 +98,7 @@ typedef struct {
     uint32_t first_link;
     uint16_t link_count;
     bool meters_walls; /* a metered link has a part in its wall numbers */
+    bool conducts;     /* a link has a diffusivity */
 } duet_special_cell;
 
 /* What came in through one link. Only the cell's owner writes it, so the sums have one order. */

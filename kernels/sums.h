@@ -26,13 +26,14 @@ typedef struct {
     double fluids[DUET_FLUID_SUMS];
     double wall_flux, wall_uptake; /* all that solids took in the step, and the reactions' part of it */
     double mass, mass_x, mass_xx;  /* beyond that at rest, and its moments about x = 0 */
+    double compressed_scalar;      /* what that mass holds */
     double max_speed_squared, scalar_min, scalar_max;
     int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0,       0,        0, 0,        {0},
-                                0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0,       0,        0, {0},
+                                0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
     return sums;
 }
 
@@ -41,6 +42,7 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     sums->mass += more->mass;
     sums->mass_x += more->mass_x;
     sums->mass_xx += more->mass_xx;
+    sums->compressed_scalar += more->compressed_scalar;
     sums->ux += more->ux;
     sums->uy += more->uy;
     sums->scalar += more->scalar;

@@ -10,8 +10,9 @@ typedef enum { DUET_FROZEN_FLOW, DUET_TRT_FLOW, DUET_SHAN_CHEN_FLOW, DUET_PHASE_
 /* The numbers that cells beside a wall hold: see physics/walls.h. */
 enum { DUET_CURVED_WALLS = 1, DUET_EXCHANGING_WALLS = 2, DUET_ANY_WALLS = 3 };
 
-/* What a collision does besides, which the others do not pay for. Closures are drag, storage, reactions and
- * dispersion; they regularize too if the parameter block says so. */
+/* What a collision does besides, which the others do not pay for. A regularizing one also carries its scalar
+ * upwind. Closures are drag, storage, reactions and dispersion; they do both too, and regularize if the
+ * parameter block says so. */
 enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
 
 /* The columns after the name:
@@ -34,6 +35,7 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
     ROW(DUET_VARIANT_SCALAR_REGULARIZED, DUET_TRT_FLOW, 1, DUET_REGULARIZING, 0, 0, false)                   \
     ROW(DUET_VARIANT_SCALAR_REGULARIZED_CURVED, DUET_TRT_FLOW, 1, DUET_REGULARIZING, DUET_CURVED_WALLS, 0,   \
         false)                                                                                               \
+    ROW(DUET_VARIANT_FROZEN_UPWIND, DUET_FROZEN_FLOW, 1, DUET_REGULARIZING, 0, 0, false)                     \
     ROW(DUET_VARIANT_FLOW_CLOSURES, DUET_TRT_FLOW, 0, DUET_CLOSURES, 0, 0, false)                            \
     ROW(DUET_VARIANT_SCALAR_CLOSURES, DUET_TRT_FLOW, 1, DUET_CLOSURES, 0, 0, false)                          \
     ROW(DUET_VARIANT_FROZEN_CLOSURES, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, 0, 0, false)                       \
@@ -78,6 +80,10 @@ DUET_SHAPE unsigned duet_wall_kinds(duet_variant variant) { return DUET_VARIANTS
 DUET_SHAPE int duet_component_count(duet_variant variant) { return DUET_VARIANTS(DUET_COMPONENTS_COLUMN); }
 DUET_SHAPE bool duet_has_wetting(duet_variant variant) { return (DUET_VARIANTS(DUET_WETTING_COLUMN)) > 0; }
 DUET_SHAPE bool duet_has_two_fluids(duet_variant variant) { return duet_component_count(variant) > 0; }
+
+DUET_SHAPE bool duet_has_scalar(duet_variant variant) {
+    return duet_steps_g(variant) && !duet_has_two_fluids(variant);
+}
 
 /* How many cells out a step reads. A pass has this many levels for each step. */
 DUET_SHAPE int duet_stencil_radius(duet_variant variant) { return 1 + duet_has_two_fluids(variant); }

@@ -69,12 +69,15 @@ DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_var
     for (int lane = 0; lane < DUET_LANES; lane++) {
         const int at = x + lane, role = row->params->roles[row->cell + at];
         if (role < 0) continue;
-        const duet_neighbourhood view = {
-            {row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane};
+        const duet_link_context context = {
+            row->params,
+            variant,
+            {{row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane},
+            duet_boundary_values_at(row->params, row->frame),
+            row->cell + at};
         duet_real cell[DUET_POPULATIONS] = {0};
         for (int q = 0; q < count; q++) cell[q] = population[q][lane];
-        supply[lane] =
-            duet_apply_links(row->params, variant, &view, role, row->frame, duet_duty_at(row, at), cell);
+        supply[lane] = duet_apply_links(&context, role, duet_duty_at(row, at), cell);
         for (int q = 0; q < count; q++) population[q][lane] = cell[q];
     }
     return supply;

@@ -90,20 +90,22 @@ DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *populatio
 
 /* One copy for each variant: a shared one would cost every kernel the registers of the hungriest. */
 template <duet_variant VARIANT>
-DUET_KERNEL_RARE duet_real follow_links(const duet_neighbourhood *view, int role, uint64_t frame,
+DUET_KERNEL_RARE duet_real follow_links(const duet_neighbourhood *view, ptrdiff_t index, uint64_t frame,
                                         duet_duty duty, duet_real *cell) {
-    return duet_apply_links(&block, VARIANT, view, role, block.first_frame + frame, duty, cell);
+    const duet_link_context at = {&block, VARIANT, *view,
+                                  duet_boundary_values_at(&block, block.first_frame + frame), index};
+    return duet_apply_links(&at, block.roles[index], duty, cell);
 }
 
 /* Works on copies, which keeps the caller's populations and view in registers. */
 template <duet_variant VARIANT>
-DUET_KERNEL_INLINE duet_real apply_links(duet_neighbourhood view, int role, uint64_t frame, duet_duty duty,
-                                         duet_real *population) {
+DUET_KERNEL_INLINE duet_real apply_links(duet_neighbourhood view, ptrdiff_t index, uint64_t frame,
+                                         duet_duty duty, duet_real *population) {
     const int count = duet_first_stepped(VARIANT) + duet_stepped_count(VARIANT);
     duet_real cell[DUET_POPULATIONS];
     DUET_UNROLL
     for (int q = 0; q < count; q++) cell[q] = population[q];
-    const duet_real supply = follow_links<VARIANT>(&view, role, frame, duty, cell);
+    const duet_real supply = follow_links<VARIANT>(&view, index, frame, duty, cell);
     DUET_UNROLL
     for (int q = 0; q < count; q++) population[q] = cell[q];
     return supply;
@@ -140,7 +142,8 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     duet_cell_state state = {};
     duet_load_fixed(&block, VARIANT, &site, population, &numbers);
     pull<VARIANT>(view, walls, population);
-    const duet_real supply = role >= 0 ? apply_links<VARIANT>(view, role, frame, duty, population) : 0;
+    const duet_real supply =
+        role >= 0 ? apply_links<VARIANT>(view, site.row + site.column[1], frame, duty, population) : 0;
     if constexpr (!duet_has_two_fluids(VARIANT)) {
         duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
         duet_add_wall_supply(&numbers.wall, supply);

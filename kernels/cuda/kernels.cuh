@@ -36,6 +36,8 @@ template <duet_variant VARIANT> static void choose_marches(duet_cuda_march *marc
         marches[0] = marching_two_fluids<VARIANT, 2, 64, 4>();
     } else if constexpr (duet_has_closures(VARIANT)) { /* with both sets, tiles are faster */
         if constexpr (ONE_SET) marches[0] = marching < VARIANT, SINGLE ? 5 : 4, 1, 12, 0 > ();
+    } else if constexpr (SINGLE && !ONE_SET && duet_may_regularize(VARIANT)) { /* deeper, it spills */
+        marches[0] = marching<VARIANT, 5, 1, 12, 0>();
     } else if constexpr (SINGLE && !ONE_SET &&
                          duet_wall_kinds(VARIANT)) { /* two columns would crowd out the cache */
         marches[0] = marching<VARIANT, 5, 1, 12, 0>();

@@ -21,20 +21,27 @@ DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
     const duet_params *p = cell->params;
     duet_vec change[DUET_POPULATIONS] = {0};
     for (int q = 0; q < duet_stepped_count(p->variant); q++)
-        change[q] = (duet_real)0.5 * (duet_load(cell->other + q * cell->spacing) -
-                                      duet_load(cell->current + q * cell->spacing));
+        change[duet_first_stepped(p->variant) + q] =
+            (duet_real)0.5 *
+            (duet_load(cell->other + q * cell->spacing) - duet_load(cell->current + q * cell->spacing));
     duet_average_steps(cell);
-    duet_pairs f;
-    duet_pair_up(change, &f);
-    duet_add_to_field(cell, DUET_DENSITY, duet_total(change));
-    duet_add_to_field(cell, DUET_UX, duet_momentum_x(&f));
-    duet_add_to_field(cell, DUET_UY, duet_momentum_y(&f));
+    duet_vec mass = duet_splat(1);
+    if (duet_has_closures(p->variant) && duet_steps_g(p->variant))
+        mass = cell->coefficient[DUET_RETARDATION] *
+               duet_load(duet_cell_value_at(p, DUET_POROSITY, &cell->site));
+    if (duet_steps_f(p->variant)) {
+        duet_pairs f;
+        duet_pair_up(change, &f);
+        duet_add_to_field(cell, DUET_DENSITY, duet_total(change));
+        duet_add_to_field(cell, DUET_UX, duet_momentum_x(&f));
+        duet_add_to_field(cell, DUET_UY, duet_momentum_y(&f));
+        mass += duet_load(duet_cell_value_at(p, DUET_DENSITY, &cell->site)) +
+                duet_load(duet_cell_value_at(p, DUET_HELD_DENSITY, &cell->site));
+    }
     if (!duet_steps_g(p->variant)) return;
-    duet_vec capacity = duet_splat(1);
-    if (duet_has_closures(p->variant))
-        capacity = cell->coefficient[DUET_RETARDATION] *
-                   duet_load(duet_cell_value_at(p, DUET_POROSITY, &cell->site));
-    duet_add_to_field(cell, DUET_SCALAR, duet_total(change + DUET_Q) / capacity);
+    const duet_vec c = duet_load(duet_cell_value_at(p, DUET_SCALAR, &cell->site));
+    duet_add_to_field(cell, DUET_SCALAR,
+                      duet_fma(-c, duet_total(change), duet_total(change + DUET_Q)) / mass);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include "kernels/jobs/correct_pores.h"
 #include "kernels/jobs/equilibrium.h"
 #include "kernels/jobs/monitor.h"
+#include "kernels/jobs/seed_scalar.h"
 #include "kernels/jobs/start.h"
 
 /* Every back end forms this many partial sums of a row and merges them in order, so all get the same bits. */

@@ -19,6 +19,7 @@ DUET_KERNEL_INLINE void duet_subtract_equilibrium(const duet_job_cell *cell) {
 }
 DUET_KERNEL_INLINE void duet_add_equilibrium(const duet_job_cell *cell) {
     duet_add_times_equilibrium(cell, 1);
+    if (duet_has_scalar(cell->params->variant)) duet_restore_range(cell);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef DUET_JOBS_START_H
 #define DUET_JOBS_START_H
 
-#include "kernels/jobs/job_cell.h"
+#include "kernels/jobs/seed_scalar.h"
 
 /* The stepped populations, after a collision that has found the fields' values. Two fluids have fields that
  * follow from the others, which are set too if `records`. */
@@ -16,7 +16,11 @@ DUET_KERNEL_RARE void duet_populations_of_fields(const duet_job_cell *cell, bool
                               population, &state);
         if (records) duet_record(p, p->variant, &cell->site, &state);
     } else {
-        duet_start_one_fluid(p, p->variant, cell->coefficient, &cell->site, population);
+        duet_cell_numbers numbers;
+        duet_cell_state state;
+        duet_load_fixed_in_job(cell, population, &numbers);
+        duet_equilibrate_cell(p, p->variant, cell->coefficient, &cell->site, &numbers, population);
+        duet_collide(p, p->variant, cell->coefficient, &numbers, population, &state);
     }
     for (int q = 0; q < duet_stepped_count(p->variant); q++)
         stepped[q] = population[duet_first_stepped(p->variant) + q];
@@ -27,6 +31,7 @@ DUET_KERNEL_INLINE void duet_start_cell(const duet_job_cell *cell) {
     duet_populations_of_fields(cell, true, stepped);
     for (int q = 0; q < duet_stepped_count(cell->params->variant); q++)
         duet_store(cell->current + q * cell->spacing, stepped[q]);
+    if (duet_has_scalar(cell->params->variant)) duet_seed_scalar(cell);
 }
 
 #endif

@@ -33,6 +33,10 @@ DUET_KERNEL_INLINE duet_vec duet_min(duet_vec a, duet_vec b) { return a < b ? a 
 DUET_KERNEL_INLINE duet_vec duet_if_above(duet_vec a, duet_real limit, duet_vec value) {
     return a > limit ? value : 0;
 }
+DUET_KERNEL_INLINE duet_vec duet_select_above(duet_vec a, duet_vec above, duet_vec other) {
+    return a > 0 ? above : other;
+}
+DUET_KERNEL_INLINE duet_vec duet_abs(duet_vec a) { return DUET_MATH(fabs)(a); }
 DUET_KERNEL_INLINE bool duet_any_above(duet_vec a, duet_real limit) { return a > limit; }
 typedef unsigned duet_wall_lanes;
 DUET_KERNEL_INLINE duet_vec duet_choose(duet_wall_lanes walls, int bit, duet_vec set, duet_vec clear) {

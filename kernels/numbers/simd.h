@@ -29,6 +29,17 @@ DUET_INLINE duet_vec duet_if_above(duet_vec a, duet_real limit, duet_vec value) 
     return (duet_vec)((a > limit) & (__typeof__(a > limit))value);
 }
 
+/* By whether `a` is above 0. */
+DUET_INLINE duet_vec duet_select_above(duet_vec a, duet_vec above, duet_vec other) {
+    typedef __typeof__(a > 0) bits;
+    return (duet_vec)(((a > 0) & (bits)above) | (~(a > 0) & (bits)other));
+}
+
+DUET_INLINE duet_vec duet_abs(duet_vec a) {
+    typedef __typeof__(a > 0) bits;
+    return (duet_vec)((bits)a & ~(bits)duet_splat((duet_real)-0.0));
+}
+
 #ifdef DUET_INTRINSIC_WIDTH
 #include <immintrin.h>
 

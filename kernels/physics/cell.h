@@ -7,6 +7,7 @@
 
 #include "kernels/physics/closures/medium.h"
 #include "kernels/physics/flow/regularized.h"
+#include "kernels/physics/scalar/trt.h"
 
 /* Where a cell and its neighbours are in the fields. */
 typedef struct {
@@ -110,71 +111,73 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     duet_relax_flow_odd(coefficient, f, flow, source, after->odd);
 }
 
-/* Takes from the cell's scalar and its *total what its walls do. */
-DUET_KERNEL_INLINE void duet_exchange_with_walls(const duet_params *p, duet_variant variant,
-                                                 const duet_vec *coefficient,
-                                                 const duet_cell_numbers *numbers,
-                                                 const duet_spreading *spreading, duet_vec *total,
-                                                 duet_cell_state *state) {
-    const duet_wall_numbers *wall = &numbers->wall;
-    const duet_vec before = *total;
-    if (duet_has_closures(variant)) {
-        const duet_vec capacity = duet_capacity(coefficient, numbers);
-        duet_vec loss = duet_wall_loss(wall, capacity * state->scalar);
-        if (p->disperses) {
-            state->wall.enhancement = duet_wall_enhancement(wall, spreading->molecular, spreading->across);
-            loss = duet_enhance_loss(wall, state->wall.enhancement, loss);
-        }
-        *total -= loss;
-        state->scalar -= loss / capacity;
-    } else {
-        state->scalar = *total -= duet_wall_loss(wall, *total);
+/* Takes from the cell what its walls do. */
+DUET_KERNEL_INLINE void duet_exchange_with_walls(bool disperses, duet_vec capacity,
+                                                 const duet_wall_numbers *wall,
+                                                 const duet_spreading *spreading, duet_scalar_cell *cell,
+                                                 duet_wall_state *state) {
+    const duet_vec before = cell->total;
+    duet_vec loss = duet_wall_loss(wall, capacity * cell->c);
+    if (disperses) {
+        state->enhancement = duet_wall_enhancement(wall, spreading->molecular, spreading->across);
+        loss = duet_enhance_loss(wall, state->enhancement, loss);
     }
-    state->wall.flux = before - *total;
+    cell->total -= loss;
+    cell->c -= loss * cell->per_mass;
+    state->flux = before - cell->total;
+}
+
+/* The lattice fluid is slightly compressible, and c is what each unit of it holds. */
+DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_vec *coefficient,
+                                         const duet_cell_numbers *numbers, duet_vec density,
+                                         const duet_vec *g, duet_scalar_cell *cell) {
+    const bool is_one = !duet_has_closures(variant) && !duet_steps_f(variant);
+    cell->mass = duet_has_closures(variant) ? duet_capacity(coefficient, numbers) : duet_splat(1);
+    if (duet_steps_f(variant)) cell->mass += density;
+    cell->per_mass = is_one ? cell->mass : duet_reciprocal(cell->mass);
+    cell->total = duet_total(g);
+    cell->c = cell->total * cell->per_mass;
+    if (duet_has_closures(variant)) duet_apply_source(coefficient, numbers, cell);
 }
 
 DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant, const duet_vec *coefficient,
                                      const duet_cell_numbers *numbers, duet_vec *population,
                                      duet_cell_state *state) {
-    duet_pairs f, g = {0};
-    duet_even_odd f_after, g_after;
-    duet_vec total = duet_splat(0);
-    const duet_wall_state untouched = {{total, total}, {total, total}, total, duet_splat(1)};
-    state->scalar = total;
-    state->wall = untouched;
-    if (duet_steps_g(variant)) {
-        duet_pair_up(population + DUET_Q, &g);
-        total = population[DUET_Q] + duet_sum_of_four(g.sum);
-        state->scalar = duet_has_closures(variant) ? duet_apply_source(coefficient, numbers, &total) : total;
-    }
-
-    duet_pair_up(population, &f);
+    const duet_vec zero = duet_splat(0);
+    const duet_wall_state untouched = {{zero, zero}, {zero, zero}, zero, duet_splat(1)};
+    const bool disperses = duet_has_closures(variant) && p->disperses;
     duet_flow_state *flow = &state->flow;
-    flow->density = population[0] + duet_sum_of_four(f.sum);
+    duet_vec *g = population + DUET_Q;
+    duet_scalar_cell cell;
+    duet_pair_up(population, &cell.before);
+    flow->density = population[0] + duet_sum_of_four(cell.before.sum);
+    flow->ux = duet_momentum_x(&cell.before);
+    flow->uy = duet_momentum_y(&cell.before);
     state->resting = population[0];
-    flow->ux = duet_momentum_x(&f);
-    flow->uy = duet_momentum_y(&f);
-    if (duet_steps_f(variant)) {
-        duet_relax_flow(p, variant, coefficient, numbers, &f, state, &f_after);
-        duet_recombine(&f_after, flow->density, population);
-    } else {
-        duet_frozen_after(&f, &f_after);
-    }
+    state->wall = untouched;
+    if (duet_steps_g(variant)) duet_find_scalar(variant, coefficient, numbers, flow->density, g, &cell);
+    state->scalar = duet_steps_g(variant) ? cell.c : zero;
+    if (duet_steps_f(variant))
+        duet_relax_flow(p, variant, coefficient, numbers, &cell.before, state, &cell.after);
+    else
+        duet_frozen_after(&cell.before, &cell.after);
 
-    if (!duet_steps_g(variant)) return;
-    const duet_spreading spreading =
-        duet_spreading_of(duet_has_closures(variant) && p->disperses, coefficient, numbers, flow);
-    if (numbers->wall.kinds & DUET_EXCHANGING_WALLS)
-        duet_exchange_with_walls(p, variant, coefficient, numbers, &spreading, &total, state);
-    if (duet_has_closures(variant)) {
-        duet_disperse(p->disperses, coefficient, &spreading, flow, &g, state->scalar, &f, &f_after, &g_after);
-    } else {
-        const duet_scalar_relaxation relaxation = {coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN],
-                                                   coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_ODD],
-                                                   coefficient[DUET_SCALAR_RELAXED_REST]};
-        duet_relax_scalar(&relaxation, &g, state->scalar, &f, &f_after, &g_after);
+    if (duet_steps_g(variant)) {
+        const duet_spreading spreading = duet_spreading_of(disperses, coefficient, numbers, flow);
+        if (numbers->wall.kinds & DUET_EXCHANGING_WALLS)
+            duet_exchange_with_walls(
+                disperses, duet_has_closures(variant) ? duet_capacity(coefficient, numbers) : duet_splat(1),
+                &numbers->wall, &spreading, &cell, &state->wall);
+        state->scalar = cell.c;
+        const duet_diffusion diffusion = duet_has_closures(variant)
+                                             ? duet_dispersion(disperses, coefficient, &spreading, flow)
+                                             : duet_molecular_diffusion(coefficient);
+        if (duet_may_regularize(variant))
+            duet_carry_scalar(coefficient, &diffusion, &cell, population, g);
+        else
+            duet_relax_scalar(coefficient, &cell, flow->ux, flow->uy, g);
     }
-    duet_recombine(&g_after, total, population + DUET_Q);
+    if (duet_steps_f(variant)) duet_recombine(&cell.after, flow->density, population);
 }
 
 DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, const duet_site *site,
@@ -221,26 +224,14 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
     }
     if (!duet_steps_g(variant)) return;
     duet_vec *g = population + DUET_Q;
-    g[0] = state.scalar * duet_capacity(coefficient, numbers);
+    g[0] = state.scalar * (duet_capacity(coefficient, numbers) +
+                           (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
     g[0] -= duet_half_gain(coefficient, numbers, g[0]);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) {
-        g[i] = state.scalar *
-               (duet_is_axis(i) ? coefficient[DUET_SCALAR_WEIGHT] + population[i] : population[i]);
+        g[i] = state.scalar * (duet_resting_weight(coefficient, i) + population[i]);
         g[0] -= g[i];
     }
-}
-
-/* Populations after a collision, from the fields. */
-DUET_KERNEL_INLINE void duet_start_one_fluid(const duet_params *p, duet_variant variant,
-                                             const duet_vec *coefficient, const duet_site *site,
-                                             duet_vec *population) {
-    duet_cell_numbers numbers;
-    duet_cell_state state;
-    duet_load_fixed(p, variant, site, population, &numbers);
-    duet_load_wall_numbers(p, variant, site, false, &numbers.wall); /* no time passes */
-    duet_equilibrate_cell(p, variant, coefficient, site, &numbers, population);
-    duet_collide(p, variant, coefficient, &numbers, population, &state);
 }
 
 #endif

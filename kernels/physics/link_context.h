@@ -21,6 +21,7 @@ typedef struct {
     duet_variant variant;
     duet_neighbourhood view;
     const double *boundary_values; /* this frame's row */
+    ptrdiff_t cell;                /* in the fields */
 } duet_link_context;
 
 DUET_KERNEL_INLINE const duet_real *duet_neighbour(const duet_neighbourhood *view, int stepped, int dx,

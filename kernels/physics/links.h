@@ -4,105 +4,7 @@
 #ifndef DUET_PHYSICS_LINKS_H
 #define DUET_PHYSICS_LINKS_H
 
-#include "kernels/physics/flow/phase_field_coefficients.h"
-#include "kernels/physics/pressure_sides.h"
-
-/* In the phase field, what a link stands for: the heavier fluid's share in its cell and on the link, and the
- * density on the link. */
-typedef struct {
-    duet_real own, mean, density;
-} duet_link_fluid;
-
-DUET_KERNEL_INLINE duet_real duet_share_at(const duet_link_context *at, int dx, int dy) {
-    const duet_real c = duet_sum_at(&at->view, DUET_Q, dx, dy) / (1 + duet_sum_at(&at->view, 0, dx, dy));
-    return c > 0 ? (c < 1 ? c : 1) : 0;
-}
-
-DUET_KERNEL_INLINE duet_real duet_density_with(const duet_link_context *at, duet_real twice_the_share) {
-    const duet_real *coefficient = DUET_COEFFICIENTS(at->params);
-    return coefficient[DUET_LIGHT_DENSITY] + coefficient[DUET_HALF_DENSITY_DIFFERENCE] * twice_the_share;
-}
-
-DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, const duet_link *link) {
-    const duet_real own = duet_share_at(at, 0, 0),
-                    both = own + duet_share_at(at, link->neighbour[0], link->neighbour[1]);
-    const duet_link_fluid fluid = {own, both / 2, duet_density_with(at, both)};
-    return fluid;
-}
-
-DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
-                                               duet_real streamed) {
-    const int i = link->direction, back = duet_opposite(i), dx = link->neighbour[0], dy = link->neighbour[1];
-    const duet_real imposed = duet_terms_now(at, link->flow);
-    switch (link->flow_rule) {
-    case DUET_LINK_WALL:
-    case DUET_LINK_SLIDING_WALL:
-        /* Half-way bounce-back from a moving wall, f_i = f*_-i + 6 w_i e_i.u_wall: Ladd (1994), J. Fluid
-         * Mech. 271, 285. */
-        return duet_f_at(at, back, 0, 0) + (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
-                                                ? imposed * duet_fluid_on(at, link).density
-                                                : imposed);
-    case DUET_LINK_SPECULAR: return duet_f_at(at, link->source_direction, dx, dy);
-    case DUET_LINK_COPYING: return duet_copied_arrival(at, link, imposed);
-    case DUET_LINK_PRESSURE:
-        return duet_has_two_fluids(at->variant) ? 0 : duet_pressure_arrival(at, link, imposed);
-    case DUET_LINK_ANTI_BOUNCE_BACK:
-        /* Anti-bounce-back, without the terms in u: f_i = 2 w_i rho_side - f*_-i. */
-        return (duet_real)(2 * duet_weight(i)) * imposed - duet_f_at(at, back, 0, 0);
-    default: return streamed;
-    }
-}
-
-/* The volume that enters through a link, once f has arrived. */
-DUET_KERNEL_INLINE duet_real duet_link_inflow(const duet_link_context *at, const duet_link *link,
-                                              const duet_real *f) {
-    const int i = link->direction;
-    if (!duet_steps_f(at->variant)) return 2 * f[i];
-    const duet_real gain = f[i] - duet_f_at(at, duet_opposite(i), 0, 0);
-    return duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW ? gain / duet_fluid_on(at, link).density : gain;
-}
-
-/* What a link's two populations of g add up to, where the scalar is 1 all round. */
-DUET_KERNEL_INLINE duet_real duet_link_weight(const duet_link_context *at, const duet_link *link,
-                                              const duet_real *f) {
-    const int i = link->direction;
-    const duet_real rest = duet_is_axis(i) ? 2 * DUET_COEFFICIENTS(at->params)[DUET_SCALAR_WEIGHT] : 0;
-    return duet_steps_f(at->variant) ? rest + (f[i] + duet_f_at(at, duet_opposite(i), 0, 0)) : rest;
-}
-
-DUET_KERNEL_INLINE duet_real duet_carried_out(const duet_link_context *at, const duet_link *link) {
-    if (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW) {
-        const duet_link_fluid fluid = duet_fluid_on(at, link);
-        return link->neighbour_share == 0 ? fluid.own : fluid.mean;
-    }
-    const int g = DUET_Q - duet_first_stepped(at->variant);
-    const duet_real own = (duet_real)link->own_share * duet_sum_at(&at->view, g, 0, 0);
-    if (link->neighbour_share == 0) return own;
-    return own + (duet_real)link->neighbour_share *
-                     duet_sum_at(&at->view, g, link->neighbour[0], link->neighbour[1]);
-}
-
-DUET_KERNEL_INLINE duet_real duet_scalar_arrival(const duet_link_context *at, const duet_link *link,
-                                                 const duet_real *population, bool fluid_enters) {
-    const int i = link->direction;
-    if (link->scalar_rule == DUET_SCALAR_LINK_OPEN) return population[DUET_Q + i];
-    if (link->scalar_rule == DUET_SCALAR_LINK_SPECULAR)
-        return duet_g_at(at, link->source_direction, link->neighbour[0], link->neighbour[1]);
-    const duet_real leaving = duet_g_at(at, duet_opposite(i), 0, 0);
-    /* Anti-bounce-back, g_i = 2 geq+(c_wall) - g*_-i: Ginzburg (2005), Adv. Water Resour. 28, 1196. */
-    if (link->scalar_rule == DUET_SCALAR_LINK_FIXED)
-        return duet_term_now(at, link->scalar) * duet_link_weight(at, link, population) - leaving;
-    const bool imposed = link->scalar_rule == DUET_SCALAR_LINK_INFLOW && fluid_enters;
-    const duet_real carried = imposed ? duet_term_now(at, link->scalar) : duet_carried_out(at, link);
-    const duet_real advected = duet_link_inflow(at, link, population) * carried;
-    if (link->is_in_numbers) return leaving + advected;
-    const duet_real arrival = leaving + (advected + duet_term_now(at, link->supply));
-    if (link->conductance == 0) return arrival;
-    /* A Robin condition. The edge's value is the one that anti-bounce-back would find there. */
-    const duet_real conductance = (duet_real)link->conductance,
-                    weight = duet_link_weight(at, link, population);
-    return (arrival * weight - conductance * leaving) / (weight + conductance);
-}
+#include "kernels/physics/scalar_links.h"
 
 /* What came in, besides the link's own populations. */
 typedef struct {
@@ -137,10 +39,17 @@ DUET_KERNEL_INLINE duet_link_gain duet_slide(const duet_link_context *at, const 
     population[0] += duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
                          ? gain.volume * duet_density_with(at, 2 * duet_share_at(at, 0, 0))
                          : gain.volume;
-    if (!duet_steps_g(at->variant)) return gain;
-    gain.scalar = gain.volume * duet_carried_out(at, link);
-    population[DUET_Q] += gain.scalar;
+    if (duet_steps_g(at->variant)) gain.scalar = gain.volume * duet_carried_along(at, link, gain.volume);
     return gain;
+}
+
+/* Beside a sliding wall, fluid keeps the links' values, and the resting population makes that up to
+ * the value that it carries. */
+DUET_KERNEL_INLINE duet_real duet_make_up(const duet_link_context *at, const duet_link *link, const duet_real *f, const duet_passage *sliding) {
+    if (!duet_has_scalar(at->variant) || link->scalar_rule != DUET_SCALAR_LINK_SEALED || link->passes_fluid)
+        return 0;
+    const duet_real inflow = duet_link_inflow(at, link, f);
+    return inflow == 0 ? 0 : inflow * (duet_carried_along(at, link, inflow) - duet_value_carried(at, link, f, sliding));
 }
 
 DUET_KERNEL_INLINE void duet_meter_link(const duet_link_context *at, const duet_link *link,
@@ -167,30 +76,38 @@ DUET_KERNEL_INLINE const double *duet_boundary_values_at(const duet_params *p, u
 
 /* Replaces what streaming and bounce-back brought along a special cell's links. Returns the supply that its
  * wall numbers lack, because it varies in time. */
-DUET_KERNEL_INLINE duet_real duet_apply_links(const duet_params *p, duet_variant variant,
-                                              const duet_neighbourhood *view, int role, uint64_t frame,
-                                              duet_duty duty, duet_real *population) {
-    const duet_link_context at = {p, variant, *view, duet_boundary_values_at(p, frame)};
-    const duet_special_cell cell = p->special_cells[role];
-    const duet_link *first = p->links + cell.first_link, *end = first + cell.link_count;
+DUET_KERNEL_INLINE duet_real duet_apply_links(const duet_link_context *at, int role, duet_duty duty,
+                                              duet_real *population) {
+    const duet_variant variant = at->variant;
+    const duet_special_cell cell = at->params->special_cells[role];
+    const duet_link *first = at->params->links + cell.first_link, *end = first + cell.link_count;
 
-    duet_real inflow[DUET_INFLOW_GROUPS] = {0}, supply = 0;
+    duet_passage passages[DUET_INFLOW_GROUPS] = {{0, 0, 0}};
     for (const duet_link *link = first; link != end; link++) {
         duet_real *f = population + link->direction;
-        *f = duet_steps_f(variant) ? duet_flow_arrival(&at, link, *f) : (duet_real)(link->frozen_inflow / 2);
-        if (link->scalar_rule == DUET_SCALAR_LINK_INFLOW)
-            inflow[link->inflow_group] += duet_link_inflow(&at, link, population);
+        *f = duet_steps_f(variant) ? duet_flow_arrival(at, link, *f) : (duet_real)(link->frozen_inflow / 2);
+        if (duet_steps_g(variant) && (link->scalar_rule == DUET_SCALAR_LINK_SEALED || link->passes_fluid))
+            duet_count_passage(at, link, population, passages + duet_group_of(link));
     }
+    duet_real supply = 0;
     for (const duet_link *link = first; link != end; link++) {
         if (duet_steps_g(variant))
             population[DUET_Q + link->direction] =
-                duet_scalar_arrival(&at, link, population, inflow[link->inflow_group] > 0);
-        const duet_link_gain besides = duet_slide(&at, link, population);
-        if (duty != DUET_HALO && link->tally != DUET_NO_TALLY)
-            duet_meter_link(&at, link, population, besides, duty);
+                duet_scalar_arrival(at, link, population, passages + duet_group_of(link));
+        duet_link_gain besides = duet_slide(at, link, population);
+        besides.scalar += duet_make_up(at, link, population, passages + DUET_SLIDING_GROUP);
+        if (duet_steps_g(variant) && besides.scalar != 0) population[DUET_Q] += besides.scalar;
+        if (duty != DUET_HALO && link->tally != DUET_NO_TALLY && link->diffusivity == 0)
+            duet_meter_link(at, link, population, besides, duty);
         if (duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS && link->is_in_numbers && link->supply.channel)
-            supply += duet_term_now(&at, link->supply);
+            supply += duet_term_now(at, link->supply);
     }
+    if (!duet_has_scalar(variant) || !cell.conducts) return supply;
+    duet_conduct(at, first, end, passages, population);
+    const duet_link_gain nothing = {0, 0};
+    for (const duet_link *link = first; link != end && duty != DUET_HALO; link++)
+        if (link->tally != DUET_NO_TALLY && link->diffusivity != 0)
+            duet_meter_link(at, link, population, nothing, duty);
     return supply;
 }
 

@@ -66,12 +66,6 @@ static duet_status update_velocity(const balance *b, double kept, double scale, 
     return update_field(b, (update){DUET_UY, kept, scale}, err);
 }
 
-static bool starts_at_rest(const duet_problem *problem) {
-    const duet_value *velocity = problem->spec->flow.initial_velocity;
-    return duet_value_is_zero(&velocity[0]) && duet_value_is_zero(&velocity[1]) &&
-           !duet_given_values(&problem->given, "ux") && !duet_given_values(&problem->given, "uy");
-}
-
 static double largest_correction(const duet_projection *projection) {
     double largest = 0;
     for (size_t i = 0; i < projection->network.pore_count; i++)
@@ -82,7 +76,7 @@ static double largest_correction(const duet_projection *projection) {
 
 static duet_status balance_velocity(balance *b, duet_error *err) {
     const duet_problem *problem = b->solver->problem;
-    const bool was_moving = b->is_start && !starts_at_rest(problem);
+    const bool was_moving = b->is_start && !duet_starts_at_rest(problem);
     if (was_moving) DUET_TRY(duet_add_divergence(b->solver, &b->projection, err));
     duet_project(&b->projection, (duet_projection_sides){b->values, .inflow_scale = 1});
     const double least =
@@ -139,25 +133,21 @@ static duet_status run_job(duet_solver *solver, duet_job job, duet_error *err) {
     return solver->backend->type->run_job(solver->backend, job, NULL, err);
 }
 
-static duet_status mean_pressure(duet_solver *solver, double *mean, duet_error *err) {
-    duet_totals totals;
-    DUET_TRY(duet_solver_monitor(solver, false, &totals, err));
-    *mean = duet_flow_units(solver->problem).pressure * totals.sums.mass /
-            (double)solver->problem->geometry.fluid_cells;
-    return DUET_OK;
-}
-
-/* The mass that this adds has come through no side. */
+/* The mass that this adds has come through no side, and nor has the scalar in it. */
 static duet_status balance_lattice(balance *b, double *rows, duet_error *err) {
-    double before, after;
+    duet_problem *problem = b->solver->problem;
+    duet_totals before, after;
     DUET_TRY(add_limits(b, true, rows, err));
     if (!b->is_start) DUET_TRY(add_limits(b, false, rows, err));
-    DUET_TRY(mean_pressure(b->solver, &before, err));
+    DUET_TRY(duet_solver_monitor(b->solver, false, &before, err));
     if (!b->is_start) DUET_TRY(run_job(b->solver, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
     DUET_TRY(balance_fields(b, err));
     DUET_TRY(run_job(b->solver, b->is_start ? DUET_JOB_START : DUET_JOB_ADD_EQUILIBRIUM, err));
-    DUET_TRY(mean_pressure(b->solver, &after, err));
-    b->solver->problem->scales.first_pressure += after - before;
+    DUET_TRY(duet_solver_monitor(b->solver, false, &after, err));
+    problem->scales.first_pressure += duet_flow_units(problem).pressure *
+                                      (after.sums.mass - before.sums.mass) /
+                                      (double)problem->geometry.fluid_cells;
+    problem->scales.first_compressed += after.sums.compressed_scalar - before.sums.compressed_scalar;
     return DUET_OK;
 }
 
@@ -176,12 +166,12 @@ static duet_status balance_solver(duet_solver *solver, bool is_start, duet_error
 static bool may_be_unbalanced(const duet_solver *solver) {
     const duet_problem *problem = solver->problem;
     const duet_geometry *geometry = &problem->geometry;
-    if (!starts_at_rest(problem) && duet_has_pressure_field(problem))
+    if (!duet_starts_at_rest(problem) && duet_has_pressure_field(problem))
         return false; /* a whole state is kept */
     const double *force = solver->mesh.lattice.coefficients + DUET_HALF_FORCE_X;
     const bool meets_obstacles =
         geometry->fluid_cells < geometry->nx * geometry->ny || problem->physics.resistivity;
-    return !starts_at_rest(problem) || !duet_is_closed(problem->spec) ||
+    return !duet_starts_at_rest(problem) || !duet_is_closed(problem->spec) ||
            problem->survey.has_permeable_shape || problem->physics.is_buoyant ||
            (meets_obstacles && (force[0] != 0 || force[1] != 0));
 }
@@ -190,7 +180,7 @@ duet_status duet_balance_start(duet_solver *solver, bool is_shown, duet_error *e
     const duet_scales *scales = &solver->problem->scales;
     /* Corrections of the pressure soon do the same, and with the true resistances. */
     const bool applies = solver->stage->steps_f && scales->design_reynolds > 0 && !scales->corrects &&
-                         is_shown == starts_at_rest(solver->problem);
+                         is_shown == duet_starts_at_rest(solver->problem);
     return applies && may_be_unbalanced(solver) ? balance_solver(solver, true, err) : DUET_OK;
 }
 

@@ -46,10 +46,12 @@ duet_status duet_take_smoothing_step(duet_solver *solver, bool record, duet_erro
     return status;
 }
 
-/* A flow that takes shortcuts has its steps averaged anyway. */
+/* A flow that takes shortcuts has its steps averaged anyway. Buoyancy feeds the chequerboard, through the one
+ * that it stirs in the scalar. */
 bool duet_may_chequer(const duet_solver *solver) {
     const duet_problem *problem = solver->problem;
     return solver->stage->steps_f && problem->scales.design_reynolds > 0 && solver->work.interval == 0 &&
            (!duet_is_closed(problem->spec) || problem->survey.has_moving_wall ||
+            problem->physics.is_buoyant ||
             problem->geometry.fluid_cells < problem->geometry.nx * problem->geometry.ny);
 }

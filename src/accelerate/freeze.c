@@ -7,11 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The flow's fields, then its link fluxes, in the flow's lattice units. */
-enum { FLOW_FIELDS = 3, KEPT = FLOW_FIELDS + DUET_PAIRS };
+/* The flow's fields, then its link fluxes, then what a coupled scalar has come to; in the flow's lattice
+ * units. */
+enum { FLOW_FIELDS = 3, OF_FLOW = FLOW_FIELDS + DUET_PAIRS, KEPT = OF_FLOW + 2 };
 static const int KEPT_AS[KEPT] = {
-    DUET_DENSITY,       DUET_UX,           DUET_UY, DUET_HALF_FLUX, DUET_HALF_FLUX + 1,
-    DUET_HALF_FLUX + 2, DUET_HALF_FLUX + 3};
+    DUET_DENSITY,       DUET_UX,     DUET_UY,       DUET_HALF_FLUX, DUET_HALF_FLUX + 1, DUET_HALF_FLUX + 2,
+    DUET_HALF_FLUX + 3, DUET_SCALAR, DUET_WALL_FLUX};
 
 enum { BLOCK_CELLS = 1 << 19 };
 
@@ -19,6 +20,8 @@ enum { BLOCK_CELLS = 1 << 19 };
 typedef struct {
     duet_row_store store;
     size_t block_rows;
+    int count;           /* of KEPT_AS */
+    double fastest_link; /* the speed of a uniform flow whose links would be as busy */
     double *block, *returning;
 } kept_flow;
 
@@ -33,10 +36,11 @@ static duet_status move_block(const kept_flow *kept, const duet_lattice *lattice
 }
 
 /* What the next step will carry out along direction i, less what it will bring back. */
-static duet_status read_flux(duet_solver *solver, int i, duet_interval rows, const kept_flow *kept,
+static duet_status read_flux(duet_solver *solver, int i, duet_interval rows, kept_flow *kept,
                              duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
     const int nx = (int)lattice->nx;
+    const double per_flux = 1 / (6 * duet_weight(i) * hypot(duet_ex(i), duet_ey(i)));
     DUET_TRY(duet_solver_read_rows(solver, i, rows, kept->block, err));
     DUET_TRY(duet_solver_read_rows(solver, duet_opposite(i),
                                    (duet_interval){rows.first + (size_t)duet_ey(i), rows.count},
@@ -49,25 +53,33 @@ static duet_status read_flux(duet_solver *solver, int i, duet_interval rows, con
             flux[x] = duet_bounces(walls[x], duet_opposite(i))
                           ? 0
                           : flux[x] - beyond[duet_wrap(x + duet_ex(i), nx)];
+        for (int x = 0; x < nx; x++) kept->fastest_link = fmax(kept->fastest_link, fabs(flux[x]) * per_flux);
     }
     return DUET_OK;
 }
 
-static duet_status store_flow(duet_solver *flow, kept_flow *kept, duet_error *err) {
+static duet_status open_store(const duet_solver *flow, kept_flow *kept, duet_error *err) {
     const duet_lattice *lattice = &flow->mesh.lattice;
+    kept->count = !flow->stage->steps_g ? OF_FLOW : KEPT - !(lattice->wall_kinds & DUET_EXCHANGING_WALLS);
     kept->block_rows = duet_size_min(duet_divide_up(BLOCK_CELLS, lattice->nx), lattice->ny);
     const size_t block_cells = kept->block_rows * lattice->nx;
     if (!(kept->block = duet_allocate(2 * block_cells, sizeof(double), "the frozen flow", err)))
         return DUET_E_MEMORY;
     kept->returning = kept->block + block_cells;
-    DUET_TRY(duet_row_store_open(&kept->store, flow->engine.type, KEPT * lattice->ny,
-                                 lattice->nx * sizeof(double), err));
-    for (int k = 0; k < KEPT; k++) {
+    return duet_row_store_open(&kept->store, flow->engine.type, (size_t)kept->count * lattice->ny,
+                               lattice->nx * sizeof(double), err);
+}
+
+static bool is_flux(int k) { return k >= FLOW_FIELDS && k < OF_FLOW; }
+
+static duet_status store_arrays(duet_solver *flow, kept_flow *kept, int from, int to, duet_error *err) {
+    const duet_lattice *lattice = &flow->mesh.lattice;
+    for (int k = from; k < to; k++) {
         for (size_t y = 0; y < lattice->ny; y += kept->block_rows) {
             const duet_interval rows = block_at(kept, lattice, y);
-            DUET_TRY(k < FLOW_FIELDS ? duet_solver_read_rows(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], rows,
-                                                             kept->block, err)
-                                     : read_flux(flow, duet_forward(k - FLOW_FIELDS), rows, kept, err));
+            DUET_TRY(is_flux(k) ? read_flux(flow, duet_forward(k - FLOW_FIELDS), rows, kept, err)
+                                : duet_solver_read_rows(flow, DUET_FIRST_FIELD_ARRAY + KEPT_AS[k], rows,
+                                                        kept->block, err));
             DUET_TRY(move_block(kept, lattice, k, rows, DUET_FROM_HOST, err));
         }
     }
@@ -75,11 +87,14 @@ static duet_status store_flow(duet_solver *flow, kept_flow *kept, duet_error *er
 }
 
 /* `ratio` is that of the frozen stage's time step to the flow's. */
-static duet_status restore_flow(duet_solver *frozen, kept_flow *kept, double ratio, duet_error *err) {
+static duet_status restore_arrays(duet_solver *frozen, kept_flow *kept, double ratio, duet_error *err) {
     const duet_lattice *lattice = &frozen->mesh.lattice;
-    for (int k = 0; k < KEPT; k++) {
+    for (int k = 0; k < kept->count; k++) {
         const duet_conversion conversion = {DUET_FIRST_FIELD_ARRAY + KEPT_AS[k],
-                                            k < FLOW_FIELDS ? 1 : 2 / ratio, 0};
+                                            is_flux(k)                     ? 2 / ratio
+                                            : KEPT_AS[k] == DUET_WALL_FLUX ? 1 / ratio
+                                                                           : 1,
+                                            0};
         for (size_t y = 0; y < lattice->ny; y += kept->block_rows) {
             const duet_interval rows = block_at(kept, lattice, y);
             DUET_TRY(move_block(kept, lattice, k, rows, DUET_TO_HOST, err));
@@ -91,19 +106,33 @@ static duet_status restore_flow(duet_solver *frozen, kept_flow *kept, double rat
     return DUET_OK;
 }
 
+/* The time and the budget go on. A frozen flow has no compression to hold any scalar in. */
+static duet_status leave_coupled_stage(duet_solver *flow, kept_flow *kept, duet_error *err) {
+    duet_scales *scales = &flow->problem->scales;
+    duet_totals totals;
+    DUET_TRY(duet_solver_monitor(flow, false, &totals, err));
+    scales->first_compressed -= totals.sums.compressed_scalar;
+    scales->skipped_steps = round(scales->freezing.time / scales->frozen_dt) - (double)flow->step;
+    scales->pace.calm_dt = scales->pace.brisk_dt = scales->dt;
+    return store_arrays(flow, kept, OF_FLOW, kept->count, err);
+}
+
 /* Takes that next step too, for the special links' share of it. Then releases the back end's memory. */
-static duet_status capture_flow(duet_solver *flow, duet_frozen_dt_rule *choose_dt, kept_flow *kept,
+static duet_status capture_flow(duet_solver *flow, duet_frozen_rule *choose, kept_flow *kept,
                                 duet_error *err) {
-    DUET_TRY(store_flow(flow, kept, err));
+    DUET_TRY(open_store(flow, kept, err));
+    DUET_TRY(store_arrays(flow, kept, 0, OF_FLOW, err));
     duet_totals totals;
     DUET_TRY(duet_solver_monitor(flow, false, &totals, err));
     const double unit = duet_units_of(flow->problem, flow->stage).velocity;
     const double rms_speed = sqrt(totals.sums.speed_squared / (double)flow->problem->geometry.fluid_cells);
-    flow->problem->scales.frozen_dt =
-        choose_dt(flow->problem, unit * sqrt(totals.sums.max_speed_squared), unit * rms_speed);
+    /* Where the permeability varies, links may pass far more than the cells' velocities show. */
+    choose(flow->problem, unit * fmax(sqrt(totals.sums.max_speed_squared), kept->fastest_link),
+           unit * rms_speed);
 
     DUET_TRY(duet_solver_advance(flow, 1, true, err));
     DUET_TRY(flow->backend->type->move_tallies(flow->backend, flow->tallies, DUET_TO_HOST, err));
+    if (flow->stage->steps_g) DUET_TRY(leave_coupled_stage(flow, kept, err));
     flow->backend->type->destroy(flow->backend);
     flow->backend = NULL;
     return DUET_OK;
@@ -117,20 +146,23 @@ static duet_status build_frozen(duet_solver *frozen, const duet_stage *stage, co
         duet_link *link = &frozen->mesh.lattice.links[i];
         const duet_link *settled = duet_mesh_link(&flow->mesh, frozen->mesh.link_keys[i]);
         if (!settled) continue;
-        link->frozen_inflow = ratio * flow->tallies[settled->tally].volume;
+        const duet_tally last = flow->tallies[settled->tally];
+        link->frozen_inflow = ratio * last.volume;
         if (link->tally != DUET_NO_TALLY)
-            frozen->tallies[link->tally] = (duet_tally){.volume = link->frozen_inflow,
-                                                        .momentum = flow->tallies[settled->tally].momentum};
+            frozen->tallies[link->tally] =
+                (duet_tally){link->frozen_inflow, ratio * last.scalar, last.momentum, last.scalar_passed};
     }
     DUET_TRY(duet_solver_attach(frozen, err));
-    DUET_TRY(restore_flow(frozen, kept, ratio, err));
-    return duet_solver_start(frozen, err);
+    DUET_TRY(restore_arrays(frozen, kept, ratio, err));
+    if (!flow->stage->steps_g) return duet_solver_start(frozen, err);
+    frozen->step = flow->step;
+    return frozen->backend->type->run_job(frozen->backend, DUET_JOB_START, NULL, err);
 }
 
-duet_status duet_solver_freeze(duet_solver *solver, const duet_stage *stage, duet_frozen_dt_rule *choose_dt,
+duet_status duet_solver_freeze(duet_solver *solver, const duet_stage *stage, duet_frozen_rule *choose,
                                duet_error *err) {
     kept_flow kept = {0};
-    duet_status status = capture_flow(solver, choose_dt, &kept, err);
+    duet_status status = capture_flow(solver, choose, &kept, err);
     if (status == DUET_OK) {
         duet_solver flow = *solver;
         status = build_frozen(solver, stage, &flow, &kept, err);

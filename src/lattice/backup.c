@@ -75,17 +75,19 @@ static void rescale_flow(double *f, const duet_rescaling *by) {
     memcpy(f, scaled, sizeof scaled);
 }
 
-/* The resting value keeps the cell's total. */
+/* The resting value keeps what the cell holds beyond c times its mass. The diagonals carry no diffusion. */
 static void rescale_scalar(double *const *values, size_t cell, const double *new_f,
                            const duet_rescaling *by) {
     double *const *g = values + DUET_Q, flux[DUET_Q];
     const double c = values[DUET_FIRST_FIELD_ARRAY + DUET_SCALAR][cell];
-    for (int i = 1; i < DUET_Q; i++) flux[i] = g[i][cell] - c * values[i][cell];
+    for (int i = 0; i < DUET_Q; i++) flux[i] = g[i][cell] - c * values[i][cell];
+    g[0][cell] = flux[0] + c * new_f[0];
     for (int i = 1; i < DUET_Q; i++) {
         const double even = (flux[i] + flux[duet_opposite(i)]) / 2,
-                     scaled = c * new_f[i] + by->scalar_even * even + by->scalar_odd * (flux[i] - even);
-        g[0][cell] += g[i][cell] - scaled;
-        g[i][cell] = scaled;
+                     scaled =
+                         by->scalar_even * even + (duet_is_axis(i) ? by->scalar_odd : 1) * (flux[i] - even);
+        g[0][cell] += flux[i] - scaled;
+        g[i][cell] = c * new_f[i] + scaled;
     }
 }
 

@@ -66,6 +66,29 @@ void duet_boundary_values_size_ring(const duet_boundary_values *values, duet_lat
         lattice->ring_rows /= 2;
 }
 
+static double value_at(const duet_channel *channel, double t) {
+    return channel->shared && duet_value_dependence(channel->signal) == DUET_PRODUCT
+               ? duet_value_time_factor(channel->signal, t)
+               : duet_value_at(channel->signal, channel->at[0], channel->at[1], t);
+}
+
+/* Bisects the step to find a jump in it. Without one, the value in its middle will do. */
+static double mean_over_step(const duet_channel *channel, double t, double dt) {
+    enum { HALVINGS = 40 };
+    double before = value_at(channel, t - dt / 2), middle = value_at(channel, t),
+           after = value_at(channel, t + dt / 2);
+    double mean = 0, share = 1;
+    for (int i = 0; i < HALVINGS && fabs(before + after - 2 * middle) > 0.9 * fabs(after - before); i++) {
+        const double way = fabs(after - middle) > fabs(middle - before) ? 1 : -1;
+        share /= 2;
+        mean += share * value_at(channel, t - way * share * dt / 2);
+        *(way > 0 ? &before : &after) = middle;
+        t += way * share * dt / 2;
+        middle = value_at(channel, t);
+    }
+    return mean + share * middle;
+}
+
 duet_status duet_boundary_values_fill(const duet_boundary_values *values, uint64_t frame, size_t frames,
                                       double start, double dt, double *rows, duet_error *err) {
     for (size_t row = 0; row < frames; row++) {
@@ -73,11 +96,7 @@ duet_status duet_boundary_values_fill(const duet_boundary_values *values, uint64
         *rows++ = 1;
         for (size_t i = 0; i < values->count; i++) {
             const duet_channel *channel = &values->channels[i];
-            const bool factor_only =
-                channel->shared && duet_value_dependence(channel->signal) == DUET_PRODUCT;
-            const double value = factor_only
-                                     ? duet_value_time_factor(channel->signal, t)
-                                     : duet_value_at(channel->signal, channel->at[0], channel->at[1], t);
+            const double value = values->are_means ? mean_over_step(channel, t, dt) : value_at(channel, t);
             if (!isfinite(value)) return duet_undefined_signal(channel->signal, channel->at, t, err);
             *rows++ = value - channel->offset;
         }

@@ -17,6 +17,7 @@ typedef struct {
     size_t count, capacity;
     uint32_t *shared; /* a hash table of the shared channels' numbers, by signal */
     size_t slot_count;
+    bool are_means; /* over each step, for steps that are long beside the signals */
 } duet_boundary_values;
 
 /* A term for scale x (signal - offset) at a place. */

@@ -4,6 +4,7 @@
 #include "problem/collision.h"
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
+#include "problem/inflow.h"
 #include "problem/sides.h"
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
@@ -29,8 +30,8 @@ static size_t cell_at(const draft *d, int dx, int dy) {
     return duet_geometry_index(d->geometry, d->cell[0] + dx, d->cell[1] + dy);
 }
 
-double duet_share_of_sum(const duet_link_setting *setting, size_t cell) {
-    return 1 / (duet_cells_at(setting->exchange.porosity, cell) * setting->problem->physics.retardation);
+double duet_capacity_of(const duet_link_setting *setting, size_t cell) {
+    return duet_cells_at(setting->exchange.porosity, cell) * setting->problem->physics.retardation;
 }
 
 static duet_status add_velocity(const draft *d, const duet_condition *condition, int axis) {
@@ -125,20 +126,28 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
                               &d->link->flow[0], d->err);
 }
 
+static void conduct(const draft *d) {
+    const duet_link_setting *setting = d->setting;
+    d->link->diffusivity = duet_cells_at(setting->exchange.porosity, cell_at(d, 0, 0)) *
+                           setting->problem->physics.diffusivity / setting->units.diffusivity;
+}
+
 static duet_status add_transfer(const draft *d, const duet_condition *condition, double per_speed) {
     double speed;
     DUET_TRY(duet_transfer_speed(condition, d->at, &speed, d->err));
     d->link->conductance = speed * per_speed;
+    if (d->link->conductance > 0) conduct(d);
     d->rule->reacts = condition->scalar_kind == DUET_SCALAR_REACTION;
     return duet_boundary_term(d->setting->boundary_values, &condition->scalar, d->at, d->link->conductance,
                               d->setting->problem->scales.scalar_offset, &d->link->supply, d->err);
 }
 
-/* With buoyancy, fluid that an outlet draws in is the ambient one. */
+/* With buoyancy, fluid that a pressure draws in is the ambient one. */
 static bool returns_what_left(const draft *d, const duet_condition *condition) {
     const duet_problem *problem = d->setting->problem;
-    return duet_holds_pressure(condition) && condition->scalar_kind == DUET_SCALAR_UNSET &&
-           problem->scales.outlets >> d->rule->side & 1 && !problem->physics.is_buoyant;
+    return duet_omits_inflow(condition) && problem->physics.fluid_count == 1 &&
+           !(problem->physics.is_buoyant && duet_holds_pressure(condition)) &&
+           !duet_is_inlet(problem, condition, d->rule->side);
 }
 
 /* `area` is how much surface the link stands for, in cell faces. */
@@ -150,6 +159,11 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     const duet_field *carried = duet_carried_field(&problem->physics);
     const duet_conversion value = carried->conversion(problem, carried);
     const double offset = value.offset;
+    /* All of a cell's inflow has the value at the middle of its face, so a jump between two cells splits it
+     * exactly. */
+    double at[2] = {d->at[0], d->at[1]};
+    const int along = !duet_side_axis(d->rule->side);
+    if (problem->physics.fluid_count == 1) at[along] = (d->cell[along] + 0.5) * d->geometry->dx;
     if (d->rule->passes_fluid && !returns_what_left(d, condition)) {
         link->scalar_rule = DUET_SCALAR_LINK_INFLOW;
         link->scalar.factor = (setting->default_inflow - offset) / value.scale;
@@ -162,13 +176,13 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     case DUET_SCALAR_REACTION:
         return add_transfer(d, condition, area * setting->units.dt / setting->units.dx);
     case DUET_SCALAR_FIXED:
-        if (link->scalar_rule != DUET_SCALAR_LINK_SPECULAR || duet_is_axis(link->direction))
-            link->scalar_rule = DUET_SCALAR_LINK_FIXED;
-        return duet_boundary_term(setting->boundary_values, &condition->scalar, d->at, 1, offset,
-                                  &link->scalar, d->err);
+        if (area > 0) conduct(d);
+        if (area == 0 && !d->rule->passes_fluid) return DUET_OK;
+        return duet_boundary_term(setting->boundary_values, &condition->scalar, at, 1, offset, &link->scalar,
+                                  d->err);
     case DUET_SCALAR_INFLOW:
-        return duet_boundary_term(setting->boundary_values, &condition->scalar, d->at, 1 / value.scale,
-                                  offset, &link->scalar, d->err);
+        return duet_boundary_term(setting->boundary_values, &condition->scalar, at, 1 / value.scale, offset,
+                                  &link->scalar, d->err);
     default: return DUET_OK;
     }
 }
@@ -208,6 +222,7 @@ static duet_status through_side(const draft *d, int side) {
     const duet_condition *beside = d->geometry->solid[next] ? NULL : condition_at(d, side, next);
     if (!beside) link->neighbour[!axis] = 0;
     d->rule->side = side;
+    link->inflow_group = (uint8_t)side;
 
     if (duet_forces_flow(condition, side)) {
         open_to(d, side);
@@ -223,8 +238,8 @@ static duet_status through_side(const draft *d, int side) {
         link->source_direction = (uint8_t)mirrored(d, axis);
     } else if (condition->flow == DUET_VELOCITY && beside == condition) {
         /* What a moving wall takes from one cell it gives to the next, so both must use the same scalar. */
-        link->own_share /= 2;
-        link->neighbour_share = duet_share_of_sum(d->setting, next) / 2;
+        link->is_shared = true;
+        link->capacity[1] = duet_capacity_of(d->setting, next);
         DUET_TRY(add_sliding(d, condition, !axis));
     }
     return add_scalar(d, condition, duet_is_axis(link->direction) ? length_of_edge(d, side) : 0);
@@ -255,7 +270,7 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
 
 static bool differs_from_bounce_back(const duet_link *link) {
     return link->flow_rule != DUET_LINK_WALL || link->scalar_rule != DUET_SCALAR_LINK_SEALED ||
-           link->conductance != 0 || link->supply.factor != 0;
+           link->diffusivity != 0 || link->supply.factor != 0;
 }
 
 duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,
@@ -265,11 +280,13 @@ duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place plac
     draft d = {setting, geometry, {place.x, place.y}, {duet_ex(i), duet_ey(i)}, {0, 0}, out, &out->link, err};
     const size_t cell = cell_at(&d, 0, 0);
     *out = (duet_link_rule){.side = DUET_NO_SIDE};
-    out->link = (duet_link){.direction = (uint8_t)i, .source_direction = (uint8_t)i, .tally = DUET_NO_TALLY};
+    out->link = (duet_link){.direction = (uint8_t)i,
+                            .source_direction = (uint8_t)i,
+                            .tally = DUET_NO_TALLY,
+                            .capacity = {duet_capacity_of(setting, cell)}};
     if (!duet_bounces(setting->walls[cell], i)) return duet_rule_between_cells(setting, place, out, err);
     out->link.flow_rule = DUET_LINK_WALL;
     out->link.scalar_rule = DUET_SCALAR_LINK_SEALED;
-    out->link.own_share = duet_share_of_sum(setting, cell);
 
     int sides[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -284,7 +301,7 @@ duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place plac
     else
         DUET_TRY(through_side(&d, sides[sides[0] == DUET_NO_SIDE]));
     /* A frozen stage has no terms for the flow, but must list every link that carried some. */
-    const bool slides = out->link.neighbour_share != 0 && !duet_is_axis(i);
+    const bool slides = out->link.is_shared && !duet_is_axis(i);
     out->special = differs_from_bounce_back(&out->link) || out->passes_fluid || slides;
     return DUET_OK;
 }

@@ -41,8 +41,8 @@ static inline duet_wall_link duet_way_to_wall(duet_link_place place) {
     return (duet_wall_link){place.x, place.y, -duet_ex(place.direction), -duet_ey(place.direction)};
 }
 
-/* One over what a cell stores for each unit of the scalar. */
-double duet_share_of_sum(const duet_link_setting *setting, size_t cell);
+/* What a cell stores for each unit of the scalar. */
+double duet_capacity_of(const duet_link_setting *setting, size_t cell);
 
 /* For any link of a fluid cell. */
 duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,

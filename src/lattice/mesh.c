@@ -89,7 +89,9 @@ static duet_status consider_link(builder *b, duet_link_place place, duet_link_ru
     const bool metered = mesh->meters.count > entries;
     if (!rule->special && !metered && !is_needed) return DUET_OK;
     /* Freezing a flow needs what passes through each of its special links. */
-    if (metered || b->setting.stage->is_preliminary) rule->link.tally = (int32_t)mesh->lattice.tally_count++;
+    if (metered || b->setting.stage->is_preliminary ||
+        b->setting.problem->physics.freezing == DUET_MAY_FREEZE)
+        rule->link.tally = (int32_t)mesh->lattice.tally_count++;
     return append_link(b, &rule->link, cell * DUET_Q + (size_t)place.direction, err);
 }
 
@@ -102,7 +104,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
                                                            (size_t)place.x, (size_t)place.y)
                                       : (duet_wall_force){0};
     duet_link_rule rules[DUET_Q];
-    bool meters_walls = false;
+    bool meters_walls = false, conducts = false;
     bool shares_flux = false; /* among all the links that have a part in the cell's numbers */
     for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
         duet_link_rule *rule = &rules[place.direction];
@@ -113,6 +115,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
         duet_link_rule *rule = &rules[place.direction];
         rule->link.passes_fluid = rule->passes_fluid;
+        conducts |= rule->link.diffusivity != 0;
         rule->link.wall_force =
             -2 * lattice->coefficients[DUET_WALL_MOMENTUM] * force.of_link[place.direction];
         DUET_TRY(consider_link(b, place, rule, shares_flux && rule->link.is_in_numbers, err));
@@ -126,7 +129,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     if (!cells) return DUET_E_MEMORY;
     lattice->special_cells = cells;
     cells[lattice->special_count] =
-        (duet_special_cell){(uint32_t)first, (uint16_t)(lattice->link_count - first), meters_walls};
+        (duet_special_cell){(uint32_t)first, (uint16_t)(lattice->link_count - first), meters_walls, conducts};
     lattice->roles[cell] = (int32_t)lattice->special_count++;
     return DUET_OK;
 }
@@ -143,19 +146,25 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         (stage->steps_f && may_curve && !physics->has_staircase_walls ? DUET_CURVED_WALLS : 0) |
         (steps_g && physics->solids_exchange ? DUET_EXCHANGING_WALLS : 0);
     const bool regularized = stage->steps_f && physics->fluid_count == 1 && duet_is_regularized(problem);
-    duet_variant_needs needs = {stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW, steps_g, closures,
-                                regularized, wall_kinds};
-    needs.closures |= regularized && duet_variant_with(needs) == DUET_VARIANT_COUNT;
+    duet_variant_needs needs = {stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW,
+                                steps_g,
+                                closures,
+                                regularized,
+                                steps_g && problem->scales.scalar.is_upwind,
+                                wall_kinds};
+    needs.closures |= (regularized || needs.upwind) && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
         .variant = duet_variant_with(needs),
         .regularized = regularized,
+        .upwind = needs.upwind,
         .wall_kinds = wall_kinds,
         .walls_react = steps_g && physics->solids_react,
         .nx = nx,
         .ny = ny,
         .value_size = duet_is_single(problem) ? sizeof(float) : sizeof(double),
         .periodic = {spec->sides[DUET_LEFT].periodic, spec->sides[DUET_BOTTOM].periodic},
-        .watches_change = stage->is_preliminary || spec->run.steady > 0,
+        .watches_change =
+            stage->is_preliminary || spec->run.steady > 0 || physics->freezing == DUET_MAY_FREEZE,
         .channel_count = 1,
         .ring_rows = 1,
     };
@@ -165,9 +174,9 @@ static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lat
     if (!(lattice->wall_kinds & DUET_CURVED_WALLS) || duet_needs_wall_force(geometry, lattice->walls)) return;
     lattice->wall_kinds &= ~(unsigned)DUET_CURVED_WALLS;
     const duet_variant variant = lattice->variant;
-    lattice->variant = duet_variant_with((duet_variant_needs){duet_flow_of(variant), duet_steps_g(variant),
-                                                              duet_has_closures(variant),
-                                                              lattice->regularized, lattice->wall_kinds});
+    lattice->variant = duet_variant_with(
+        (duet_variant_needs){duet_flow_of(variant), duet_steps_g(variant), duet_has_closures(variant),
+                             lattice->regularized, lattice->upwind, lattice->wall_kinds});
 }
 
 duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage, duet_mesh *out,
@@ -183,6 +192,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     lattice->roles = duet_allocate(cells, sizeof *lattice->roles, "the cells' roles", err);
     if (!lattice->walls || !lattice->roles) return DUET_E_MEMORY;
 
+    out->boundary_values.are_means = !stage->steps_f && problem->spec->si;
     builder b = {.mesh = out};
     b.setting = (duet_link_setting){.problem = problem,
                                     .stage = stage,

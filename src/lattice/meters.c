@@ -94,8 +94,8 @@ duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *sett
     const duet_link *link = &rule->link;
     duet_meter_entry entry = {
         .tally = (uint32_t)tally, .direction = link->direction, .passes_fluid = rule->passes_fluid};
-    const bool exchanges = rule->passes_fluid || link->scalar_rule == DUET_SCALAR_LINK_FIXED ||
-                           link->supply.factor != 0 || link->conductance != 0;
+    const bool exchanges =
+        rule->passes_fluid || link->diffusivity != 0 || link->supply.factor != 0 || link->conductance != 0;
     if (rule->side != DUET_NO_SIDE && exchanges)
         DUET_TRY(add_entry(meters, entry, (size_t)rule->side, -1, err));
     if (rule->reacts && exchanges) DUET_TRY(add_entry(meters, entry, duet_reaction_meter(spec), -1, err));

@@ -13,7 +13,7 @@ enum { F, G, F_SUM, G_SUM, SCALAR_BEFORE, SCALAR_AFTER, RETAINED, ARRAYS };
 typedef struct {
     duet_solver *from, *to; /* may be one */
     const duet_field_change *change;
-    double f_scale, g_scale; /* between their lattice units; 0 for a part that does not carry over */
+    double f_scale; /* between their lattice units */
     size_t cells;
     double *arrays[ARRAYS];
     duet_error *err;
@@ -63,12 +63,23 @@ static double gain_half_a_link_ahead(const transfer *t, size_t cell, int i, doub
            (4 * unit);
 }
 
+static double resting_weight(const duet_solver *solver, int i) {
+    return solver->mesh.lattice
+        .coefficients[duet_is_axis(i) ? DUET_SCALAR_WEIGHT : DUET_SCALAR_DIAGONAL_WEIGHT];
+}
+
+/* 0 for a part that does not carry over. */
+static double scale_of_g(const transfer *t, int i) {
+    if (t->to->problem->physics.fluid_count > 1) return 1;
+    return resting_weight(t->from, i) > 0 ? resting_weight(t->to, i) / resting_weight(t->from, i) : 0;
+}
+
 /* What the changed field is multiplied by in the equilibrium's part of direction i that its gradient acts on.
  */
 static double weight_in_equilibrium(const transfer *t, int i) {
     const duet_field *field = t->change ? t->change->field : NULL;
     if (!field || field->shapes_interface) return 0;
-    if (field->is_carried) return duet_is_axis(i) ? t->to->mesh.lattice.coefficients[DUET_SCALAR_WEIGHT] : 0;
+    if (field->is_carried) return i ? resting_weight(t->to, i) : 0;
     if (t->to->problem->physics.fluid_count > 1) return 0; /* whose inertia differs from link to link */
     return 3 * duet_weight(i) *
            (field->array == DUET_UX   ? duet_ex(i)
@@ -84,6 +95,7 @@ static void convert_direction(const transfer *t, int i) {
                  unit = field ? field->conversion(t->to->problem, field).scale : 1;
     const uint8_t *solid = t->from->problem->geometry.solid;
     const bool has_flow = t->to->stage->steps_f;
+    const double g_scale = scale_of_g(t, i);
     for (size_t cell = 0; cell < t->cells; cell++) {
         if (solid[cell]) continue;
         const double gain = weight != 0 ? weight * gain_half_a_link_ahead(t, cell, i, unit) : 0;
@@ -92,9 +104,9 @@ static void convert_direction(const transfer *t, int i) {
         const double f =
             has_flow ? t->f_scale * (field && field->shapes_interface ? retained : 1) * a[F][cell] + f_gain
                      : 0;
-        const double g = t->g_scale * retained * flux + a[SCALAR_AFTER][cell] * f + (gain - f_gain);
+        const double g = g_scale * retained * flux + a[SCALAR_AFTER][cell] * f + (gain - f_gain);
         a[F_SUM][cell] -= f_gain;
-        a[G_SUM][cell] += t->from == t->to ? a[G][cell] : 0;
+        a[G_SUM][cell] += (t->from == t->to ? flux : 0) + a[SCALAR_AFTER][cell] * (f - f_gain);
         a[F][cell] = i ? f : f + a[F_SUM][cell];
         a[G][cell] = i ? g : a[G_SUM][cell];
         a[G_SUM][cell] -= g;
@@ -160,7 +172,7 @@ static duet_status carry_over_with_memory(transfer t) {
 }
 
 duet_status duet_solver_change(duet_solver *solver, const duet_field_change *change, duet_error *err) {
-    return carry_over_with_memory((transfer){solver, solver, change, 1, 1, .err = err});
+    return carry_over_with_memory((transfer){solver, solver, change, 1, .err = err});
 }
 
 duet_status duet_solver_inherit(duet_solver *solver, duet_solver *earlier, const duet_field_change *change,
@@ -169,10 +181,8 @@ duet_status duet_solver_inherit(duet_solver *solver, duet_solver *earlier, const
     if (now->flow_kind != then->flow_kind ||
         now->fluids[1].density / now->fluids[0].density != then->fluids[1].density / then->fluids[0].density)
         return DUET_OK; /* its populations meant something else */
-    const double weight = solver->mesh.lattice.coefficients[DUET_SCALAR_WEIGHT],
-                 earlier_weight = earlier->mesh.lattice.coefficients[DUET_SCALAR_WEIGHT];
     const double f_scale =
         duet_flow_units(earlier->problem).velocity / duet_flow_units(solver->problem).velocity;
-    const double g_scale = now->fluid_count > 1 ? 1 : earlier_weight > 0 ? weight / earlier_weight : 0;
-    return carry_over_with_memory((transfer){earlier, solver, change, f_scale, g_scale, .err = err});
+
+    return carry_over_with_memory((transfer){earlier, solver, change, f_scale, .err = err});
 }

@@ -39,6 +39,7 @@ static duet_status add_motion(const duet_link_setting *setting, const duet_cross
     rule->special = true;
     DUET_TRY(velocity_terms(setting, wall->shape, wall->at, gain, link->flow, err));
     rule->passes_fluid = is_permeable(setting->problem, wall->shape);
+    link->inflow_group = DUET_SHAPE_INFLOW;
     if (rule->passes_fluid) return DUET_OK;
     link->flow_rule = DUET_LINK_SLIDING_WALL;
     /* The survey only sampled the signal, so what does cross the surface still comes in. */
@@ -70,7 +71,7 @@ duet_status duet_rule_on_solid(const duet_link_setting *setting, duet_link_place
     if (!(setting->wall_kinds & DUET_EXCHANGING_WALLS)) return DUET_OK;
     if (rule->passes_fluid && condition->scalar_kind == DUET_SCALAR_FIXED) {
         rule->link.scalar_rule = DUET_SCALAR_LINK_INFLOW;
-        rule->link.inflow_group = DUET_SHAPE_INFLOW;
+
         DUET_TRY(duet_boundary_term(setting->boundary_values, &condition->scalar, wall.at, 1,
                                     problem->scales.scalar_offset, &rule->link.scalar, err));
     }
@@ -136,9 +137,8 @@ duet_status duet_rule_between_cells(const duet_link_setting *setting, duet_link_
     DUET_TRY(drag_past_vertex(setting, place.x, place.y, -ex, -ey, -1, rule, link->flow, err));
     if (!rule->special) return DUET_OK;
     link->flow_rule = DUET_LINK_BESIDE_SLIDING;
-    link->own_share = duet_share_of_sum(setting, duet_geometry_index(geometry, place.x, place.y)) / 2;
-    link->neighbour_share =
-        duet_share_of_sum(setting, duet_geometry_index(geometry, place.x - ex, place.y - ey)) / 2;
+    link->is_shared = true;
+    link->capacity[1] = duet_capacity_of(setting, duet_geometry_index(geometry, place.x - ex, place.y - ey));
     return DUET_OK;
 }
 

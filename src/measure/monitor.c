@@ -33,3 +33,12 @@ duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_t
                    solver->problem->physics.fluid_count == 1;
     return DUET_OK;
 }
+
+duet_status duet_set_compressed_scalar(duet_solver *solver, double amount, duet_error *err) {
+    const duet_variant variant = solver->mesh.lattice.variant;
+    if (!duet_steps_f(variant) || !duet_has_scalar(variant)) return DUET_OK;
+    duet_totals totals;
+    DUET_TRY(duet_solver_monitor(solver, false, &totals, err));
+    solver->problem->scales.first_compressed = totals.sums.compressed_scalar - amount;
+    return DUET_OK;
+}

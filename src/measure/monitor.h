@@ -17,6 +17,11 @@ static inline double duet_stored_volume(const duet_problem *problem, const duet_
                             duet_flow_units(problem).pressure;
 }
 
+/* Likewise the scalar, less its offset, that compression has come to hold. */
+static inline double duet_compressed_scalar(const duet_problem *problem, const duet_row_sums *sums) {
+    return sums->compressed_scalar - problem->scales.first_compressed;
+}
+
 /* Along a steady flow from a side at 0, the largest pressure is sqrt(3) times the root mean square. */
 static inline double duet_pressure_spread(const duet_problem *problem, const duet_row_sums *sums) {
     return duet_flow_units(problem).pressure *
@@ -25,5 +30,15 @@ static inline double duet_pressure_spread(const duet_problem *problem, const due
 
 /* `measure_change` compares with the last call that had it set. */
 duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_totals *out, duet_error *err);
+
+/* What the scalar's total counts of that. Pressure sides are credited with what the host has added instead.
+ */
+static inline double duet_counted_compression(const duet_problem *problem, const duet_row_sums *sums) {
+    return duet_count_pressure_sides(problem) ? sums->compressed_scalar
+                                              : duet_compressed_scalar(problem, sums);
+}
+
+/* After the host has changed the lattice's pressure, makes duet_compressed_scalar what it was. */
+duet_status duet_set_compressed_scalar(duet_solver *solver, double amount, duet_error *err);
 
 #endif

@@ -95,11 +95,37 @@ static void credit_pressure_sides(const duet_gauge *gauge, duet_reading *reading
     const duet_problem *problem = gauge->problem;
     const duet_range *pressures = problem->survey.pressures;
     const double stored = duet_stored_volume(problem, gauge->sums);
-    int sides = 0;
-    for (int side = 0; side < DUET_SIDES; side++) sides += !duet_range_is_empty(pressures[side]);
+    const int sides = duet_count_pressure_sides(problem);
     for (int side = 0; side < DUET_SIDES; side++)
         if (!duet_range_is_empty(pressures[side]))
-            readings[side].scalar_passed += problem->scales.scalar_offset * stored / sides;
+            readings[side].scalar_passed +=
+                (problem->scales.scalar_offset * stored - problem->scales.first_compressed) / sides;
+}
+
+static bool shapes_pass_fluid(duet_gauge gauge) {
+    const duet_case *spec = gauge.problem->spec;
+    for (size_t i = 0; i < spec->geometry.shape_count; i++) {
+        gauge.shape = &spec->geometry.shapes[i];
+        if (duet_lets_fluid_through(&gauge)) return true;
+    }
+    return false;
+}
+
+/* A frozen flow keeps the slight imbalance that it had when it settled. A real one would have passed that on,
+ * with the scalar's offset, through its outlets. */
+static void credit_outlets(const duet_gauge *gauge, duet_reading *readings) {
+    const duet_scales *scales = &gauge->problem->scales;
+    double net = 0, outflow = 0;
+    for (int side = 0; side < DUET_SIDES; side++) {
+        net += readings[side].volume;
+        outflow += fmax(readings[side].volume, 0);
+    }
+    if (outflow == 0 || shapes_pass_fluid(*gauge)) return;
+    const double steps =
+        (double)gauge->solver->step + scales->skipped_steps - scales->freezing.time / gauge->units.dt;
+    for (int side = 0; side < DUET_SIDES; side++)
+        readings[side].scalar_passed -=
+            scales->scalar_offset * net * steps * fmax(readings[side].volume, 0) / outflow;
 }
 
 static double imbalance_of(const duet_reading *sides) {
@@ -111,9 +137,11 @@ static double imbalance_of(const duet_reading *sides) {
     return gross > 0 ? 2 * fabs(net) / (gross + fabs(net)) : 0;
 }
 
-static void balance_scalar(duet_sample *sample, const duet_row_sums *sums, const duet_reading *sides) {
-    sample->scalar_account = sums->scalar;
-    sample->scalar_turnover = fmax(fabs(sums->scalar), sqrt(sums->scalar_squared));
+static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const duet_reading *sides) {
+    const duet_row_sums *sums = gauge->sums;
+    sample->scalar_account = sums->scalar + duet_counted_compression(gauge->problem, sums);
+    sample->scalar_turnover =
+        fmax(fabs(sums->scalar), sqrt((double)gauge->problem->geometry.fluid_cells * sums->scalar_squared));
     for (int side = 0; side < DUET_SIDES; side++) {
         sample->scalar_account += sides[side].scalar_passed;
         sample->scalar_turnover = fmax(sample->scalar_turnover, fabs(sides[side].scalar_passed));
@@ -130,11 +158,12 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
     if (!readings) return DUET_E_MEMORY;
     duet_meters_read(&solver->mesh.meters, problem->spec, solver->tallies,
                      problem->scales.pressure_offset / gauge.units.pressure, readings);
-    if (solver->stage->steps_f && solver->stage->steps_g && solver->step > 0)
+    if (solver->stage->steps_g && duet_flow_stage(&problem->physics)->steps_g && solver->step > 0)
         credit_pressure_sides(&gauge, readings);
+    if (solver->stage->steps_g && !solver->stage->steps_f) credit_outlets(&gauge, readings);
     sample->imbalance = imbalance_of(readings);
     sample->step = duet_solver_step(solver);
-    balance_scalar(sample, &totals->sums, readings);
+    balance_scalar(sample, &gauge, readings);
     const duet_status status = put_all(&(writer){sample, 0, err}, solver, gauge, readings);
     free(readings);
     return status;

@@ -15,8 +15,8 @@ typedef struct {
 /* The worst that a run has seen, in the case's units. */
 typedef struct {
     double speed, pressure_spread;
-    double compression;           /* the error from that: see measure/sound.h */
-    double undershoot, overshoot; /* of what g carries, past the range that the case gives it */
+    double compression; /* the error from that: see measure/sound.h */
+
 } duet_worst_values;
 
 static inline bool duet_is_worse(double value, double quoted) { return value > 1.05 * quoted; }
@@ -27,7 +27,7 @@ typedef struct duet_watch {
     const duet_row_sums *sums;
     const duet_sample *row; /* the latest */
     bool is_last;
-    const duet_worst_values *worst, *quoted; /* where a call ends, and otherwise NULL; by earlier warnings */
+
     duet_watch_memory *memory;
     duet_notes *notes;
 } duet_watch;

@@ -143,15 +143,24 @@ double duet_first_grace(const duet_problem *problem) {
     return fmin(passage / 5, duet_known_duration(problem) / 10);
 }
 
-duet_pace duet_pace_of_signals(const duet_problem *problem, double longest_dt) {
+static demands demands_of(const duet_problem *problem, double longest_dt, bool of_flow, bool of_scalar) {
     demands d = {problem, longest_dt, longest_dt, .least_gap = INFINITY};
     for (int k = 0; k <= MOST_HALVINGS; k++) d.needed[k] = duet_empty_range();
     const duet_signals *signals = &problem->survey.signals;
     for (const duet_signal *signal = signals->items; signal != signals->items + signals->count; signal++) {
         d.last_jump = INFINITY;
-        if (duet_range_width(signal->range) > 0)
+        if (duet_range_width(signal->range) > 0 && (signal->is_scalar ? of_scalar : of_flow))
             (signal->value->table ? scan_table : scan_expression)(&d, signal);
     }
+    return d;
+}
+
+double duet_dt_for_scalar_signals(const duet_problem *problem, double longest_dt) {
+    return demands_of(problem, longest_dt, false, true).shortest_dt;
+}
+
+duet_pace duet_pace_of_signals(const duet_problem *problem, double longest_dt) {
+    const demands d = demands_of(problem, longest_dt, true, duet_flow_stage(&problem->physics)->steps_g);
     duet_pace pace = cheapest_pace(&d);
     pace.grace = duet_first_grace(problem);
     if (d.least_gap / 5 < pace.grace && !seeks_only_steady_state(problem->spec)) pace.grace = d.least_gap / 5;

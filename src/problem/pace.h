@@ -13,4 +13,7 @@ double duet_first_grace(const duet_problem *problem);
 /* The step to take from a time since the start point. */
 double duet_dt_at(const duet_pace *pace, double time);
 
+/* The shortest that they need at any time, or else the longest. */
+double duet_dt_for_scalar_signals(const duet_problem *problem, double longest_dt);
+
 #endif

@@ -30,6 +30,17 @@ const duet_stage *duet_last_stage(const duet_physics *physics) {
     return physics->stages[physics->stage_count - 1];
 }
 
+void duet_take_up_stage(duet_physics *physics, const char *name) {
+    if (!physics->frozen_later) return;
+    const duet_stage *const *first = physics->settled_first;
+    const bool settles = strcmp(name, first[0]->name) == 0 || strcmp(name, first[1]->name) == 0;
+    if (!settles && strcmp(name, physics->frozen_later->name) != 0) return;
+    if (settles) physics->stages[0] = first[0];
+    physics->stages[1] = settles ? first[1] : physics->frozen_later;
+    physics->stage_count = 2;
+    physics->freezing = DUET_FREEZES;
+}
+
 bool duet_carries(const duet_physics *physics, const duet_stage *stage) {
     return stage->steps_g && duet_carried_field(physics);
 }

@@ -18,6 +18,10 @@ typedef struct duet_physics {
     const duet_stage *stages[DUET_MOST_STAGES];
     size_t field_count, stage_count;
 
+    /* For a passive scalar, the stages that Duet may put in place of the coupled one, or after it. */
+    const duet_stage *settled_first[2], *frozen_later;
+    enum { DUET_STAYS_AS_IT_IS, DUET_MAY_FREEZE, DUET_FREEZES } freezing;
+
     /* These pick the kernels' variant. */
     duet_flow_kind flow_kind;
     bool flow_closures, scalar_closures;
@@ -53,6 +57,9 @@ duet_field *duet_field_to_change(duet_physics *physics, const char *name);
 /* The stage that computes the case's own flow, and the one that has the output. */
 const duet_stage *duet_flow_stage(const duet_physics *physics);
 const duet_stage *duet_last_stage(const duet_physics *physics);
+
+/* If a stage of that name is one that Duet may choose, puts it in the list with those that go with it. */
+void duet_take_up_stage(duet_physics *physics, const char *name);
 
 /* Whether the stage steps a g that carries anything. */
 bool duet_carries(const duet_physics *physics, const duet_stage *stage);

@@ -18,6 +18,12 @@ const double *duet_findings_of(const duet_problem *problem, const duet_stage *st
     return none;
 }
 
+bool duet_starts_at_rest(const duet_problem *problem) {
+    const duet_value *velocity = problem->spec->flow.initial_velocity;
+    return duet_value_is_zero(&velocity[0]) && duet_value_is_zero(&velocity[1]) &&
+           !duet_given_values(&problem->given, "ux") && !duet_given_values(&problem->given, "uy");
+}
+
 bool duet_has_initial_pressure(const duet_problem *problem) {
     return !duet_value_is_zero(&problem->spec->flow.initial_pressure) ||
            duet_given_values(&problem->given, "pressure");

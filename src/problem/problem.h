@@ -28,6 +28,7 @@ typedef struct {
     double pressure_difference; /* the most between two places on the sides, at one time */
     double pressure_duty;       /* its mean over the run, as a share of that */
     bool has_inlet[2];
+    unsigned injects; /* a bit for each side whose velocity brings fluid in, at some time */
     bool has_suction; /* a velocity side takes fluid out, at some time */
     double length;    /* along the main flow */
     double inflow[2]; /* the most that velocity sides pass along each axis */
@@ -35,13 +36,18 @@ typedef struct {
     duet_hydrostatics hydrostatics;
     duet_range pressures[DUET_SIDES], first_pressures; /* less the hydrostatic part */
     duet_range scalars,
-        first_scalars;       /* of what g carries. "first": only initial values, and signals at t = 0 */
-    duet_range first_phases; /* of two fluids; `scalars` then holds the phases that enter */
-    double mean_pressure, mean_scalar;     /* at the start */
-    double porosity;                       /* of the sample, sub-grid pores included */
-    duet_range porosities, permeabilities; /* the latter with the etch depth's drag */
+        first_scalars; /* of what g carries. "first": only initial values, and signals at t = 0 */
+    duet_range initial_scalars, fed_scalars; /* of the cells alone, and of the boundaries */
+    duet_range scalar_gains;                 /* from sources and supplies, as rates of change of a cell */
+    duet_range first_phases;                 /* of two fluids; `scalars` then holds the phases that enter */
+    double mean_pressure, mean_scalar;       /* at the start */
+    double porosity;                         /* of the sample, sub-grid pores included */
+    duet_range porosities, permeabilities;   /* the latter with the etch depth's drag */
     double slowest_transfer; /* the least speed above 0 of a reaction or a transfer at a wall, or infinity */
+    double taylor_time;      /* times u^2, the dispersion across a micromodel's depth */
     bool scalar_is_bounded;  /* nothing but its initial and boundary values feeds it */
+    bool has_scalar_account; /* all that the scalar gains or loses passes the sides */
+    bool has_sharp_start;    /* the initial scalar jumps between two cells */
     bool has_moving_wall, has_moving_shape, has_permeable_shape;
 } duet_survey;
 
@@ -53,13 +59,35 @@ typedef struct {
     double grace;     /* the time that sound is given to fade, after the start or a jump */
 } duet_pace;
 
+/* The share of a cell's scalar that a step must take or add, for single precision to leave that within 0.1%.
+ */
+#define DUET_LEAST_SINGLE_CHANGE 6e-5
+
+/* How a scalar is carried. */
+typedef struct {
+    duet_range range; /* that it is held within; an end that a source or a supply feeds is infinite */
+    double
+        margin; /* by which it may pass an end before that counts as misjudged; 0 if there is no range yet */
+    bool is_upwind; /* for cell Peclet numbers that TRT cannot take */
+} duet_scalar_scales;
+
+static inline duet_range duet_ends_fed_by(duet_range gains) {
+    return (duet_range){gains.low < 0 ? -INFINITY : INFINITY, gains.high > 0 ? INFINITY : -INFINITY};
+}
+
+/* When a flow that has become steady is to be frozen, since the start point, and with what step. Or 0. */
+typedef struct {
+    double time, dt;
+} duet_freezing;
+
 /* What Duet chose. A checkpoint keeps these, so a resumed run goes on in the same lattice units. */
 typedef struct duet_scales {
     double dt, frozen_dt;
     double pressure_offset, scalar_offset; /* taken off before storing, to save digits */
     double scalar_reference;
     double first_pressure; /* the mean, less the offset, that has come through no side */
-    double inertia;  /* by how much the lattice fluid is heavier than the real one; 1 outside Darcy flow */
+    double inertia;  /* by how much the lattice fluid is heavier than the real one; 1 outside Darcy flow and
+                        slow convection */
     double dt_ratio; /* by how much dt is longer than it would be without run.accelerate */
     double shortcut_interval; /* in steps, or 0 */
     duet_precision precision; /* where the case leaves it open */
@@ -72,6 +100,10 @@ typedef struct duet_scales {
     double skipped_steps; /* the time is (step + these) dt, since dt may have changed */
     unsigned outlets;     /* a bit for each side: see duet_find_outlets */
     bool was_promoted;    /* to double precision, after frames in single */
+    duet_scalar_scales scalar;
+    duet_freezing freezing;
+    double first_compressed; /* of the scalar that the lattice fluid's compression holds, what no flow has put
+                                there */
 } duet_scales;
 
 /* Where a rebuilt simulation takes up. All zero in one that starts from its case. */
@@ -92,6 +124,7 @@ struct duet_problem {
     bool *permeable_shapes; /* whose surface moves across itself, and so lets fluid through */
     bool *closed_regions;   /* dead ends on an inlet, which is wall to them */
     duet_survey survey;
+    bool is_resumed;         /* from a checkpoint, so its case has been accepted before */
     bool has_leaking_shapes; /* in a frozen flow from an early checkpoint: see store/migrate.c */
     duet_scales scales;
     double findings[DUET_MOST_STAGES][DUET_MOST_FINDINGS]; /* of each stage */
@@ -102,13 +135,28 @@ void duet_problem_free(duet_problem *problem);
 /* What a stage has found; 0 until then, and if the problem does without it. */
 const double *duet_findings_of(const duet_problem *problem, const duet_stage *stage);
 
+bool duet_starts_at_rest(const duet_problem *problem);
+
 /* If not, the pressure starts at its offset, which spares the fluid a shock from its sides. */
 bool duet_has_initial_pressure(const duet_problem *problem);
 
 /* One that varies from cell to cell is kept as it is. A single number only sets the level. */
 bool duet_has_pressure_field(const duet_problem *problem);
 
+static inline int duet_count_pressure_sides(const duet_problem *problem) {
+    int count = 0;
+    for (int side = 0; side < DUET_SIDES; side++)
+        count += !duet_range_is_empty(problem->survey.pressures[side]);
+    return count;
+}
+
 static inline bool duet_chooses_dt(const duet_case *spec) { return spec->si && spec->lattice.dt == 0; }
+
+/* So its results do not depend on how long a step is. */
+static inline bool duet_counts_in_time(const duet_case *spec) {
+    return (duet_case_has(spec, "run.time") || spec->run.steady > 0) && !duet_case_has(spec, "run.steps") &&
+           spec->output.every == 0;
+}
 
 static inline bool duet_is_single(const duet_problem *problem) {
     const duet_precision given = problem->spec->lattice.precision;

@@ -47,13 +47,11 @@ static void follow(const duet_problem *problem, duet_signal signal, duet_signals
     signals->items[signals->count++] = signal;
 }
 
-/* Only where it shares the flow's steps. */
 static void follow_scalar(const duet_problem *problem, const duet_condition *condition, const double at[2],
                           duet_signals *signals) {
-    if (duet_flow_stage(&problem->physics)->steps_g)
-        follow(problem,
-               (duet_signal){&condition->scalar, {at[0], at[1]}, .is_scalar = true, .shape = SIZE_MAX},
-               signals);
+
+    follow(problem, (duet_signal){&condition->scalar, {at[0], at[1]}, .is_scalar = true, .shape = SIZE_MAX},
+           signals);
 }
 
 static void follow_segment(const duet_problem *problem, int side, const duet_segment *segment,
@@ -92,4 +90,32 @@ void duet_follow_signals(const duet_problem *problem, duet_signals *out) {
         }
         follow_scalar(problem, &shape->condition, signal.at, out);
     }
+}
+
+static bool differs(double now, double later, double share) {
+    return fabs(later - now) > share * fmax(fabs(now), fabs(later));
+}
+
+/* An expression is sampled ever more sparsely, up to a million times the present time. */
+static bool will_change(const duet_signal *signal, duet_range times, double share) {
+    const double now = duet_signal_at(signal, times.low), last = fmin(times.high, 1e6 * times.low);
+    for (int sample = 1; sample <= DUET_SIGNAL_SAMPLES; sample++)
+        if (differs(now,
+                    duet_signal_at(signal,
+                                   times.low * pow(last / times.low, (double)sample / DUET_SIGNAL_SAMPLES)),
+                    share))
+            return true;
+    double time, value;
+    for (size_t row = 0; signal->value->table && duet_table_row(signal->value->table, row, &time, &value);
+         row++)
+        if (time > times.low && time < times.high && differs(now, value, share)) return true;
+    return false;
+}
+
+bool duet_signals_will_change(const duet_problem *problem, double now, double share) {
+    const duet_signals *signals = &problem->survey.signals;
+    const duet_range times = {now, problem->start.time + duet_known_duration(problem)};
+    for (size_t i = 0; i < signals->count && now > 0 && now < times.high; i++)
+        if (will_change(&signals->items[i], times, share)) return true;
+    return false;
 }

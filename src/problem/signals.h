@@ -29,6 +29,9 @@ void duet_follow_signals(const struct duet_problem *problem, duet_signals *out);
 
 bool duet_pushes_fluid(const struct duet_problem *problem, const duet_signal *signal);
 
+/* Whether any will yet change by more than this share of its size, before the run ends. */
+bool duet_signals_will_change(const struct duet_problem *problem, double now, double share);
+
 /* Up to a factor. NaN where it is undefined. */
 double duet_signal_at(const duet_signal *signal, double time);
 

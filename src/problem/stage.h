@@ -26,6 +26,7 @@ typedef struct {
      * fields. */
     duet_status (*take_over)(struct duet_solver *solver, duet_error *err);
     double (*expected_dt)(const duet_problem *problem); /* if that is where its time step is chosen */
+    double (*dt_for)(const duet_problem *problem, double max_speed, double rms_speed); /* likewise */
 
     /* Of a preliminary stage: keeps what it has found, and says whether the next stage may follow. */
     duet_status (*conclude)(const struct duet_stage_end *end, bool *goes_on, duet_error *err);

@@ -5,6 +5,7 @@
 #include "problem/cells.h"
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
+#include "problem/inflow.h"
 #include "problem/sides.h"
 
 #include <math.h>
@@ -18,6 +19,11 @@ double duet_known_duration(const duet_problem *problem) {
     const bool counted = duet_case_has(spec, "run.steps") && spec->run.steps >= problem->start.step &&
                          dt > 0 && !duet_flow_stage(&problem->physics)->is_preliminary;
     return counted ? (double)(spec->run.steps - problem->start.step) * dt : INFINITY;
+}
+
+double duet_time_to_first_result(const duet_problem *problem) {
+    const double interval = problem->spec->output.interval;
+    return fmin(duet_known_duration(problem), interval > 0 ? interval : INFINITY);
 }
 
 double duet_surveyed_duration(const duet_problem *problem) {
@@ -84,10 +90,14 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
     if (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_REACTION)
         return DUET_OK;
     if (condition->scalar_kind != DUET_SCALAR_SUPPLY)
-        return scan_signal(problem, &condition->scalar, at, &survey->scalars, &survey->first_scalars, err);
+        return scan_signal(problem, &condition->scalar, at, &survey->fed_scalars, &survey->first_scalars,
+                           err);
     duet_range supplies = duet_empty_range();
     survey->scalar_is_bounded = false;
-    return scan_signal(problem, &condition->scalar, at, &supplies, NULL, err);
+    DUET_TRY(scan_signal(problem, &condition->scalar, at, &supplies, NULL, err));
+    duet_range_join(&survey->scalar_gains,
+                    (duet_range){supplies.low / problem->geometry.dx, supplies.high / problem->geometry.dx});
+    return DUET_OK;
 }
 
 static duet_status scan_pressure(duet_problem *problem, const duet_edge_cell *edge, duet_error *err) {
@@ -137,6 +147,18 @@ static void scan_pressure_difference(duet_problem *problem) {
     problem->survey.pressure_duty = varies && largest > 0 ? fmax(mean / largest, least_duty) : 1;
 }
 
+/* A second fluid enters only where a side says so, and a buoyant scalar enters at its reference. */
+static void scan_clean_inlets(duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    for (int side = 0; side < DUET_SIDES && !problem->physics.is_buoyant; side++) {
+        for (size_t i = 0; i < spec->sides[side].segment_count; i++) {
+            const duet_condition *condition = &spec->sides[side].segments[i].condition;
+            if (duet_omits_inflow(condition) && duet_is_inlet(problem, condition, side))
+                duet_range_add(&problem->survey.fed_scalars, 0);
+        }
+    }
+}
+
 static duet_status scan_sides(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
     double passing[DUET_SIDES] = {0};
@@ -156,12 +178,12 @@ static duet_status scan_sides(duet_problem *problem, duet_error *err) {
         if (holds_pressure) DUET_TRY(scan_pressure(problem, &edge, err));
         survey->has_moving_wall |=
             !forces_flow && duet_range_largest(velocity[!duet_side_axis(edge.side)]) > 0;
-        if ((forces_flow || holds_pressure) &&
-            (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_TRANSFER) &&
-            !problem->physics.is_buoyant)
-            duet_range_add(&survey->scalars, 0);
+        const bool injects = duet_side_inward(edge.side) > 0 ? across.high > -1e-9 * across.low
+                                                             : across.low < -1e-9 * across.high;
+        survey->injects |= (unsigned)(forces_flow && injects) << edge.side;
     }
     scan_pressure_difference(problem);
+    scan_clean_inlets(problem);
     survey->inflow[0] = fmax(passing[DUET_LEFT], passing[DUET_RIGHT]);
     survey->inflow[1] = fmax(passing[DUET_BOTTOM], passing[DUET_TOP]);
     return DUET_OK;
@@ -210,30 +232,43 @@ static bool crosses_surface(const duet_problem *problem, const duet_condition *c
     return false;
 }
 
+/* Of a signal that varies in time, ever fewer faces are after the first so many. */
+static bool is_scanned(const duet_value *signal, size_t face) {
+    enum { ALL_SCANNED = 1 << 10 };
+    return !duet_varies_in_time(signal) || face % (1 + face / ALL_SCANNED) == 0;
+}
+
 /* Only the parts that the fluid touches count. */
-static duet_status scan_face(duet_problem *problem, duet_wall_link face, size_t *image_faces,
-                             duet_error *err) {
-    enum { ALL_SCANNED = 1 << 10 }; /* after so many of an image's faces, ever fewer */
+static duet_status scan_face(duet_problem *problem, duet_wall_link face, size_t *faces, duet_error *err) {
     const duet_case *spec = problem->spec;
     const duet_crossing wall = duet_wall_crossing(&problem->geometry, face);
-    if (wall.shape == DUET_ON_IMAGE) {
-        const size_t number = (*image_faces)++;
-        duet_range velocity[2];
-        const bool is_scanned = !duet_varies_in_time(&spec->geometry.condition.scalar) ||
-                                number % (1 + number / ALL_SCANNED) == 0;
-        return is_scanned ? scan_condition(problem, &spec->geometry.condition, wall.at, velocity, err)
-                          : DUET_OK;
-    }
+    if (wall.shape == DUET_ON_IMAGE)
+        return is_scanned(&spec->geometry.condition.scalar, (*faces)++)
+                   ? scan_condition(problem, &spec->geometry.condition, wall.at, (duet_range[2]){0}, err)
+                   : DUET_OK;
     const duet_condition *condition = &spec->geometry.shapes[wall.shape].condition;
+    if (condition->scalar.kind == DUET_VALUE_EXPRESSION &&
+        duet_value_dependence(&condition->scalar) != DUET_OF_TIME &&
+        is_scanned(&condition->scalar, (*faces)++))
+        DUET_TRY(scan_condition(
+            problem, &(duet_condition){.scalar_kind = condition->scalar_kind, .scalar = condition->scalar},
+            wall.at, (duet_range[2]){0}, err));
     if (condition->flow == DUET_VELOCITY && !problem->permeable_shapes[wall.shape] &&
         crosses_surface(problem, condition, &wall))
         problem->permeable_shapes[wall.shape] = problem->survey.has_permeable_shape = true;
     return DUET_OK;
 }
 
+static bool has_varied_shape(const duet_case *spec) {
+    for (size_t i = 0; i < spec->geometry.shape_count; i++)
+        if (spec->geometry.shapes[i].condition.scalar.kind == DUET_VALUE_EXPRESSION) return true;
+    return false;
+}
+
 static duet_status scan_solids(duet_problem *problem, duet_error *err) {
     const duet_geometry *geometry = &problem->geometry;
     const duet_condition *on_image = &problem->spec->geometry.condition;
+    free(problem->permeable_shapes);
     problem->permeable_shapes =
         duet_allocate(problem->spec->geometry.shape_count, sizeof(bool), "the shapes", err);
     if (!problem->permeable_shapes) return DUET_E_MEMORY;
@@ -242,16 +277,16 @@ static duet_status scan_solids(duet_problem *problem, duet_error *err) {
         on_image->scalar.kind != DUET_VALUE_EXPRESSION && on_image->transfer.kind != DUET_VALUE_EXPRESSION;
     if (is_uniform)
         DUET_TRY(scan_condition(problem, on_image, (const double[]){0, 0}, (duet_range[2]){0}, err));
-    const int scanned = (is_uniform ? 0 : DUET_CELL_IMAGE_SOLID) |
-                        (problem->survey.has_moving_shape ? DUET_CELL_SHAPE_SOLID : 0);
-    size_t image_faces = 0;
+    const int scanned =
+        (is_uniform ? 0 : DUET_CELL_IMAGE_SOLID) |
+        (problem->survey.has_moving_shape || has_varied_shape(problem->spec) ? DUET_CELL_SHAPE_SOLID : 0);
+    size_t faces = 0;
     for (int64_t y = 0; scanned && y < (int64_t)geometry->ny; y++) {
         for (int64_t x = 0; x < (int64_t)geometry->nx; x++) {
             for (int i = 1; duet_is_axis(i) && !duet_is_blocked(geometry, x, y); i++) {
                 const size_t next = duet_geometry_index(geometry, x + duet_ex(i), y + duet_ey(i));
                 if (next != SIZE_MAX && geometry->solid[next] & scanned)
-                    DUET_TRY(scan_face(problem, (duet_wall_link){x, y, duet_ex(i), duet_ey(i)}, &image_faces,
-                                       err));
+                    DUET_TRY(scan_face(problem, (duet_wall_link){x, y, duet_ex(i), duet_ey(i)}, &faces, err));
             }
         }
     }
@@ -285,6 +320,7 @@ static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
 duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
     *survey = (duet_survey){.first_pressures = duet_empty_range(),
+                            .fed_scalars = duet_empty_range(),
                             .porosity = problem->geometry.porosity,
                             .porosities = {1, 1},
                             .slowest_transfer = INFINITY};
@@ -296,5 +332,6 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     duet_follow_signals(problem, &survey->signals);
     DUET_TRY(scan_sides(problem, err));
     DUET_TRY(scan_solids(problem, err));
+    duet_range_join(&survey->scalars, survey->fed_scalars);
     return duet_estimate_flow(problem, err);
 }

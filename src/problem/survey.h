@@ -20,4 +20,7 @@ double duet_surveyed_duration(const duet_problem *problem);
 /* One of `count` points spread over a shape's surface. */
 void duet_surface_point(const duet_shape *shape, size_t index, size_t count, double at[2]);
 
+/* The first frame after the start, or the end. Infinite if neither is known. */
+double duet_time_to_first_result(const duet_problem *problem);
+
 #endif

@@ -19,6 +19,8 @@ const duet_bench_model *duet_bench_model_at(size_t index) {
     return NULL;
 }
 
+static const double NOISE = 0.02;
+
 /* Even in [0, 1), and the same on every machine. */
 static double hashed(uint64_t n) {
     n = (n + 1) * 0x9e3779b97f4a7c15;
@@ -123,13 +125,19 @@ static duet_status add_noise(duet_problem *problem, const duet_field *field, due
     problem->given.ny = problem->geometry.ny;
     double *values = duet_give_field(&problem->given, field->name, err);
     for (size_t cell = 0; values && cell < problem->given.nx * problem->given.ny; cell++)
-        values[cell] = 0.02 * hashed(cell);
+        values[cell] = NOISE * hashed(cell);
     return values ? DUET_OK : DUET_E_MEMORY;
 }
 
 static duet_status roughen(duet_problem *problem, double solid, duet_error *err) {
     const duet_physics *physics = &problem->physics;
     scatter_grains(&problem->geometry, solid);
+    duet_regions_free(&problem->regions);
+    DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
+    free(problem->closed_regions);
+    problem->closed_regions = duet_allocate(problem->regions.count, sizeof(bool), "the regions", err);
+    if (!problem->closed_regions) return DUET_E_MEMORY;
+    duet_range_add(&problem->scales.scalar.range, NOISE);
     if (!duet_flow_stage(physics)->is_preliminary)
         DUET_TRY(add_noise(problem, duet_field_named(physics, "ux"), err));
     const duet_field *carried = duet_carried_field(physics);

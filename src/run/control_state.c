@@ -13,6 +13,9 @@ typedef struct {
     duet_retries retries;
     duet_course_memory course, good_course;
     double has_good_state, good_step, good_first_pressure;
+    duet_range scalar_range;
+    double scalar_margin, is_upwind, first_compressed, good_first_compressed;
+    duet_freezing freezing;
 } control_state;
 
 _Static_assert(sizeof(control_state) == DUET_CONTROL_NUMBERS * sizeof(double),
@@ -27,11 +30,24 @@ static control_state state_of(const double *numbers) {
 void duet_list_control(const duet_simulation *simulation, double numbers[DUET_CONTROL_NUMBERS]) {
     const duet_scales *scales = &simulation->solver->problem->scales;
     const duet_backup *good = &simulation->good.lattice;
-    const control_state state = {
-        scales->design_reynolds, scales->skipped_steps, scales->was_promoted,
-        scales->outlets,         scales->hydrostatics,  scales->pace,
-        simulation->retries,     simulation->course,    simulation->good.course,
-        good->array_count > 0,   (double)good->step,    simulation->good.first_pressure};
+    const control_state state = {scales->design_reynolds,
+                                 scales->skipped_steps,
+                                 scales->was_promoted,
+                                 scales->outlets,
+                                 scales->hydrostatics,
+                                 scales->pace,
+                                 simulation->retries,
+                                 simulation->course,
+                                 simulation->good.course,
+                                 good->array_count > 0,
+                                 (double)good->step,
+                                 simulation->good.first_pressure,
+                                 scales->scalar.range,
+                                 scales->scalar.margin,
+                                 scales->scalar.is_upwind,
+                                 scales->first_compressed,
+                                 simulation->good.first_compressed,
+                                 scales->freezing};
     memcpy(numbers, &state, sizeof state);
 }
 
@@ -43,6 +59,9 @@ void duet_restore_control_scales(const double *numbers, duet_scales *scales) {
     scales->outlets = (unsigned)fmin(fmax(state.outlets, 0), 15);
     scales->hydrostatics = state.hydrostatics;
     scales->pace = state.pace;
+    scales->freezing = state.freezing;
+    scales->scalar = (duet_scalar_scales){state.scalar_range, state.scalar_margin, state.is_upwind != 0};
+    scales->first_compressed = state.first_compressed;
 }
 
 duet_status duet_restore_control(duet_simulation *simulation, const double *numbers,
@@ -53,6 +72,7 @@ duet_status duet_restore_control(duet_simulation *simulation, const double *numb
     simulation->course = state.course;
     simulation->good.course = state.good_course;
     simulation->good.first_pressure = state.good_first_pressure;
+    simulation->good.first_compressed = state.good_first_compressed;
     if (state.has_good_state == 0) return DUET_OK;
     DUET_TRY(duet_backup_open(good, simulation->solver, err));
     good->step = (uint64_t)state.good_step;

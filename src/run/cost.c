@@ -24,6 +24,8 @@ static duet_problem with_guessed_dt(const duet_problem *problem) {
         guessed.scales.dt = time / (brisk / pace->brisk_dt + (time - brisk) / pace->calm_dt);
         guessed.scales.skipped_steps = 0;
     }
+    if (problem->physics.freezing == DUET_MAY_FREEZE)
+        guessed.scales.dt = problem->physics.frozen_later->expected_dt(problem);
     return guessed;
 }
 
@@ -123,7 +125,9 @@ duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *e
         duet_text_add(text, DUET_LABEL "until steady to %g\n", "run", spec->run.steady);
     else
         duet_text_add(text, DUET_LABEL "%s%llu steps%s\n", "run",
-                      stage->expected_dt && duet_case_has(spec, "run.time") ? "about " : "",
+                      problem->physics.freezing == DUET_MAY_FREEZE            ? "at least "
+                      : stage->expected_dt && duet_case_has(spec, "run.time") ? "about "
+                                                                              : "",
                       (unsigned long long)schedule.end, spec->run.steady > 0 ? ", or until steady" : "");
     size_t needed = 0, available = 0;
     DUET_TRY(duet_memory_needed(problem, engine, problem->geometry.nx, problem->geometry.ny, &needed,

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "run/control_state.h"
 #include "run/output.h"
+#include "sim/scalar_control.h"
 #include "store/migrate.h"
 
 #include <math.h>
@@ -359,5 +360,6 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
     for (size_t i = 0; i < arrays.count; i++)
         if (!duet_is_later_array(names[i]) || duet_checkpoint_has_array(checkpoint, names[i]))
             DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
-    return DUET_OK;
+    if (scales.scalar.margin > 0 || !duet_has_scalar(lattice->variant)) return DUET_OK;
+    return duet_adopt_scalar(simulation, err); /* in release 0.1.0, g had another base */
 }

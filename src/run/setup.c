@@ -7,14 +7,15 @@
 #include "run/resume.h"
 #include "run/summary.h"
 
-/* The claim lacks run.from's fields if that result is gone, which is then refused here. */
-static duet_status plan(duet_run *run, bool needs_earlier, const duet_scales *resumed, duet_error *err) {
+/* `stage` is that of a checkpoint, or NULL. The claim lacks run.from's fields if that result is gone, which
+ * is then refused here. */
+static duet_status plan(duet_run *run, const duet_stage *stage, const duet_scales *resumed, duet_error *err) {
     duet_given_fields *earlier = &run->claim.earlier;
-    if (!needs_earlier)
+    if (stage && !stage->is_preliminary)
         duet_given_fields_free(earlier);
     else if (run->spec->run.from && earlier->count == 0)
         DUET_TRY(duet_earlier_read(run->spec, earlier, run->notes, err));
-    duet_initial_state initial = {*earlier, .resumed = resumed};
+    duet_initial_state initial = {*earlier, .resumed = resumed, .stage = stage ? stage->name : NULL};
     *earlier = (duet_given_fields){0};
     return duet_simulation_plan(run->spec, &run->options->engine, &initial, run->notes, &run->simulation,
                                 err);
@@ -22,13 +23,14 @@ static duet_status plan(duet_run *run, bool needs_earlier, const duet_scales *re
 
 /* After a preliminary stage, a later one still starts from run.from. */
 static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet_error *err) {
-    const duet_physics physics = duet_physics_of(run->spec);
+    duet_physics physics = duet_physics_of(run->spec);
+    duet_take_up_stage(&physics, checkpoint->stage);
     size_t index;
     duet_scales scales;
     DUET_TRY(duet_saved_stage(checkpoint, &physics, &index, err));
     DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
     const duet_stage *stage = physics.stages[index];
-    DUET_TRY(plan(run, stage->is_preliminary, stage->recast ? NULL : &scales, err));
+    DUET_TRY(plan(run, stage, stage->recast ? NULL : &scales, err));
     duet_problem *problem = run->simulation->problem;
     /* The earlier result may be gone, so the range of the scalar is not known. */
     if (run->spec->run.from && !stage->is_preliminary) problem->survey.scalar_is_bounded = false;
@@ -68,7 +70,7 @@ static duet_status start_afresh(duet_run *run, duet_error *err) {
         duet_note(run->notes, DUET_NOTE,
                   "%s holds this case but no checkpoint, so it starts again from step 0.",
                   run->options->folder);
-    DUET_TRY(plan(run, true, NULL, err));
+    DUET_TRY(plan(run, NULL, NULL, err));
     DUET_TRY(duet_check_cost(run->simulation->problem, run->options->folder, 0, run->notes, err));
     DUET_TRY(duet_simulation_begin(run->simulation, err));
     if (!run->folder) DUET_TRY(take_new_folder(run, err));

@@ -86,7 +86,7 @@ static duet_status advance_to_a_record(const course *c, duet_error *err) {
 /* Decides whether the stage ends at this step, and if so how. */
 static bool stage_ends(course *c) {
     const duet_simulation *simulation = c->simulation;
-    const bool seeks_steady = c->follows_case && simulation->schedule.steady_every != 0;
+    const bool seeks_steady = c->follows_case && simulation->schedule.seeks_steady;
     const duet_steady_state state = simulation->steadiness.verdict.state;
     if (simulation->totals.diverged) {
         c->ending = DUET_E_DIVERGED;

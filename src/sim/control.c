@@ -5,8 +5,9 @@
 #include "problem/pace.h"
 #include "problem/survey.h"
 #include "problem/time_step.h"
-#include "sim/plan.h"
+#include "sim/freezing.h"
 #include "sim/replan.h"
+#include "sim/scalar_control.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,11 +26,6 @@ static const double MOST_FUTILE_RETRIES = 4, LEAST_PROGRESS = 1.2;
 
 /* A good state costs half a lattice of host memory, and doubles a checkpoint. */
 enum { GOOD_STATE_SPACINGS = 2000, MOST_CELLS_OF_GOOD_STATE = 1 << 26 };
-
-static duet_scale_change no_change(const duet_problem *problem) {
-    return (duet_scale_change){problem->scales.pace, problem->scales.design_reynolds,
-                               problem->scales.precision};
-}
 
 /* Which keeps the times of frames, and rescales the lattice exactly. */
 static double power_of_two(double factor) { return exp2(fmax(ceil(log2(factor)), 1)); }
@@ -92,7 +88,7 @@ static duet_status control_divergence(duet_simulation *simulation, duet_control_
                                       duet_error *err) {
     const duet_problem *problem = simulation->problem;
     if (simulation->totals.g_alone || !may_retry(simulation, false)) return DUET_OK;
-    duet_scale_change change = no_change(problem);
+    duet_scale_change change = duet_no_change(problem);
     const double speed =
         fmax(4 * change.design_reynolds, 8) * problem->spec->flow.viscosity / problem->geometry.dx;
     if (!duet_controls_dt(simulation) && !duet_outgrows_collision(problem, speed)) return DUET_OK;
@@ -105,7 +101,7 @@ static duet_status control_speed(duet_simulation *simulation, duet_control_outco
                                  duet_error *err) {
     const duet_problem *problem = simulation->problem;
     const double speed = peak_speed(simulation), on_lattice = speed / duet_flow_units(problem).velocity;
-    duet_scale_change change = no_change(problem);
+    duet_scale_change change = duet_no_change(problem);
     change.design_reynolds = fmax(change.design_reynolds, duet_design_reynolds(problem, speed));
     if (on_lattice > MOST_SPEED && duet_controls_dt(simulation) && may_retry(simulation, true)) {
         char cause[60];
@@ -174,7 +170,7 @@ static duet_status control_sound(duet_simulation *simulation, duet_control_outco
             fmax(memory->worst.compression, duet_controls_dt(simulation) ? error : heard.of_speed);
         return DUET_OK;
     }
-    duet_scale_change change = no_change(problem);
+    duet_scale_change change = duet_no_change(problem);
     char cause[80];
     snprintf(cause, sizeof cause, "the lattice fluid's compression had put the flow off by %.2g%%",
              100 * error);
@@ -209,7 +205,7 @@ static duet_status control_estimates(duet_simulation *simulation, duet_control_o
     if (excess <= TOLERATED_DT || problem->scales.dt > TOLERATED_DT * duet_longest_dt(problem) ||
         !may_retry(simulation, true))
         return DUET_OK;
-    duet_scale_change change = no_change(problem);
+    duet_scale_change change = duet_no_change(problem);
     shorten(problem, excess, &change.pace);
     return retry(simulation, change,
                  "the pressure was compressing the lattice fluid too much for what it carries", outcome, err);
@@ -225,21 +221,9 @@ static bool stalls_short_of_goal(const duet_simulation *simulation) {
 
 static duet_status control_precision(duet_simulation *simulation, duet_control_outcome *outcome,
                                      duet_error *err) {
-    if (!stalls_short_of_goal(simulation)) return DUET_OK;
-    duet_problem promoted = *simulation->problem;
-    promoted.scales.precision = DUET_DOUBLE;
-    size_t needed, available;
-    DUET_TRY(duet_memory_needed(&promoted, &simulation->engine, promoted.geometry.nx, promoted.geometry.ny,
-                                &needed, &available, err));
-    if (needed > available + simulation->solver->backend->bytes) return DUET_OK;
-    duet_note(
-        simulation->notes, DUET_NOTE,
-        "single precision gets no nearer to the steady state, so the run goes on in double from step %llu.",
-        (unsigned long long)duet_solver_step(simulation->solver));
-    duet_scale_change change = no_change(simulation->problem);
-    change.precision = DUET_DOUBLE;
-    *outcome = DUET_CHANGED;
-    return duet_go_on_with(simulation, change, err);
+    return stalls_short_of_goal(simulation)
+               ? duet_go_on_in_double(simulation, "gets no nearer to the steady state", outcome, err)
+               : DUET_OK;
 }
 
 static void plan_next_brisk_time(const duet_problem *problem, duet_pace *pace) {
@@ -263,7 +247,7 @@ static duet_status change_pace(duet_simulation *simulation, duet_control_outcome
         simulation->schedule = duet_schedule_of(problem, simulation->solver->stage, simulation->solver->step);
         return DUET_OK;
     }
-    duet_scale_change change = no_change(problem);
+    duet_scale_change change = duet_no_change(problem);
     const bool signals_go_on = factor > 1 && problem->survey.signals.count > 0;
     if (signals_go_on) plan_next_brisk_time(problem, &change.pace);
     *outcome = DUET_CHANGED;
@@ -294,7 +278,12 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
         DUET_TRY(control_sound(simulation, outcome, err));
     if (looks && !*outcome && duet_controls_dt(simulation))
         DUET_TRY(control_estimates(simulation, outcome, err));
+    if (!*outcome && duet_is_due(schedule->control_every ? duet_sample_spacing(&simulation->problem->geometry)
+                                                         : schedule->watch_every,
+                                 step))
+        DUET_TRY(duet_control_scalar(simulation, outcome, err));
     if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
+    if (!*outcome) DUET_TRY(duet_control_freezing(simulation, outcome, err));
     if (!*outcome && step == schedule->change_of_pace) DUET_TRY(change_pace(simulation, outcome, err));
     return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)
                                                                : DUET_OK;

@@ -5,6 +5,7 @@
 #include "measure/probes.h"
 #include "problem/outlets.h"
 #include "problem/survey.h"
+#include "sim/freezing.h"
 #include "sim/scales.h"
 
 duet_status duet_memory_needed(const duet_problem *problem, const duet_engine *engine, size_t nx, size_t ny,
@@ -96,10 +97,11 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(duet_check_probes(problem, err));
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
     DUET_TRY(duet_survey_case(problem, err));
+    if (duet_plan_freezing(problem, resumed)) DUET_TRY(duet_survey_case(problem, err));
     DUET_TRY(duet_check_outlets(problem, notes, err));
     drop_needless_stages(problem);
     if (resumed)
-        problem->scales = *resumed;
+        duet_resume_scales(problem, resumed);
     else
         duet_choose_scales(problem);
     if (problem->scales.precision == DUET_DOUBLE)

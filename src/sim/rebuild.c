@@ -121,6 +121,8 @@ static duet_status go_on_in(duet_simulation *simulation, duet_simulation *next,
     DUET_TRY(status);
     simulation->failure = duet_solver_inherit(next->solver, simulation->solver, change, &simulation->cause);
     DUET_TRY(duet_check_idle(simulation, err));
+    DUET_TRY(duet_set_compressed_scalar(
+        next->solver, duet_counted_compression(simulation->problem, &simulation->totals.sums), err));
     swap(simulation, next, &simulation->row);
     return DUET_OK;
 }

@@ -2,6 +2,8 @@
 
 #include "accelerate/chequerboard.h"
 #include "problem/collision.h"
+#include "sim/plan.h"
+#include "sim/scalar_control.h"
 #include "sim/watch.h"
 
 static bool has_good_state(const duet_simulation *simulation) {
@@ -11,6 +13,7 @@ static bool has_good_state(const duet_simulation *simulation) {
 duet_status duet_keep_good_state(duet_simulation *simulation, duet_error *err) {
     simulation->good.course = simulation->course;
     simulation->good.first_pressure = simulation->problem->scales.first_pressure;
+    simulation->good.first_compressed = simulation->problem->scales.first_compressed;
     return duet_backup_take(&simulation->good.lattice, simulation->solver, err);
 }
 
@@ -20,15 +23,6 @@ bool duet_can_go_back(const duet_simulation *simulation) {
 
 static duet_status run_job(const duet_simulation *simulation, duet_job job, duet_error *err) {
     return simulation->solver->backend->type->run_job(simulation->solver->backend, job, NULL, err);
-}
-
-/* For each cell. The budgets of mass and scalar go on from it. */
-static duet_status stored_volume(duet_simulation *simulation, double *volume, duet_error *err) {
-    const duet_problem *problem = simulation->problem;
-    duet_totals totals;
-    DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
-    *volume = duet_stored_volume(problem, &totals.sums) / (double)problem->geometry.fluid_cells;
-    return DUET_OK;
 }
 
 /* All that the populations' meaning depends on. */
@@ -42,7 +36,7 @@ static lattice_form form_of(const duet_solver *solver) {
     const double *coefficient = solver->mesh.lattice.coefficients;
     return (lattice_form){duet_flow_units(solver->problem), duet_flow_times_of(solver->problem),
                           1 / (1 - 2 * coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN]),
-                          1 / (1 - 2 * coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_ODD])};
+                          (1 + coefficient[DUET_MOLECULAR]) / 2};
 }
 
 /* After a collision, a population is off its equilibrium by 1 - tau times what the collision added. At tau =
@@ -120,12 +114,21 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
     duet_problem *problem = simulation->problem;
     const bool had_good_state = has_good_state(simulation);
     const lattice_form old = form_of(simulation->solver);
-    double stored_before, stored;
-    DUET_TRY(stored_volume(simulation, &stored_before, err));
+    const bool changes_weights = change.scalar.is_upwind != problem->scales.scalar.is_upwind;
+    duet_totals totals;
+    DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
+    const double stored = duet_stored_volume(problem, &totals.sums),
+                 compressed = duet_compressed_scalar(problem, &totals.sums);
     duet_change_scales(problem, change, simulation->solver->stage, simulation->solver->step);
     DUET_TRY(move_to_new_solver(simulation, &old, err));
-    DUET_TRY(stored_volume(simulation, &stored, err));
-    problem->scales.first_pressure += (stored - stored_before) * duet_flow_units(problem).pressure;
+    if (changes_weights) DUET_TRY(duet_seed_scalar_anew(simulation, err));
+
+    /* The budgets of mass and scalar go on from what they were. */
+    DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
+    problem->scales.first_pressure += (duet_stored_volume(problem, &totals.sums) - stored) /
+                                      (double)problem->geometry.fluid_cells *
+                                      duet_flow_units(problem).pressure;
+    problem->scales.first_compressed = totals.sums.compressed_scalar - compressed;
 
     duet_forget_changes(&simulation->steadiness);
     simulation->course.sound.looks = 0;
@@ -141,11 +144,28 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
     return DUET_OK;
 }
 
+duet_status duet_go_on_in_double(duet_simulation *simulation, const char *shortcoming,
+                                 duet_control_outcome *outcome, duet_error *err) {
+    duet_problem promoted = *simulation->problem;
+    promoted.scales.precision = DUET_DOUBLE;
+    size_t needed, available;
+    DUET_TRY(duet_memory_needed(&promoted, &simulation->engine, promoted.geometry.nx, promoted.geometry.ny,
+                                &needed, &available, err));
+    if (needed > available + simulation->solver->backend->bytes) return DUET_OK;
+    duet_note(simulation->notes, DUET_NOTE,
+              "single precision %s, so the run goes on in double from step %llu.", shortcoming,
+              (unsigned long long)duet_solver_step(simulation->solver));
+    duet_scale_change change = duet_no_change(simulation->problem);
+    change.precision = DUET_DOUBLE;
+    *outcome = DUET_CHANGED;
+    return duet_go_on_with(simulation, change, err);
+}
+
 duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, duet_error *err) {
     duet_solver *solver = simulation->solver;
     const duet_backup *good = &simulation->good.lattice;
     simulation->has_row = false;
-    simulation->quoted.compression = simulation->quoted.undershoot = simulation->quoted.overshoot = 0;
+    simulation->quoted.compression = 0;
     for (size_t i = 0; i < DUET_MOST_MODELS; i++) simulation->memories[i].has_mark = false;
     if (!has_good_state(simulation)) {
         duet_change_first_scales(simulation->problem, change);
@@ -153,6 +173,7 @@ duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, 
     }
     simulation->course = simulation->good.course;
     simulation->problem->scales.first_pressure = simulation->good.first_pressure;
+    simulation->problem->scales.first_compressed = simulation->good.first_compressed;
     duet_restore_links(solver, good->links, good->link_values);
     DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
     DUET_TRY(duet_backup_load(good, solver, NULL, err));

@@ -2,6 +2,7 @@
 #ifndef DUET_SIM_REPLAN_H
 #define DUET_SIM_REPLAN_H
 
+#include "sim/control.h"
 #include "sim/scales.h"
 #include "sim/simulation.h"
 
@@ -17,5 +18,9 @@ duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, 
 
 /* From a recorded step. */
 duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err);
+
+/* If there is the memory for it. */
+duet_status duet_go_on_in_double(duet_simulation *simulation, const char *shortcoming,
+                                 duet_control_outcome *outcome, duet_error *err);
 
 #endif

@@ -4,6 +4,7 @@
 #include "problem/collision.h"
 #include "problem/estimate.h"
 #include "problem/pace.h"
+#include "problem/slow_convection.h"
 #include "problem/time_step.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static const double LEAST_SINGLE_TOLERANCE = 1e-5;
 static bool forgets_stress(const duet_problem *problem, double dt) {
     duet_problem trial = *problem;
     trial.scales.dt = dt;
-    trial.scales.inertia = 1;
+    trial.scales.inertia = duet_spare_inertia(problem);
     const duet_flow_times times = duet_flow_times_of(&trial);
     return problem->scales.design_reynolds > 0 && !duet_is_darcy_flow(problem) &&
            fmin(fabs(times.even - 1), fabs(times.odd - 1)) < 0.005;
@@ -48,6 +49,7 @@ static void complete(duet_problem *problem, duet_scale_change change, double dt,
                           .design_reynolds = change.design_reynolds,
                           .hydrostatics = problem->survey.hydrostatics,
                           .pace = change.pace,
+                          .scalar = change.scalar,
                           .outlets = change.design_reynolds > 0 ? duet_find_outlets(problem) : 0};
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->choose_scales) model->choose_scales(problem, &scales);
@@ -74,6 +76,20 @@ void duet_choose_scales(duet_problem *problem) {
     complete(problem, first, is_controlled ? duet_dt_at(&first.pace, 0) : dt, dt / plain_dt);
 }
 
+void duet_resume_scales(duet_problem *problem, const duet_scales *saved) {
+    duet_scalar_scales scalar = saved->scalar;
+    if (scalar.margin == 0) {
+        duet_choose_scales(problem);
+        scalar = problem->scales.scalar;
+    }
+    const duet_range gains = problem->survey.scalar_gains;
+    duet_range_join(&scalar.range, problem->survey.fed_scalars);
+    duet_range_join(&scalar.range, duet_ends_fed_by(gains));
+    problem->scales = *saved;
+    problem->scales.scalar = scalar;
+    problem->is_resumed = true;
+}
+
 static void change_at(duet_problem *problem, duet_scale_change change, double time) {
     const duet_scales *old = &problem->scales;
     const double dt = change.pace.calm_dt > 0 ? duet_dt_at(&change.pace, time) : old->dt;
@@ -81,6 +97,7 @@ static void change_at(duet_problem *problem, duet_scale_change change, double ti
 }
 
 void duet_change_first_scales(duet_problem *problem, duet_scale_change change) {
+    change.scalar.is_upwind = false; /* until the flow is that fast again */
     change_at(problem, change, 0);
 }
 
@@ -94,6 +111,8 @@ void duet_change_scales(duet_problem *problem, duet_scale_change change, const d
     const duet_scales fitted = *scales;
     *scales = old;
     scales->pace = fitted.pace;
+    scales->scalar = change.scalar;
+    if (stage->steps_f) scales->freezing = (duet_freezing){0};
     scales->design_reynolds = fitted.design_reynolds;
     scales->precision = fitted.precision;
     scales->was_promoted |= !stage->is_preliminary && step > 0 && was_single && !duet_is_single(problem);

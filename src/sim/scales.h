@@ -6,6 +6,9 @@
 
 void duet_choose_scales(duet_problem *problem);
 
+/* For a run that goes on from a checkpoint, and may now be longer. */
+void duet_resume_scales(duet_problem *problem, const duet_scales *saved);
+
 /* That all the models allow, for the survey's estimates. */
 double duet_longest_dt(const duet_problem *problem);
 
@@ -14,7 +17,13 @@ typedef struct {
     duet_pace pace;
     double design_reynolds;
     duet_precision precision;
+    duet_scalar_scales scalar;
 } duet_scale_change;
+
+static inline duet_scale_change duet_no_change(const duet_problem *problem) {
+    const duet_scales *scales = &problem->scales;
+    return (duet_scale_change){scales->pace, scales->design_reynolds, scales->precision, scales->scalar};
+}
 
 /* For a start from the case again. */
 void duet_change_first_scales(duet_problem *problem, duet_scale_change change);

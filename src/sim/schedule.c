@@ -33,11 +33,13 @@ static uint64_t next_change_of_pace(const duet_scales *scales, uint64_t step) {
 duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage, uint64_t step) {
     const duet_case *spec = problem->spec;
     const uint64_t spacing = duet_sample_spacing(&problem->geometry);
-    duet_schedule schedule = {.end = DUET_NEVER, .change_of_pace = DUET_NEVER, .watch_every = 10 * spacing};
+    duet_schedule schedule = {
+        .end = DUET_NEVER, .change_of_pace = DUET_NEVER, .freezing = DUET_NEVER, .watch_every = 10 * spacing};
     if (stage->steps_f && problem->scales.design_reynolds > 0)
         schedule.control_every =
             problem->scales.pace.calm_dt > 0 ? duet_listening_interval(problem, spacing) : spacing;
-    if (stage->is_preliminary || spec->run.steady > 0) {
+    schedule.seeks_steady = stage->is_preliminary || spec->run.steady > 0;
+    if (schedule.seeks_steady || problem->physics.freezing == DUET_MAY_FREEZE) {
         const uint64_t interval = duet_shortcut_interval(problem, stage);
         schedule.steady_every = interval ? interval : duet_crossing_steps(&problem->geometry);
     }
@@ -46,6 +48,9 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     const double dt = duet_units_of(problem, stage).dt;
     schedule.end = last_step(problem, dt);
     schedule.change_of_pace = next_change_of_pace(&problem->scales, step);
+    const double freezing = round(problem->scales.freezing.time / dt - problem->scales.skipped_steps) - 1;
+    if (stage->steps_f && problem->scales.freezing.dt > 0 && freezing + 1 < (double)schedule.end)
+        schedule.freezing = (uint64_t)freezing;
     schedule.steps_before = problem->start.step;
     schedule.series_every = spec->output.series_every ? spec->output.series_every : spacing;
     return schedule;
@@ -65,6 +70,7 @@ uint64_t duet_next_due(const duet_schedule *schedule, uint64_t step) {
     const uint64_t periods[] = {schedule->watch_every, schedule->control_every, schedule->steady_every};
     uint64_t next = schedule->end > step ? schedule->end : DUET_NEVER;
     if (schedule->change_of_pace > step) next = duet_size_min(next, schedule->change_of_pace);
+    if (schedule->freezing > step) next = duet_size_min(next, schedule->freezing);
     for (size_t i = 0; i < DUET_COUNT(periods); i++)
         next = duet_size_min(next, duet_next_multiple(periods[i], step));
     if (!schedule->series_every) return next;

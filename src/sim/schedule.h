@@ -12,6 +12,8 @@ typedef struct {
     uint64_t change_of_pace;
     uint64_t series_every, steady_every, control_every; /* 0: never */
     uint64_t steps_before;                              /* that rebuild; the series counts them too */
+    uint64_t freezing;                                  /* the last coupled step but one */
+    bool seeks_steady;
 } duet_schedule;
 
 /* From a step on, and for as long as the time step stays. */

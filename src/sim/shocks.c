@@ -29,10 +29,18 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
     return found.pushes_fluid ? duet_balance_break(solver, err) : DUET_OK;
 }
 
+/* Across a jump in the scalar, a link's two values swap at each step, until diffusion has evened them out. */
+static bool would_ring(const duet_solver *solver) {
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    return duet_has_scalar(lattice->variant) && solver->problem->survey.has_sharp_start &&
+           lattice->coefficients[DUET_MOLECULAR] < 0.2;
+}
+
 /* Soon after a shock and then ever more seldom. */
 uint64_t duet_next_smoothing(const duet_simulation *simulation) {
     enum { FIRST = 2, GROWTH = 4, SPACINGS = 5 };
     const duet_solver *solver = simulation->solver;
+    if (solver->step == 0 && would_ring(solver)) return 0;
     if (!duet_may_chequer(solver)) return DUET_NEVER;
     const uint64_t shock = (uint64_t)simulation->course.last_shock, since = solver->step - shock;
     const uint64_t every = SPACINGS * duet_sample_spacing(&solver->problem->geometry);
@@ -44,6 +52,9 @@ uint64_t duet_next_smoothing(const duet_simulation *simulation) {
 void duet_forget_the_way(duet_simulation *simulation) {
     simulation->course.last_shock = (double)simulation->solver->step;
     simulation->retries.start_is_lost = DUET_JUST_LOST;
+    simulation->course.has_account = 0;
+    simulation->problem->scales.freezing = (duet_freezing){0};
+    simulation->schedule.freezing = DUET_NEVER;
     simulation->course.sound.looks = 0;
     simulation->course.last_jump = duet_solver_time(simulation->solver) - simulation->problem->start.time;
 }

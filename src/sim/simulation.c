@@ -36,6 +36,7 @@ duet_status duet_simulation_plan(const duet_case *spec, const duet_engine *engin
     }
     *problem = (duet_problem){spec, duet_physics_of(spec), initial->given, .start = initial->start};
     initial->given = (duet_given_fields){0};
+    if (initial->stage) duet_take_up_stage(&problem->physics, initial->stage);
     *simulation = (duet_simulation){*engine, notes, problem, .solver = solver, .settled.seconds = NAN};
     *out = simulation;
     DUET_TRY(duet_problem_build(problem, engine, initial->resumed, notes, err));
@@ -100,7 +101,11 @@ duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stag
     simulation->course = (duet_course_memory){0};
     duet_forget_changes(&simulation->steadiness);
     DUET_TRY(duet_solver_start(simulation->solver, err));
-    return duet_balance_start(simulation->solver, true, err);
+    DUET_TRY(duet_balance_start(simulation->solver, true, err));
+    duet_problem *problem = simulation->solver->problem;
+    problem->scales.first_compressed = 0;
+    return duet_count_pressure_sides(problem) ? DUET_OK
+                                              : duet_set_compressed_scalar(simulation->solver, 0, err);
 }
 
 duet_status duet_simulation_begin(duet_simulation *simulation, duet_error *err) {

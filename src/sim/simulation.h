@@ -25,6 +25,7 @@ typedef struct {
     double last_shock; /* the step of the latest start, break or change of scales */
     duet_sound_memory sound;
     duet_worst_values worst;
+    double has_account, account; /* of the scalar, when last it was changed from outside: see duet_sample */
 } duet_course_memory;
 
 enum { DUET_NOT_LOST, DUET_JUST_LOST, DUET_LOST };
@@ -51,7 +52,7 @@ struct duet_simulation {
     struct {
         duet_backup lattice;
         duet_course_memory course;
-        double first_pressure;
+        double first_pressure, first_compressed;
     } good;                   /* the state to go back to, in the present scales */
     duet_worst_values quoted; /* by the warnings so far */
     struct {
@@ -85,6 +86,7 @@ typedef struct {
     duet_given_fields given;
     duet_start_point start;
     const duet_scales *resumed;
+    const char *stage; /* that it is resumed in */
 } duet_initial_state;
 
 /* Builds the problem, and takes over the given fields. Destroy *out whatever the status: it is NULL, or has

@@ -60,6 +60,12 @@ static double patience(const duet_simulation *simulation) {
     return steps;
 }
 
+duet_steady_verdict duet_judge_flow(const duet_simulation *simulation, double tolerance) {
+    const duet_steady_goal goal = {tolerance, epsilon_of(simulation->solver),
+                                   (double)simulation->schedule.steady_every, INFINITY, 0};
+    return duet_steady_judge(&simulation->steadiness.histories[DUET_WATCH_VELOCITY], goal);
+}
+
 static duet_steady_verdict judge(const duet_simulation *simulation) {
     const duet_solver *solver = simulation->solver;
     const duet_steady_goal goal = {duet_steady_tolerance(solver), epsilon_of(solver),
@@ -76,6 +82,12 @@ static duet_steady_verdict judge(const duet_simulation *simulation) {
     return worst;
 }
 
+/* A state that is steady only until a signal changes is not the one that was asked for. */
+static bool awaits_signal(const duet_solver *solver) {
+    return !solver->stage->is_preliminary &&
+           duet_signals_will_change(solver->problem, duet_solver_time(solver), duet_steady_tolerance(solver));
+}
+
 duet_status duet_examine_step(duet_simulation *simulation, duet_error *err) {
     duet_steadiness *steadiness = &simulation->steadiness;
     const bool restored = simulation->is_restored,
@@ -87,8 +99,10 @@ duet_status duet_examine_step(duet_simulation *simulation, duet_error *err) {
     if (simulation->totals.diverged) return DUET_OK;
     if (measures && steadiness->has_earlier_fields) DUET_TRY(record_test(simulation, err));
     steadiness->has_earlier_fields |= measures;
-    if (simulation->schedule.steady_every && (on_test || restored)) steadiness->verdict = judge(simulation);
+    if (simulation->schedule.seeks_steady && (on_test || restored)) steadiness->verdict = judge(simulation);
     if (!on_test) steadiness->verdict.state = DUET_STEADY_NOT_YET;
+    if (steadiness->verdict.state <= DUET_STEADY_ROUNDED && awaits_signal(simulation->solver))
+        duet_forget_changes(steadiness);
     return DUET_OK;
 }
 
@@ -106,10 +120,6 @@ static void note_extremes(duet_simulation *simulation) {
     duet_worst_values *worst = &simulation->course.worst;
     worst->speed = fmax(worst->speed, units.velocity * sqrt(sums->max_speed_squared));
     worst->pressure_spread = fmax(worst->pressure_spread, duet_pressure_spread(problem, sums));
-    if (!duet_carried_field(&problem->physics)) return;
-    const double offset = problem->scales.scalar_offset;
-    worst->undershoot = fmax(worst->undershoot, problem->survey.scalars.low - (offset + sums->scalar_min));
-    worst->overshoot = fmax(worst->overshoot, offset + sums->scalar_max - problem->survey.scalars.high);
 }
 
 static void warn_of_compression(const duet_simulation *simulation) {
@@ -139,23 +149,15 @@ static void warn_of_extremes(duet_simulation *simulation) {
 }
 
 void duet_watch_step(duet_simulation *simulation, bool call_ends, bool case_ends) {
-    duet_worst_values *quoted = &simulation->quoted;
-    const duet_worst_values *worst = &simulation->course.worst;
     note_extremes(simulation);
     if (call_ends) warn_of_extremes(simulation);
-    duet_watch watch = {simulation->solver,       &simulation->totals.sums,
-                        &simulation->row,         case_ends,
-                        call_ends ? worst : NULL, quoted,
-                        simulation->memories,     simulation->notes};
+    duet_watch watch = {simulation->solver,   &simulation->totals.sums, &simulation->row, case_ends,
+
+                        simulation->memories, simulation->notes};
     DUET_EACH_MODEL (model, &simulation->problem->physics) {
         if (model->watch) model->watch(&watch);
         watch.memory++;
     }
-    if (!call_ends ||
-        !duet_is_worse(worst->undershoot + worst->overshoot, quoted->undershoot + quoted->overshoot))
-        return;
-    quoted->undershoot = worst->undershoot;
-    quoted->overshoot = worst->overshoot;
 }
 
 void duet_explain_divergence(const duet_simulation *simulation, duet_error *err) {

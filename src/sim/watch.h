@@ -24,4 +24,7 @@ double duet_steady_tolerance(const duet_solver *solver);
 void duet_explain_divergence(const duet_simulation *simulation, duet_error *err);
 void duet_explain_unsteadiness(const duet_simulation *simulation, duet_error *err);
 
+/* Of a flow that takes no shortcuts, whatever it carries. */
+duet_steady_verdict duet_judge_flow(const duet_simulation *simulation, double tolerance);
+
 #endif

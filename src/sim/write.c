@@ -4,6 +4,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "case/density.h"
+#include "sim/scalar_control.h"
 #include "sim/shocks.h"
 #include "sim/watch.h"
 
@@ -51,6 +52,14 @@ static void forget_step(duet_simulation *simulation) {
     duet_forget_the_way(simulation);
 }
 
+static duet_status change_in_place(duet_simulation *simulation, const duet_field_change *change,
+                                   duet_range range, duet_error *err) {
+    const double compressed = duet_compressed_scalar(simulation->problem, &simulation->totals.sums);
+    if (change->field->is_carried) DUET_TRY(duet_make_room_for(simulation, range, err));
+    DUET_TRY(duet_solver_change(simulation->solver, change, err));
+    return duet_set_compressed_scalar(simulation->solver, compressed, err);
+}
+
 static duet_status change_field(duet_simulation *simulation, const duet_field_change *change,
                                 duet_range range, duet_error *err) {
     const duet_geometry *geometry = &simulation->problem->geometry;
@@ -59,10 +68,11 @@ static duet_status change_field(duet_simulation *simulation, const duet_field_ch
     for (size_t cell = 0; cell < geometry->nx * geometry->ny && !differs; cell++)
         differs = !geometry->solid[cell] && change->after[cell] != change->before[cell];
     if (!differs) return DUET_OK;
-    if (field->shapes_interface || !was_planned_for(simulation, field, range))
+    if (field->shapes_interface || !duet_solver_steps(simulation->solver, field) ||
+        !was_planned_for(simulation, field, range))
         return duet_rebuild_with(simulation, change, err);
 
-    simulation->failure = duet_solver_change(simulation->solver, change, &simulation->cause);
+    simulation->failure = change_in_place(simulation, change, range, &simulation->cause);
     forget_step(simulation);
     if (field->is_carried) duet_range_join(&simulation->problem->survey.scalars, range);
     return duet_check_idle(simulation, err);
@@ -84,7 +94,7 @@ duet_status duet_simulation_write(duet_simulation *simulation, const char *field
     if (!duet_has_stepped(simulation)) return duet_start_again_with(simulation, row, values, err);
 
     DUET_TRY(duet_simulation_advance(simulation, 0, NULL, err)); /* which refuses one that has diverged */
-    if (!duet_solver_steps(simulation->solver, row))
+    if (!duet_solver_steps(simulation->solver, row) && simulation->problem->physics.freezing != DUET_FREEZES)
         return duet_fail(err, DUET_E_INPUT,
                          "%s cannot be written, since the flow is frozen. A rebuild lets it settle again.",
                          field);

@@ -6,7 +6,7 @@
 #include "case/case.h"
 #include "store/checkpoint.h"
 
-enum { DUET_CONTROL_NUMBERS = 74 };
+enum { DUET_CONTROL_NUMBERS = 82 };
 
 /* What a list would have held, in a checkpoint from before it was added; NULL for any other name. */
 const duet_number_list *duet_migrated_list(const char *name);

@@ -21,6 +21,8 @@ const duet_benchmark duet_benchmarks[] = {
      .title = "Layer heated from below at Ra 1e8 and 1e9", .only_full = true},
     {"taylor_aris", NULL, duet_measure_taylor_aris, .title = "Dispersion between two plates",
      .double_in_full = true},
+    {"array_dispersion", "array_dispersion.csv", duet_measure_array_dispersion,
+     .title = "Dispersion in a square array of cylinders"},
     {"sorbing_column", NULL, duet_measure_sorbing_column, .title = "Column with sorption and decay",
      .double_in_full = true},
     {"plume", NULL, duet_measure_plume, .title = "Plume with anisotropic dispersion, oblique to the grid",

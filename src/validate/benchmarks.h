@@ -21,6 +21,9 @@ duet_status duet_measure_rayleigh_benard(duet_trial *trial, duet_error *err);
 duet_status duet_measure_turbulent_convection(duet_trial *trial, duet_error *err);
 duet_status duet_measure_taylor_aris(duet_trial *trial, duet_error *err);
 
+/* dispersion.c */
+duet_status duet_measure_array_dispersion(duet_trial *trial, duet_error *err);
+
 /* porous.c */
 duet_status duet_measure_sorbing_column(duet_trial *trial, duet_error *err);
 duet_status duet_measure_plume(duet_trial *trial, duet_error *err);

@@ -33,10 +33,9 @@ static duet_status read_case(duet_trial *trial, char *text, duet_notes *notes, d
         if (*override) overrides[count++] = override;
     }
     char *path = duet_format(err, "%s/config/%s.cfg", trial->shipped, trial->benchmark->name);
-    const duet_status status =
-        path ? duet_case_load(&(duet_case_source){path, .overrides = overrides, .override_count = count},
-                              notes, &trial->spec, err)
-             : DUET_E_MEMORY;
+    const duet_case_source source = {path, .overrides = overrides, .override_count = count,
+                                     .arrays = &trial->array, .array_count = trial->array.values ? 1 : 0};
+    const duet_status status = path ? duet_case_load(&source, notes, &trial->spec, err) : DUET_E_MEMORY;
     free(path);
     return status;
 }

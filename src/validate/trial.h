@@ -10,6 +10,7 @@
 typedef struct duet_trial {
     bool full;          /* use the finer grids */
     duet_csv reference; /* the benchmark's table */
+    duet_array array;   /* a field that overrides may name, if its values are set; the benchmark owns them */
 
     /* Of the latest run. */
     duet_case *spec;

@@ -122,6 +122,7 @@ class RandomCase:
             self.keys["scalar.initial"] = self.random_field("scalar", 1, 2)
         if self.model == "scalar":
             self.keys["scalar.buoyancy"] = self.turn.vector(self.chance.uniform(-1e-4, 1e-4, 2))
+            self.keys["scalar.reference"] = 1.5
         if self.model == "reacting":
             self.keys["scalar.source"] = self.random_field("source", 0, 1e-3)
             self.keys |= {"scalar.decay": 1e-3, "scalar.retardation": 1.5, "scalar.wall_reaction": 0.01}
@@ -171,7 +172,8 @@ class RandomCase:
                 inlet[self.pick("scalar", "scalar_inflow")] = self.signal(axis, 2)
             if self.has_phase:
                 inlet["phase"] = f"0.4 + {self.signal(axis, 0.3)}"
-            sides = [inlet, self.pick({"pressure": 0}, {"type": "outflow"})]
+            outlet = self.pick({"pressure": 0}, {"type": "outflow"})
+            sides = [inlet, outlet | ({"scalar_inflow": 1.2} if self.has_scalar else {})]
         else:
             sides = ["periodic"] * 2
         self.keys |= {f"boundaries.{self.turn.side(axis, end)}": side for end, side in enumerate(sides)}

@@ -134,7 +134,8 @@ def test_a_sudden_inlet_leaves_no_ripple_in_a_frozen_flow(duet):
         ({"output.every": 100}, False),
         ({"output.every": 100, "run.accelerate": True}, True),
         ({"boundaries.left": {"pressure": "min(1, 1000 * t)"}}, False),
-        ({"scalar.diffusivity": 1e-9}, False),
+        ({"scalar.diffusivity": 1e-9}, True),
+        ({"scalar.diffusivity": 1e-9, "scalar.start": "together"}, False),
     ],
 )
 def test_a_run_that_follows_time_takes_no_shortcut(duet, changes, accelerated):

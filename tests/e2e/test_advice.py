@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from following import NUMBER, follow, without
-from harness import TESTS_ALL, assert_close
+from harness import TESTS_ALL
 
 BRIEF = {"run.steps": 100, "checkpoint.enabled": False}
 LATTICE = BRIEF | {"lattice.size": [12, 8], "flow.viscosity": 0.1}
@@ -32,7 +32,6 @@ AQUIFER = WATER | {
     "boundaries.left": {"pressure": 700},
     "boundaries.right": {"pressure": 0},
 }
-PLUME = AQUIFER | {"scalar.diffusivity": 1e-12, "medium.dispersivity": [0.2531, 0]}
 
 
 def lid(speed):
@@ -53,10 +52,6 @@ def change(keys):
 
 def alternative(index):
     return lambda message, case: follow(message.split(", or ")[index], case)
-
-
-def with_smaller_cells(message, case):
-    return case | {"lattice.dx": float(re.search(f"cells of at most {NUMBER}", message)[1])}
 
 
 def within_ratio(key, first, other=None):
@@ -140,39 +135,46 @@ ADVICE = {
     "stalled in double": Advice("rounding stalls", CREEPING | {"run.steady": 1e-17}, 4),
     "never steady": Advice("stopped shrinking", STIRRED | {"run.steady": 1e-4}, 4),
     # The scalar
-    "cell Peclet": Advice("cell Peclet number (will|has)", TRACED | {"scalar.diffusivity": 3e-3}),
+    "cell Peclet": Advice("more false diffusion", TRACED | {"scalar.diffusivity": 1.2e-3}),
     "cell Peclet, forced": Advice(
-        "cell Peclet number (will|has)",
-        FORCED | {"flow.acceleration": [1e-4, 0], "scalar.diffusivity": 1.5e-3},
+        "more false diffusion",
+        FORCED | {"flow.acceleration": [1e-4, 0], "scalar.diffusivity": 5e-4},
     ),
-    "cell Peclet, picture": Advice(
-        "cell Peclet number (will|has)", pictured(TRACED) | {"scalar.diffusivity": 3e-3}
-    ),
-    "cell Peclet, SI": Advice("cell Peclet number (will|has)", SI_TRACED | {"scalar.diffusivity": 4e-8}),
+    "cell Peclet, picture": Advice("more false diffusion", pictured(TRACED) | {"scalar.diffusivity": 1.2e-3}),
+    "cell Peclet, SI": Advice("more false diffusion", SI_TRACED | {"scalar.diffusivity": 2e-8}),
     "cell Peclet, given step": Advice(
-        "cell Peclet number (will|has)", SI_TRACED | {"scalar.diffusivity": 4e-8, "lattice.dt": 0.1}
+        "more false diffusion", SI_TRACED | {"scalar.diffusivity": 2e-8, "lattice.dt": 0.1}
     ),
     "scalar's magic": Advice("only scalar.magic", TRACED | {"scalar.diffusivity": 0.01, "scalar.magic": 0.1}),
-    "scalar diverges": Advice(
-        "scalar diverged", TRACED | {"scalar.diffusivity": 2e-3, "scalar.magic": 1e-6, "run.steps": 5000}, 3
-    ),
     "fast diffusion": Advice("spreads in waves", TRACED | {"scalar.diffusivity": 3}),
     "fast diffusion, SI": Advice(
         "spreads in waves", SI_TRACED | {"scalar.diffusivity": 1e-4, "lattice.dt": 0.03}
     ),
     "compressed scalar": Advice(
-        "error in the diffusivity", TRACED | {"flow.viscosity": 0.5, "scalar.diffusivity": 0.05}
+        "storage and diffusivity", TRACED | {"flow.viscosity": 0.5, "scalar.diffusivity": 0.05}
     ),
     "compressed scalar, SI": Advice(
-        "error in the diffusivity",
+        "storage and diffusivity",
         SI_TRACED | {"flow.viscosity": 1e-5, "scalar.diffusivity": 1e-6, "lattice.dt": 0.05},
+    ),
+    "no inflow": Advice(
+        "does not say what it carries",
+        WATER | pipe(1e-3) | {"scalar.diffusivity": 1e-6, "scalar.initial": 300},
+        2,
+        change(pipe(1e-3, scalar_inflow=300)),
+    ),
+    "no reference": Advice(
+        "weight of the fluid outside",
+        SI_TRACED | {"scalar.diffusivity": 1e-6, "scalar.initial": 1, "scalar.buoyancy": [0, 1e-4]},
+        2,
     ),
     "frozen signal": Advice("freezes the flow", LATTICE | lid("0.01 * sin(t / 99)") | FROZEN),
     "budget": Advice(
         "budget off",
         LATTICE
         | {"lattice.size": [4, 1], "scalar.diffusivity": 1e-5, "output.series_every": 100_000}
-        | {"boundaries.left": {"scalar": 1}, "boundaries.right": "wall", "run.steps": 2_000_000},
+        | {"boundaries.left": {"scalar": 1}, "boundaries.right": "wall", "run.steps": 2_000_000}
+        | SINGLE,
         0,
     ),
     "flow will not settle": Advice(
@@ -180,15 +182,7 @@ ADVICE = {
         LATTICE | POST | pipe(0.1) | {"flow.viscosity": 0.003, "boundaries.bottom": "slip"} | FROZEN,
         4,
     ),
-    "sharp front": Advice(
-        "scalar has spanned",
-        TRACED | {"scalar.diffusivity": 2e-4, "scalar.initial": "x < 6"},
-        0,
-        change({"scalar.initial": "1 - (x / 12)^2"}),
-    ),
     # A porous medium
-    "little dispersion": Advice("so little dispersion", PLUME),
-    "little dispersion, by cells": Advice("so little dispersion", PLUME, reading=with_smaller_cells),
     "pore Reynolds": Advice(
         "pore Reynolds",
         AQUIFER | {"medium.permeability": 1e-7},
@@ -277,7 +271,6 @@ def messages(process, words):
 LEFT_OUT = {
     "budget",
     "flow will not settle",
-    "scalar diverges",
     "side too fast, SI",
     "force too strong, SI",
     "fast",
@@ -307,7 +300,7 @@ def test_advice_works(duet, name):
     assert not messages(cured, words), found[-1]
 
 
-# A flow that peaks early, and a front that overshoots and then leaves.
+# A flow that peaks early.
 PEAKING = {
     "lattice.size": [12, 8],
     "flow.viscosity": 0.1,
@@ -331,11 +324,10 @@ def test_warnings_quote_the_worst_of_the_run(duet, stops):
         duet.run(PEAKING | {"run.steps": stop})
     result = duet.run(PEAKING)
     series = result.series
-    speed, span = series["max_speed"].max(), [series["scalar_min"].min(), series["scalar_max"].max()]
-    assert series["max_speed"][-1] < speed / 5 and series["scalar_max"][-1] < span[1] - 0.05
+    speed = series["max_speed"].max()
+    assert series["max_speed"][-1] < speed / 5
     assert quoted(result, f"flow has reached {NUMBER} cells a step") == float(f"{speed:.2g}")
-    assert quoted(result, f"Peclet number has reached {NUMBER}") == float(f"{speed / 5e-4:.3g}")
-    assert_close(quoted(result, r"has spanned (\S+) to (\S+),"), span, rel=5e-4)
+    assert quoted(result, f"across the flow has reached {NUMBER}") == float(f"{speed / 5e-4:.3g}")
 
 
 def test_error_from_compression_is_quoted_after_a_resume(duet):

@@ -206,7 +206,8 @@ def test_budgets_close_across_changes_of_step(unbroken):
     series = result.series
     entered = -series["left.scalar_passed"]
     left = series["right.scalar_passed"]
-    assert_close(series["scalar_total"] + left, entered, absolute=1e-5 * entered[-1])
+    # Rounding adds a little to each row, where a change of step would add a jump.
+    assert_close(np.diff(series["scalar_total"] + left - entered), 0, absolute=2e-6 * entered[-1])
 
 
 def test_closed_box_keeps_its_mass_and_adds_up_its_source(duet):

@@ -133,7 +133,7 @@ def test_commands_take_the_one_file_as_a_result(duet, out):
     info = json.loads(duet.command("info", "run.h5", "--json", "--verify").stdout)
     assert info["summary"] == json.loads((out / "summary.json").read_text())
     duet.command("diff", "run.h5", "out", "--step", 200, "--fields", "all")
-    flags = "--set", "run.from=run.h5", "--set", "run.steps=0"
+    flags = "--set", "run.from=run.h5", "--set", "run.steps=0", "--set", "scalar.reference=300"
     with h5py.File(out / "result.h5") as file:
         restarted = duet.run(OLD / "coupled.cfg", *flags, output="new", status=4)
         assert_close(restarted.last("scalar"), file["scalar"][-1], rel=1e-7)

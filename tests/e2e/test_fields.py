@@ -74,10 +74,14 @@ def test_cross_section_accounts_for_all_that_lies_beyond_it(duet, side, start):
     _, case = flow_through_grains(duet, side, {"velocity": strip.vector(0.01), "scalar_inflow": 1})
     case |= {"scalar.diffusivity": 0.02, "probes": [strip.section("cut", 22)], "run.time": 3000}
     result = duet.run(case | DOUBLE | start)
-    final, beyond = result.final, strip.field(result, "scalar")[:, 22:].sum()
+    is_coupled = start["scalar.start"] == "together"
+    density = 1 + is_coupled * 3 * strip.field(result, "pressure")
+    final, beyond = result.final, (density * strip.field(result, "scalar"))[:, 22:].sum()
     assert_close(strip.sign * final["cut.flow_rate"], 0.01 * np.sum(~solid[:, 0]), rel=1e-4)
     assert_close(
-        strip.sign * final["cut.scalar_passed"], beyond + final[f"{strip.far}.scalar_passed"], rel=1e-10
+        strip.sign * final["cut.scalar_passed"],
+        beyond + final[f"{strip.far}.scalar_passed"],
+        rel=1e-6 if is_coupled else 1e-10,
     )
     assert_close(final["cut.scalar_mean"], final["cut.scalar_flux"] / final["cut.flow_rate"], rel=1e-12)
 

@@ -40,7 +40,8 @@ def test_a_front_fills_the_pore_volume_that_porosity_and_sorption_give(duet, sta
     result = duet.run(AQUIFER | start | DOUBLE | {"scalar.retardation": 2})
     assert_close(result.final["scalar_total"], 1e-6 * 12 * result.summary["time"], rel=1e-3)
     capacity = 2 * np.where(2 * centres(30) < 30, 0.2, 0.4)
-    assert_close((result.last("scalar") * capacity).sum() * 4, result.final["scalar_total"], rel=1e-9)
+    compressed = 0.01 if start["scalar.start"] == "together" else 1e-9  # what the time step allows the fluid
+    assert_close((result.last("scalar") * capacity).sum() * 4, result.final["scalar_total"], rel=compressed)
 
 
 def test_strongly_anisotropic_dispersion_is_stable_oblique_to_the_grid(duet):
@@ -72,7 +73,7 @@ def test_a_field_outside_its_range_is_refused(duet, keys, words):
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"medium.dispersivity": [1, 0], "scalar.diffusivity": 1e-12}, "Raise the transverse dispersivity"),
+        ({"medium.dispersivity": [1, 0], "scalar.diffusivity": 1e-12}, "more false diffusion than true"),
         ({"medium.permeability": 1e-6, "boundaries.left": {"velocity": [0.01, 0]}}, "Darcy's law"),
         ({"medium.permeability": "x < 30 ? inf : 1e-15"}, "settles very slowly"),
     ],

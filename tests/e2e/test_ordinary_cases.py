@@ -11,7 +11,7 @@ import ordinary
 import pytest
 from harness import TESTS_ALL
 from ordinary.dice import SIGNALS
-from ordinary.judging import excess, judge
+from ordinary.judging import Answer, excess, judge
 
 # Cheap cases, by their number within the family.
 SAMPLE = {
@@ -29,9 +29,13 @@ SAMPLE = {
     "developing_channel": (0, 27),
     "manifold": (0, 2, 26),
     "disc_in_stream": (3, 17),
+    "still_slab": (0, 20),
+    "column": (1, 3, 6),
+    "two_streams": (3,),
+    "stirred_box": (18, 19),
 }
-NAMES = [family.__name__ for family in ordinary.FAMILIES]
-SEEDS = [number * len(NAMES) + NAMES.index(name) for name, numbers in SAMPLE.items() for number in numbers]
+SEED_AT = {(ordinary.family(seed).__name__, ordinary.place(seed)[1]): seed for seed in ordinary.SEEDS}
+SEEDS = [SEED_AT[name, number] for name, numbers in SAMPLE.items() for number in numbers]
 CHANNEL = next(seed for seed in SEEDS if ordinary.family(seed).__name__ == "tilted_channel")
 
 
@@ -44,7 +48,7 @@ def channel():
     return ordinary.case(CHANNEL)
 
 
-@pytest.mark.parametrize("seed", range(1000) if TESTS_ALL else SEEDS, ids=label)
+@pytest.mark.parametrize("seed", ordinary.SEEDS if TESTS_ALL else SEEDS, ids=label)
 def test_the_answer_is_right(seed, tmp_path):
     verdict = judge(ordinary.case(seed), tmp_path)
     assert verdict.passed, f"{verdict}\n{(tmp_path / 'case.cfg').read_text()}"
@@ -57,7 +61,7 @@ def test_the_sample_has_every_kind_of_case_and_no_numerical_key(tmp_path):
     assert {case.setup.turns for case in cases} == {0, 1, 2, 3}
     for case in cases:
         case.setup.write(tmp_path / "case.cfg")
-        assert not re.search(r"\b(dt|precision|collision|magic)\b", (tmp_path / "case.cfg").read_text())
+        assert not re.search(r"\b(dt|precision|collision|magic|start)\b", (tmp_path / "case.cfg").read_text())
 
 
 def test_the_judge_sees_a_wrong_viscosity(channel, tmp_path):
@@ -76,6 +80,14 @@ def test_the_judge_allows_one_percent_and_no_nan(channel, value, passes):
     answer = replace(channel.answers[0], expected=1.0, scale=1.0, allowance=0.0)
     series = {"time": channel.duration * np.array([0.5, 1]), answer.quantity: np.array([1, value])}
     worst, _ = excess(channel, answer, series)
+    assert worst < 1 if passes else worst > 1
+
+
+@pytest.mark.parametrize(("first", "passes"), [(-5, True), (1.009, True), (1.011, False), (np.nan, False)])
+def test_the_judge_holds_a_bound_on_one_side_from_the_first_row(channel, first, passes):
+    bound = Answer("scalar_max", 1.0, 1.0, wrong_side=1, every_row=True)
+    series = {"time": np.array([0, channel.duration]), "scalar_max": np.array([first, 0.5])}
+    worst, _ = excess(channel, bound, series)
     assert worst < 1 if passes else worst > 1
 
 

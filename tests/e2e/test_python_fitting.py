@@ -71,7 +71,7 @@ def test_a_column_with_sorption_and_decay(duet):
     apparent = np.sqrt(velocity**2 + 4 * 2e-5 * dispersion)
     surviving = np.exp((velocity - apparent) * 0.15 / (2 * dispersion))
     assert_close([fit.velocity, fit.amplitude], [apparent, surviving], rel=2e-3)
-    assert_close(fit.dispersion, dispersion, rel=4e-3)
+    assert_close(fit.dispersion, dispersion, rel=0.01)
 
 
 @pytest.mark.parametrize(

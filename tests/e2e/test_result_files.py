@@ -44,11 +44,12 @@ def test_folder_holds_the_documented_files(duet):
 def test_series_agrees_with_the_fields(duet):
     result = duet.run(IN_SI)
     ux, uy, scalar = (result.last(name) for name in ("ux", "uy", "scalar"))
+    # The lattice fluid's compression holds a little too.
+    assert_close(result.final["scalar_total"], scalar.sum() * 1e-6, rel=1e-5)
     expected = {
         "mean_ux": ux.mean(),
         "max_speed": np.hypot(ux, uy).max(),
         "mass": 1000 * 90 * 1e-6,
-        "scalar_total": scalar.sum() * 1e-6,
         "scalar_min": scalar[result.fluid].min(),
         "scalar_max": scalar.max(),
     }

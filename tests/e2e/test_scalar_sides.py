@@ -84,9 +84,10 @@ def test_leaving_fluid_ignores_the_inflow_value(duet, side):
 
 def test_inlet_without_a_condition_brings_clean_fluid(duet, side):
     strip = Strip(side, 12, 3)
-    result = duet.run(plug_flow(strip, 0.05, {}) | STILL | {"scalar.initial": 3, "run.steps": 4000})
+    patch = f"3 * ({strip.s} > 6)"
+    result = duet.run(plug_flow(strip, 0.05, {}) | STILL | {"scalar.initial": patch, "run.steps": 4000})
     assert_close(result.last("scalar"), 0, absolute=1e-6)
-    assert_close(result.final[f"{strip.far}.scalar_passed"], 3 * 12 * 3, rel=1e-6)
+    assert_close(result.final[f"{strip.far}.scalar_passed"], 3 * 6 * 3, rel=1e-6)
 
 
 @pytest.mark.parametrize("slope", [0, 1], ids=["straight", "diagonal"])

@@ -89,6 +89,7 @@ def test_a_budget_that_rounding_has_spoiled_draws_a_warning(duet):
     """Near 1, a cell that should gain under 3e-8 a step gains nothing in single precision."""
     case = {
         "lattice.size": [4, 1],
+        "lattice.precision": "single",
         "flow.viscosity": 0.1,
         "scalar.diffusivity": 1e-5,
         "boundaries.left": {"scalar": 1},

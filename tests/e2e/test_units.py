@@ -40,6 +40,7 @@ def every_dimension(m, s, kg):
         "scalar.diffusivity": 0.05 * m * speed,
         "scalar.initial": f"x / {24 * m}",
         "scalar.buoyancy": [0, 1e-5 * speed / s],
+        "scalar.reference": 0.5,
         "scalar.decay": 1e-4 / s,
         "scalar.source": 2e-4 / s,
         "scalar.retardation": 1.5,

@@ -66,6 +66,12 @@ def test_cheap_benchmark_passes_and_leaves_nothing(duet, temporary, name, checks
     assert list(duet.directory.rglob("*")) == [temporary]
 
 
+def test_array_dispersion_passes_at_the_cheaper_porosity(duet, installed):
+    edit(installed / "share/duet/data/reference/array_dispersion.csv", r"^0\.5,.*\n", "")
+    process = duet.command("validate", "array_dispersion", *MACHINE, binary=installed / "bin/duet")
+    assert TOTAL.search(process.stdout).groups() == ("6", "6")
+
+
 def test_installed_tree_reads_its_own_files_and_keeps_results(duet, installed):
     for flags, cells in (([], 32), (["--full"], 64)):
         report = validate_cavity(duet, installed, "--output", "kept", *flags)

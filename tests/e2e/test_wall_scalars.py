@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from harness import DOUBLE, WALLS, assert_close, centres
 from samples import covered
-from scipy.special import jn_zeros
+from scipy.special import erfcx, jn_zeros
 from turning import Strip
 
 CELLS, CENTRE, INNER, OUTER, DX = 44, 22.2, 8.3, 20.4, 1e-5
@@ -248,7 +248,8 @@ def test_slow_reaction_is_not_rounded_away(duet, wall, rate):
         case | (grain if wall == "shape" else {"boundaries.bottom": {"wall_reaction": rate}})
     ).series
     uptake = rate * DX * (14 * np.pi if wall == "shape" else 24)
-    assert_close(series["wall_uptake"][1:], uptake, rel=0.08)
+    depletion = erfcx(rate * np.sqrt(series["time"][1:] / 1e-9))  # beside a flat wall
+    assert_close(series["wall_uptake"][1:], uptake * depletion, rel=0.08)
     lost = series["scalar_total"][0] - series["scalar_total"][-1]
     assert_close(lost, series["wall_uptake"][1:].mean() * series["time"][-1], rel=0.01)
 

@@ -36,7 +36,7 @@
 /* Between them they use every model, every link rule, every kind of periodicity and the shortcuts. */
 static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS
-    "}; flow = { viscosity = 0.05; }; scalar = { diffusivity = 0.01; buoyancy = [1e-5, 1e-4]; };"
+    "}; flow = { viscosity = 0.05; }; scalar = { diffusivity = 0.15; buoyancy = [1e-5, 1e-4]; };"
     "boundaries = {" INLET_AND_OUTLET "bottom = \"wall\"; top = \"wall\"; };",
 
     "geometry = {" PIXELS "}; flow = { viscosity = 0.1; acceleration = [1e-5, -2e-5]; };"
@@ -107,6 +107,10 @@ static const char *const TRIAL_CASES[] = {
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-5, 0]; };"
     "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; decay = 1e-3; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; }; scalar = { diffusivity = 1e-4; initial = \"x > "
+    "9\"; start = \"steady-flow\"; };"
+    "boundaries = { left = { velocity = [0.02, 0]; scalar = \"y > 9\"; }; right = { pressure = 0; }; };",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };

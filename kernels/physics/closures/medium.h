@@ -2,7 +2,7 @@
 #ifndef DUET_PHYSICS_CLOSURES_MEDIUM_H
 #define DUET_PHYSICS_CLOSURES_MEDIUM_H
 
-#include "kernels/physics/scalar/trt.h"
+#include "kernels/physics/scalar/upwind.h"
 #include "kernels/physics/walls.h"
 
 typedef struct {
@@ -32,69 +32,51 @@ DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_vec *coefficient, const du
                     (duet_real)0.5 * numbers->porosity * numbers->source);
 }
 
-/* Returns c, and takes *total from before the collision to after it. A source Q(c) enters by the trapezoidal
- * rule, made explicit by the change of variable of He, Chen & Doolen (1998), J. Comput. Phys. 146, 282:
- *     capacity c = sum(g_i) + Q(c) / 2. */
-DUET_KERNEL_INLINE duet_vec duet_apply_source(const duet_vec *coefficient, const duet_cell_numbers *numbers,
-                                              duet_vec *total) {
+/* Gives the cell its c, and takes its total from before the collision to after it. A source Q(c) enters by
+ * the trapezoidal rule, made explicit by the change of variable of He, Chen & Doolen (1998), J. Comput. Phys.
+ * 146, 282: mass c = sum(g_i) + Q(c) / 2. */
+DUET_KERNEL_INLINE void duet_apply_source(const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                          duet_scalar_cell *cell) {
     const duet_vec half_gain =
-        duet_half_gain(coefficient, numbers, *total) / ((duet_real)1 + coefficient[DUET_HALF_DECAY]);
-    const duet_vec c = (*total + half_gain) / duet_capacity(coefficient, numbers);
-    *total = duet_scale_add(2, half_gain, *total);
-    return c;
-}
-
-/* (1 - omega) / 2, from 2 tau - 1, which is a diffusivity over the resting weight. */
-DUET_KERNEL_INLINE duet_vec duet_half_one_minus_omega(duet_vec twice_tau_minus_one) {
-    return (duet_real)0.5 - (duet_real)1 / ((duet_real)1 + twice_tau_minus_one);
+        duet_half_gain(coefficient, numbers, cell->total) / ((duet_real)1 + coefficient[DUET_HALF_DECAY]);
+    cell->c = (cell->total + half_gain) / cell->mass;
+    cell->total = duet_scale_add(2, half_gain, cell->total);
 }
 
 /* Diffusivities over the resting weight. */
 typedef struct {
-    duet_vec molecular, along, across, speed_squared;
+    duet_vec molecular, along, across;
 } duet_spreading;
 
 /* The dispersion tensor of Scheidegger (1961), J. Geophys. Res. 66, 3273:
- *     n D = (n D_molecular + aT |u|) I + (aL - aT) u u / |u|. */
+ *     n D = (n D_molecular + aT |u|) I + (aL - aT) u u / |u|,
+ * and between plates h apart, h^2 u u / (210 D_molecular) besides: Wooding (1960), J. Fluid Mech. 7, 501. */
 DUET_KERNEL_INLINE duet_spreading duet_spreading_of(bool disperses, const duet_vec *coefficient,
                                                     const duet_cell_numbers *numbers,
                                                     const duet_flow_state *flow) {
     const duet_vec speed_squared = duet_fma(flow->ux, flow->ux, flow->uy * flow->uy);
     const duet_vec speed = disperses ? duet_sqrt(speed_squared) : duet_splat(0),
                    molecular = numbers->porosity * coefficient[DUET_MOLECULAR];
-    const duet_spreading spreading = {molecular, duet_fma(coefficient[DUET_LONGITUDINAL], speed, molecular),
-                                      duet_fma(coefficient[DUET_TRANSVERSE], speed, molecular),
-                                      speed_squared};
+    const duet_spreading spreading = {molecular,
+                                      duet_fma(coefficient[DUET_TAYLOR], speed_squared,
+                                               duet_fma(coefficient[DUET_LONGITUDINAL], speed, molecular)),
+                                      duet_fma(coefficient[DUET_TRANSVERSE], speed, molecular)};
     return spreading;
 }
 
-/* By anisotropic relaxation, after Ginzburg (2005), Adv. Water Resour. 28, 1171. The split is Duet's own: g
- * relaxes at the mean rate, and the flux on the axes is then moved to the longitudinal and transverse ones.
- * The diagonals keep the mean: at the transverse rate they are unstable in a strongly anisotropic medium. */
-DUET_KERNEL_INLINE void duet_disperse(bool disperses, const duet_vec *coefficient,
-                                      const duet_spreading *spreading, const duet_flow_state *flow,
-                                      const duet_pairs *g, duet_vec c, const duet_pairs *before,
-                                      const duet_even_odd *after, duet_even_odd *out) {
-    const duet_vec along = spreading->along, across = spreading->across,
-                   mean = (duet_real)0.5 * (along + across);
-    duet_scalar_relaxation relaxation;
-    relaxation.half_one_minus_omega_odd = duet_half_one_minus_omega(mean);
-    relaxation.half_one_minus_omega_even =
-        duet_half_one_minus_omega((duet_real)4 * coefficient[DUET_SCALAR_MAGIC] / mean);
-    relaxation.relaxed_rest = coefficient[DUET_SCALAR_WEIGHT] *
-                              duet_scale_add(-2, relaxation.half_one_minus_omega_even, duet_splat(1));
-    duet_relax_scalar(&relaxation, g, c, before, after, out);
-    if (!disperses) return;
+DUET_KERNEL_INLINE duet_diffusion duet_molecular_diffusion(const duet_vec *coefficient) {
+    const duet_vec molecular = coefficient[DUET_MOLECULAR], zero = duet_splat(0);
+    const duet_diffusion diffusion = {molecular, molecular, molecular, coefficient[DUET_SCALAR_OMEGA_EVEN], {zero, zero}, true};
+    return diffusion;
+}
 
-    const duet_vec flux_x = duet_fma(-c, before->difference[0], g->difference[0]);
-    const duet_vec flux_y = duet_fma(-c, before->difference[1], g->difference[1]);
-    const duet_vec transverse = duet_half_one_minus_omega(across),
-                   isotropic = transverse - relaxation.half_one_minus_omega_odd;
-    const duet_vec streamwise = (duet_half_one_minus_omega(along) - transverse) *
-                                duet_fma(flux_x, flow->ux, flux_y * flow->uy) /
-                                (spreading->speed_squared + (duet_real)1e-30);
-    out->odd[0] = duet_fma(streamwise, flow->ux, duet_fma(isotropic, flux_x, out->odd[0]));
-    out->odd[1] = duet_fma(streamwise, flow->uy, duet_fma(isotropic, flux_y, out->odd[1]));
+/* The even parts relax as they would at the mean of the two diffusivities. */
+DUET_KERNEL_INLINE duet_diffusion duet_dispersion(bool disperses, const duet_vec *coefficient,
+                                                  const duet_spreading *spreading, const duet_flow_state *flow) {
+    const duet_vec mean = (duet_real)0.5 * (spreading->along + spreading->across);
+    const duet_vec omega = (duet_real)2 * mean * duet_reciprocal(duet_scale_add(4, coefficient[DUET_SCALAR_MAGIC], mean));
+    const duet_diffusion diffusion = {spreading->along, spreading->across, mean, omega, {flow->ux, flow->uy}, !disperses};
+    return diffusion;
 }
 
 #endif

@@ -2,12 +2,13 @@
 #include "models/flow/flow.h"
 
 #include "problem/hydrostatics.h"
+#include "problem/slow_convection.h"
 #include "problem/survey.h"
 #include "problem/time_step.h"
 
 #include <math.h>
 
-static const double LEAST_CHOSEN_VISCOSITY = 0.01, LEAST_STEPS = 100;
+static const double LEAST_CHOSEN_VISCOSITY = 0.01, MOST_CONVECTING_VISCOSITY = 2.5, LEAST_STEPS = 100;
 /* In single precision, a flow that takes T steps to settle can stop 3e-8 T short. */
 static const double MOST_SINGLE_SETTLING_STEPS = 1e5, DITHERING_SPEED = 0.01;
 static const double DARCY_COUPLED_SPEED = 0.1, DARCY_SETTLING_SPEED = 1e-3; /* over the drag */
@@ -18,6 +19,8 @@ static double balanced_viscosity(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
     const double balanced =
         survey->pore_width * survey->drag_length / (7 * survey->settling_length * problem->geometry.dx);
+    if (duet_convects_slowly(problem))
+        return fmin(fmax(2 * balanced, LEAST_CHOSEN_VISCOSITY), MOST_CONVECTING_VISCOSITY);
     return fmin(fmax(balanced, LEAST_CHOSEN_VISCOSITY), DUET_MOST_DIFFUSIVITY);
 }
 
@@ -38,11 +41,12 @@ double duet_flow_longest_dt(const duet_problem *problem) {
     return fmin(fmin(DUET_TARGET_SPEED * crossing, duration > 0 ? duration / LEAST_STEPS : INFINITY),
                 duet_is_darcy_flow(problem)
                     ? darcy_speed_over_drag(problem) * duet_darcy_drag(problem) * crossing
-                    : balanced_viscosity(problem) * dx * dx / problem->spec->flow.viscosity);
+                    : duet_spare_inertia(problem) * balanced_viscosity(problem) * dx * dx /
+                          problem->spec->flow.viscosity);
 }
 
 static double inertia_for(const duet_problem *problem, double dt, bool dt_was_chosen) {
-    if (!duet_is_darcy_flow(problem)) return 1;
+    if (!duet_is_darcy_flow(problem)) return duet_spare_inertia(problem);
     const double speed = problem->survey.peak_speed * dt / problem->geometry.dx;
     const double inertia =
         duet_darcy_inertia(problem, dt, fmax(duet_darcy_drag(problem), speed / DARCY_COUPLED_SPEED));
@@ -106,7 +110,7 @@ void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *s
             (2 * duet_flow_units(problem).acceleration);
     coefficient[DUET_SOUND_DAMPING] = 9.0 / 5 * (1 - times.even / times.resting);
     coefficient[DUET_GHOST_SHIFT] = (times.even / times.ghost - 1) / 20;
-    coefficient[DUET_FRAME_SHIFT] = (1 - times.even / times.odd) / 8;
+    coefficient[DUET_FRAME_SHIFT] = lattice->regularized ? (1 - times.even / times.odd) / 8 : 0;
 }
 
 duet_status duet_flow_write_drag(duet_solver *solver, duet_error *err) {

@@ -1,7 +1,6 @@
 #include "models/medium/medium.h"
 
 #include "case/key_rows.h"
-#include "problem/advice.h"
 #include "problem/cells.h"
 #include "problem/units.h"
 
@@ -10,7 +9,7 @@
 
 #define AT(member) .offset = offsetof(duet_medium_settings, member)
 
-static const double WARNED_DRAG = 100, WARNED_TRANSVERSE_PECLET = 200; /* in lattice units */
+static const double WARNED_DRAG = 100; /* in lattice units */
 
 static const duet_key keys[] = {
     {"medium", &duet_type_group, "{}", ANY, "",
@@ -23,7 +22,7 @@ static const duet_key keys[] = {
     {"medium.dispersivity", &duet_type_number, "[0, 0]", NOT_NEGATIVE, "m", "`[longitudinal, transverse]`",
      AT(dispersivity), .length = 2, .needs = "scalar"},
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
-     "Etch depth h of a micromodel: adds the drag 12 nu u / h^2", AT(depth)},
+     "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, and Taylor's dispersion", AT(depth)},
 };
 
 const duet_medium_settings *duet_medium_of(const duet_case *spec) { return duet_case_settings(spec, keys); }
@@ -89,6 +88,24 @@ static duet_status survey_porosity(duet_problem *problem, duet_error *err) {
     return status;
 }
 
+/* Taylor (1953), Proc. R. Soc. A 219, 186: the mean square of the integral of the speed's excess over its
+ * mean, across the depth. The profile is Brinkman's in the most open cells; for a parabola this is h^2 / (210
+ * D). */
+static void estimate_taylor_dispersion(duet_problem *problem) {
+    enum { POINTS = 400 };
+    const double depth = duet_medium_of(problem->spec)->depth, diffusivity = problem->physics.diffusivity;
+    if (depth == 0 || diffusivity == 0) return;
+    const double b = fmax(sqrt(fmax(depth * depth / problem->survey.permeabilities.high - 12, 0)) / 2, 0.01);
+    double mean_square = 0;
+    for (int i = 0; i < POINTS; i++) {
+        const double s = (i + 0.5) / POINTS,
+                     sinh_over_cosh = (exp(b * (s - 1)) - exp(-b * (s + 1))) / (1 + exp(-2 * b));
+        mean_square += pow((s * tanh(b) - sinh_over_cosh) / (b - tanh(b)), 2) / POINTS;
+    }
+    problem->survey.taylor_time =
+        mean_square * depth * depth / (4 * problem->survey.porosities.high * diffusivity);
+}
+
 static duet_status check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
     (void)err;
     const duet_case *spec = problem->spec;
@@ -109,16 +126,6 @@ static duet_status check(const duet_problem *problem, duet_notes *notes, duet_er
                   "%s: the pore Reynolds number will reach about %.2g. Above 1, real media resist more than "
                   "Darcy's law says, which Duet does not model. Lower the permeability to the apparent one.",
                   duet_case_where(spec, "medium.permeability"), pore_reynolds);
-    if (problem->physics.diffusivity == 0) return DUET_OK;
-    const double molecular = survey->porosities.low * problem->physics.diffusivity / survey->peak_speed;
-    const double along = molecular + problem->physics.dispersivity[0],
-                 across = molecular + problem->physics.dispersivity[1];
-    if (along > 10 * across && across < units.dx / WARNED_TRANSVERSE_PECLET && along < 2 * units.dx)
-        duet_note(notes, DUET_WARNING,
-                  "%s: with so little dispersion across the flow, the scalar may diverge. Raise the "
-                  "transverse dispersivity to %.2g, or use cells of at most %.2g.",
-                  duet_case_where(spec, "medium.dispersivity"),
-                  duet_quote_at_least(units.dx / WARNED_TRANSVERSE_PECLET), duet_quote_at_most(along / 2));
     return DUET_OK;
 }
 
@@ -128,5 +135,6 @@ const duet_model duet_medium_model = {
     .has_subgrid_pores = true,
     .declare = declare,
     .survey = survey_porosity,
+    .estimate = estimate_taylor_dispersion,
     .check = check,
 };

@@ -33,7 +33,7 @@ static const duet_key keys[] = {
      AT(wall_reaction)},
     {"scalar.start", &duet_type_word, "together", "together, steady-flow", "",
      "With steady-flow, the flow converges and is frozen; the scalar then runs from t = 0 with a time step "
-     "of its own",
+     "of its own. Left out, they start together, and Duet may freeze a steady flow",
      AT(start)},
 
     {"side.scalar", &duet_type_fixed_value, NULL, ANY, "C", "Fixed value on the edge",
@@ -135,6 +135,15 @@ static void declare_walls(const duet_case *spec, duet_physics *physics) {
             physics->sides_react |= reacts(&side->segments[i].condition);
 }
 
+static void allow_freezing(const duet_case *spec, duet_physics *physics) {
+    physics->settled_first[0] = &duet_settling_stage;
+    physics->settled_first[1] = &duet_frozen_stage;
+    physics->frozen_later = &duet_frozen_later_stage;
+    if (duet_counts_in_time(spec) && duet_chooses_dt(spec) && spec->run.accelerate &&
+        !duet_case_has(spec, "scalar.start") && !duet_varying_flow_signal(spec))
+        physics->freezing = DUET_MAY_FREEZE;
+}
+
 static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     declare_walls(spec, physics);
@@ -143,7 +152,10 @@ static void declare(const duet_case *spec, duet_physics *physics) {
         scalar->decay != 0 || scalar->retardation != 1 || !duet_value_is_zero(&scalar->source);
     physics->is_buoyant = is_buoyant(scalar);
     physics->diffusivity = scalar->diffusivity;
-    if (scalar->start != DUET_START_STEADY_FLOW) return;
+    if (scalar->start != DUET_START_STEADY_FLOW) {
+        if (!physics->is_buoyant) allow_freezing(spec, physics);
+        return;
+    }
     physics->stages[0] = &duet_settling_stage;
     physics->stages[1] = &duet_frozen_stage;
     physics->stage_count = 2;
@@ -181,6 +193,9 @@ static void describe_stage(const duet_problem *problem, const duet_stage *stage,
     duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g%s\n", "scalar", dt, unit,
                   stage->steps_f ? "" : " on the frozen flow", times.odd, times.even,
                   problem->physics.dispersivity[0] > 0 ? " before dispersion" : "");
+    if (problem->physics.freezing == DUET_MAY_FREEZE)
+        duet_text_add(text, DUET_LABEL "and near %g s once the flow is steady\n", "",
+                      problem->physics.frozen_later->expected_dt(problem));
 }
 
 const duet_model duet_scalar_model = {

@@ -22,7 +22,9 @@ const duet_field duet_scalar_fields[] = {
 
 static double total(const duet_gauge *at, int unused) {
     (void)unused;
-    return duet_cell_area(at) * (at->sums->scalar + at->problem->scales.scalar_offset * at->sums->capacity);
+    const double compressed = duet_counted_compression(at->problem, at->sums);
+    return duet_cell_area(at) *
+           (at->sums->scalar + compressed + at->problem->scales.scalar_offset * at->sums->capacity);
 }
 
 static double extreme(const duet_gauge *at, int upper) {

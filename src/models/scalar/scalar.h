@@ -3,6 +3,7 @@
 #define DUET_MODELS_SCALAR_SCALAR_H
 
 #include "measure/watch.h"
+#include "problem/peclet.h"
 
 typedef struct {
     double diffusivity, magic, buoyancy[2], reference, decay, retardation;
@@ -17,7 +18,7 @@ extern const duet_field duet_scalar_fields[];
 extern const duet_column duet_scalar_columns[];
 
 /* stages.c: the flow settles, and the scalar then runs on it with a time step of its own. */
-extern const duet_stage duet_settling_stage, duet_frozen_stage;
+extern const duet_stage duet_settling_stage, duet_frozen_stage, duet_frozen_later_stage;
 
 /* scales.c */
 duet_survey_hook duet_scalar_survey;
@@ -26,8 +27,8 @@ duet_longest_dt_hook duet_scalar_longest_dt;
 duet_choose_scales_hook duet_scalar_choose_scales;
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed);
 
-/* Its resting weight on an axis: 1/6, scaled so that the least storage still leaves a resting share. */
-double duet_scalar_weight(const duet_problem *problem, const duet_stage *stage);
+/* What the resting weights are scaled by, so that the least storage still leaves a resting share. */
+double duet_scalar_capacity(const duet_problem *problem, const duet_stage *stage);
 
 /* lowering.c */
 duet_relaxation_times duet_scalar_times(const duet_problem *problem, const duet_stage *stage);
@@ -35,8 +36,11 @@ duet_set_coefficients_hook duet_scalar_set_coefficients;
 duet_set_links_hook duet_scalar_set_links;
 duet_write_cells_hook duet_scalar_write_cells;
 
+/* zeros.c */
+duet_status duet_scalar_check_zeros(const duet_problem *problem, duet_error *err);
+
 /* limits.c */
-double duet_cell_peclet(const duet_problem *problem, double speed);
+
 duet_check_hook duet_scalar_check;
 duet_warn_hook duet_scalar_warn;
 duet_watch_hook duet_scalar_watch;

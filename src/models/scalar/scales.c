@@ -2,6 +2,11 @@
 #include "models/scalar/scalar.h"
 
 #include "problem/estimate.h"
+#include "problem/inflow.h"
+#include "problem/pace.h"
+#include "problem/sides.h"
+#include "problem/slow_convection.h"
+#include "problem/survey.h"
 #include "problem/time_step.h"
 
 #include <math.h>
@@ -10,8 +15,17 @@
 /* Targets in lattice units. */
 static const double TARGET_DENSITY_SPREAD = 0.01, MAX_DECAY = 0.02;
 
-/* The share of a cell's scalar that a step must take, for rounding to leave that within 1%. */
-static const double LEAST_SINGLE_LOSS = 6e-6;
+/* A frozen flow's signals are averaged over each step, which may then be this many times longer. */
+static const double AVERAGED_SIGNAL_STEPS = 10;
+
+static const double LEAST_STEPS_A_FRAME = 100, LEAST_STEPS_OF_ODD_RUN = 1000;
+
+/* Of the range's width. */
+static const double SHARP_JUMP = 0.3, MARGIN = 1e-4, LEAST_MARGIN = 1e-30;
+
+/* A weight that is spread over the whole height changes storage and diffusivity alike, which mostly cancels.
+ */
+static const double CONVECTING_DENSITY_SPREAD = 0.03;
 
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
@@ -25,15 +39,39 @@ static duet_status range_of(const duet_problem *problem, const duet_value *field
     return status;
 }
 
+static bool has_jump(const duet_geometry *geometry, const double *values, double least) {
+    for (size_t cell = 0; values && cell < geometry->nx * geometry->ny; cell++) {
+        for (int axis = 0; axis < 2 && !geometry->solid[cell]; axis++) {
+            const size_t next = duet_geometry_neighbour(geometry, cell, !axis, axis);
+            if (next != SIZE_MAX && !geometry->solid[next] && fabs(values[next] - values[cell]) > least)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An earlier state has had its time to spread. */
+static duet_status find_sharp_start(duet_problem *problem, duet_error *err) {
+    const double width = duet_range_width(problem->survey.initial_scalars);
+    if (width == 0 || problem->spec->run.from || problem->start.is_rebuilt) return DUET_OK;
+    duet_cells cells;
+    const duet_status status = duet_scalar_fields->initial(problem, duet_scalar_fields, &cells, err);
+    problem->survey.has_sharp_start =
+        status == DUET_OK && has_jump(&problem->geometry, cells.values, SHARP_JUMP * width);
+    free(cells.values);
+    return status;
+}
+
 duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     duet_survey *survey = &problem->survey;
     DUET_TRY(duet_initial_range(problem, duet_scalar_fields->name, &scalar->initial, &survey->scalars,
                                 &survey->mean_scalar, err));
-    survey->first_scalars = survey->scalars;
+    survey->first_scalars = survey->initial_scalars = survey->scalars;
+    DUET_TRY(find_sharp_start(problem, err));
     survey->scalar_is_bounded = duet_value_is_zero(&scalar->source);
-    duet_range sources, rates; /* the first only to refuse one that is undefined */
-    DUET_TRY(range_of(problem, &scalar->source, &sources, err));
+    duet_range rates;
+    DUET_TRY(range_of(problem, &scalar->source, &survey->scalar_gains, err));
     DUET_TRY(range_of(problem, &scalar->wall_reaction, &rates, err));
     if (rates.low < 0)
         return duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be at least 0.",
@@ -52,49 +90,80 @@ void duet_scalar_estimate(duet_problem *problem) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_survey *survey = &problem->survey;
     if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
+    survey->has_scalar_account = scalar->decay == 0 && duet_value_is_zero(&scalar->source) &&
+                                 !problem->physics.solids_exchange && !survey->has_permeable_shape;
     if (!problem->physics.is_buoyant) return;
     if (duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
         duet_range_add(&survey->scalars, scalar->reference);
     const double lift = hypot(scalar->buoyancy[0], scalar->buoyancy[1]) * duet_range_width(survey->scalars);
+    const duet_survey before = *survey;
     const double height = duet_estimate_rise(problem, scalar->buoyancy, lift, spec->flow.viscosity);
+    /* What only the walls heat is buoyant in thin layers, which rise at D sqrt(Ra) / H at a high Prandtl
+     * number: Gill (1966), J. Fluid Mech. 26, 515. */
+    if (duet_convects_slowly(problem) && duet_range_width(survey->initial_scalars) == 0 &&
+        survey->scalar_is_bounded && duet_is_closed(spec)) {
+        const double rise = sqrt(lift * height * scalar->diffusivity / spec->flow.viscosity);
+        survey->peak_speed = fmax(before.peak_speed, fmin(survey->peak_speed, rise));
+        survey->likely_speed = fmax(before.likely_speed, fmin(survey->likely_speed, rise / 2));
+        survey->unpushed_speed = fmax(before.unpushed_speed, fmin(survey->unpushed_speed, rise / 2));
+    }
     survey->pressure_spread += spec->flow.density * lift * height / 4;
 }
 
-double duet_scalar_weight(const duet_problem *problem, const duet_stage *stage) {
-    const double least_capacity = problem->survey.porosities.low * duet_scalar_of(problem->spec)->retardation;
-    return (stage->steps_f ? fmin(least_capacity, 1) : least_capacity) / 6;
+double duet_scalar_capacity(const duet_problem *problem, const duet_stage *stage) {
+    const double least = problem->survey.porosities.low * duet_scalar_of(problem->spec)->retardation;
+    return stage->steps_f ? fmin(least, 1) : least;
 }
 
-/* The longest step for diffusion and decay. `weight` is the scalar's resting weight on an axis. */
-static double scalar_dt_limit(const duet_problem *problem, double speed, double weight) {
-    const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
-    const double dx = problem->geometry.dx;
-    const double spreading =
-        problem->survey.porosities.high * scalar->diffusivity + problem->physics.dispersivity[0] * speed;
-    return fmin(DUET_MOST_DIFFUSIVITY * 6 * weight * dx * dx / spreading, MAX_DECAY / scalar->decay);
+/* The longest step for diffusion and decay. */
+static double scalar_dt_limit(const duet_problem *problem, double speed, double capacity) {
+    const double dx = problem->geometry.dx,
+                 spreading = duet_spreading_along(problem, problem->survey.porosities.high, speed);
+    return fmin(DUET_MOST_DIFFUSIVITY * capacity * dx * dx / spreading,
+                MAX_DECAY / duet_scalar_of(problem->spec)->decay);
 }
 
 double duet_scalar_longest_dt(const duet_problem *problem) {
     if (duet_flow_stage(&problem->physics)->is_preliminary) return INFINITY;
     const duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, crossing = dx / survey->peak_speed,
-                 weight = duet_scalar_weight(problem, &duet_coupled_stage);
+                 capacity = duet_scalar_capacity(problem, &duet_coupled_stage);
     /* The most that dt^2 / inertia may be. In Darcy flow the inertia grows with dt. */
     const double stiffness =
-        2 * weight * TARGET_DENSITY_SPREAD * problem->spec->flow.density * dx * dx / survey->pressure_spread;
+        capacity / 3 * (duet_convects_slowly(problem) ? CONVECTING_DENSITY_SPREAD : TARGET_DENSITY_SPREAD) *
+        problem->spec->flow.density * dx * dx / survey->pressure_spread;
     const double incompressible = duet_is_darcy_flow(problem)
                                       ? stiffness * duet_darcy_inertia(problem, 1, duet_darcy_drag(problem))
-                                      : sqrt(stiffness);
-    return fmin(fmin(incompressible, 6 * weight * DUET_TARGET_SPEED * crossing),
-                scalar_dt_limit(problem, survey->peak_speed, weight));
+                                      : sqrt(stiffness * duet_spare_inertia(problem));
+    return fmin(fmin(incompressible, capacity * DUET_TARGET_SPEED * crossing),
+                scalar_dt_limit(problem, survey->peak_speed, capacity));
+}
+
+static bool divides(double dt, double time) { return fabs(remainder(time, dt)) <= 1e-6 * dt; }
+
+/* Where freezing is Duet's idea, frames and the end should come when the flow's short steps would have them.
+ */
+static double dt_that_keeps_times(const duet_problem *problem, double longest) {
+    const double duration = duet_known_duration(problem), interval = problem->spec->output.interval;
+    if (duration > 0) longest = fmin(longest, duet_time_to_first_result(problem) / LEAST_STEPS_A_FRAME);
+    double dt = duet_round_dt_down(longest);
+    while (dt > longest / 4) {
+        if (divides(dt, interval) && (isinf(duration) || divides(dt, duration))) return dt;
+        dt = duet_round_dt_down(0.99 * dt);
+    }
+    return duet_round_dt_down(fmin(longest, duration > 0 ? duration / LEAST_STEPS_OF_ODD_RUN : INFINITY));
 }
 
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed) {
-    const double weight = duet_scalar_weight(problem, &duet_frozen_stage),
-                 unit_distance = 6 * weight * problem->geometry.dx;
+    const double capacity = duet_scalar_capacity(problem, &duet_frozen_stage),
+                 unit_distance = capacity * problem->geometry.dx;
     const double advective =
         unit_distance * fmin(FROZEN_PEAK_SPEED / max_speed, FROZEN_RMS_SPEED / rms_speed);
-    return duet_round_dt_down(fmin(advective, scalar_dt_limit(problem, max_speed, weight)));
+    double dt = fmin(advective, scalar_dt_limit(problem, max_speed, capacity));
+    if (!problem->spec->si) return duet_round_dt_down(dt);
+    dt = fmin(dt, AVERAGED_SIGNAL_STEPS * duet_dt_for_scalar_signals(problem, dt));
+    return problem->physics.freezing == DUET_STAYS_AS_IT_IS ? duet_round_dt_down(dt)
+                                                            : dt_that_keeps_times(problem, dt);
 }
 
 static bool is_too_slow_for_single(const duet_problem *problem, double flow_dt) {
@@ -102,10 +171,33 @@ static bool is_too_slow_for_single(const duet_problem *problem, double flow_dt) 
     const double decay = duet_scalar_of(problem->spec)->decay,
                  dt = stage->expected_dt ? stage->expected_dt(problem) : flow_dt;
     return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
-           LEAST_SINGLE_LOSS;
+           DUET_LEAST_SINGLE_CHANGE;
 }
 
-/* From values at the start alone, so that the length of the run cannot change its bits. */
+static bool takes_ambient_fluid(const duet_problem *problem) {
+    for (int side = 0; side < DUET_SIDES; side++) {
+        for (size_t i = 0; i < problem->spec->sides[side].segment_count; i++) {
+            const duet_condition *condition = &problem->spec->sides[side].segments[i].condition;
+            if (duet_omits_inflow(condition) &&
+                (duet_holds_pressure(condition) || duet_is_inlet(problem, condition, side)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Adds what the case gives the scalar to any range that it has. */
+static void choose_range(const duet_problem *problem, double dt, duet_scalar_scales *scalar) {
+    const duet_survey *survey = &problem->survey;
+    const duet_range gains = survey->scalar_gains;
+    if (scalar->margin == 0) scalar->range = duet_empty_range();
+    duet_range_join(&scalar->range, survey->scalars);
+    duet_range_join(&scalar->range, duet_ends_fed_by(gains));
+    scalar->margin =
+        fmax(MARGIN * fmax(duet_range_width(survey->scalars), dt * duet_range_largest(gains)), LEAST_MARGIN);
+}
+
+/* The offset is from values at the start alone, so that the length of the run cannot change its bits. */
 void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const duet_range range = problem->survey.first_scalars;
@@ -114,7 +206,13 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
             problem->physics.is_buoyant ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
     if (is_too_slow_for_single(problem, scales->dt)) scales->precision = DUET_DOUBLE;
     const bool has_one = problem->start.is_rebuilt && !isnan(problem->start.scalar_reference);
+    choose_range(problem, scales->dt, &scales->scalar);
+    if (!duet_flow_stage(&problem->physics)->is_preliminary)
+        scales->scalar.is_upwind |=
+            duet_cell_peclet(problem, problem->survey.likely_speed) > DUET_EXPECTED_TRT_PECLET;
     scales->scalar_reference = duet_case_has(problem->spec, "scalar.reference") ? scalar->reference
                                : has_one ? problem->start.scalar_reference
                                          : problem->survey.mean_scalar;
+    if (problem->physics.is_buoyant && takes_ambient_fluid(problem))
+        duet_range_add(&scales->scalar.range, scales->scalar_reference);
 }

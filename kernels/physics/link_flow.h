@@ -1,0 +1,63 @@
+/* The rules for f on special links, in the notation of links.h. */
+#ifndef DUET_PHYSICS_LINK_FLOW_H
+#define DUET_PHYSICS_LINK_FLOW_H
+
+#include "kernels/physics/flow/phase_field_coefficients.h"
+#include "kernels/physics/pressure_sides.h"
+
+/* In the phase field, what a link stands for: the heavier fluid's share in its cell and on the link, and the
+ * density on the link. */
+typedef struct {
+    duet_real own, mean, density;
+} duet_link_fluid;
+
+DUET_KERNEL_INLINE duet_real duet_share_at(const duet_link_context *at, int dx, int dy) {
+    const duet_real c = duet_sum_at(&at->view, DUET_Q, dx, dy) / (1 + duet_sum_at(&at->view, 0, dx, dy));
+    return c > 0 ? (c < 1 ? c : 1) : 0;
+}
+
+DUET_KERNEL_INLINE duet_real duet_density_with(const duet_link_context *at, duet_real twice_the_share) {
+    const duet_real *coefficient = DUET_COEFFICIENTS(at->params);
+    return coefficient[DUET_LIGHT_DENSITY] + coefficient[DUET_HALF_DENSITY_DIFFERENCE] * twice_the_share;
+}
+
+DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, const duet_link *link) {
+    const duet_real own = duet_share_at(at, 0, 0),
+                    both = own + duet_share_at(at, link->neighbour[0], link->neighbour[1]);
+    const duet_link_fluid fluid = {own, both / 2, duet_density_with(at, both)};
+    return fluid;
+}
+
+DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
+                                               duet_real streamed) {
+    const int i = link->direction, back = duet_opposite(i), dx = link->neighbour[0], dy = link->neighbour[1];
+    const duet_real imposed = duet_terms_now(at, link->flow);
+    switch (link->flow_rule) {
+    case DUET_LINK_WALL:
+    case DUET_LINK_SLIDING_WALL:
+        /* Half-way bounce-back from a moving wall, f_i = f*_-i + 6 w_i e_i.u_wall: Ladd (1994), J. Fluid
+         * Mech. 271, 285. */
+        return duet_f_at(at, back, 0, 0) + (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
+                                                ? imposed * duet_fluid_on(at, link).density
+                                                : imposed);
+    case DUET_LINK_SPECULAR: return duet_f_at(at, link->source_direction, dx, dy);
+    case DUET_LINK_COPYING: return duet_copied_arrival(at, link, imposed);
+    case DUET_LINK_PRESSURE:
+        return duet_has_two_fluids(at->variant) ? 0 : duet_pressure_arrival(at, link, imposed);
+    case DUET_LINK_ANTI_BOUNCE_BACK:
+        /* Anti-bounce-back, without the terms in u: f_i = 2 w_i rho_side - f*_-i. */
+        return (duet_real)(2 * duet_weight(i)) * imposed - duet_f_at(at, back, 0, 0);
+    default: return streamed;
+    }
+}
+
+/* The volume that enters through a link, once f has arrived. */
+DUET_KERNEL_INLINE duet_real duet_link_inflow(const duet_link_context *at, const duet_link *link,
+                                              const duet_real *f) {
+    const int i = link->direction;
+    if (!duet_steps_f(at->variant)) return 2 * f[i];
+    const duet_real gain = f[i] - duet_f_at(at, duet_opposite(i), 0, 0);
+    return duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW ? gain / duet_fluid_on(at, link).density : gain;
+}
+
+#endif
