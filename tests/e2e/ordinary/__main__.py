@@ -1,4 +1,4 @@
-"""Judges a range of seeds. From tests/e2e: DUET=../../build/duet python -m ordinary 0 999 --jobs 16"""
+"""Judges a range of seeds. From tests/e2e: DUET=../../build/duet python -m ordinary 0 1299 --jobs 16"""
 
 import argparse
 import sys

@@ -32,6 +32,9 @@ class Answer:
     `expected` is a number, a function of time, QUARTER_STEP, or another `Setup` that must give the same. The
     error may be `tolerance` of the scale for the step, and `allowance` of it for the cells' size. The scale
     is `scale`, or the largest expected value if that is more.
+
+    With `wrong_side`, 1 or -1, it is a bound that only values above or below it miss. With `since_start`, it
+    is of the change since the first row. With `every_row`, neither the start nor a jump is given any grace.
     """
 
     quantity: str
@@ -40,6 +43,9 @@ class Answer:
     allowance: float = 0.0
     after: float = 0.0
     tolerance: float = TOLERANCE
+    wrong_side: int = 0
+    since_start: bool = False
+    every_row: bool = False
 
     @property
     def terms(self):
@@ -47,7 +53,8 @@ class Answer:
         return {name: 1 if sign == "+" else -1 for sign, name in zip(words[::2], words[1::2], strict=True)}
 
     def measure(self, series):
-        return sum(sign * series[name] for name, sign in self.terms.items())
+        values = sum(sign * series[name] for name, sign in self.terms.items())
+        return values - values[0] if self.since_start else values
 
 
 @dataclass
@@ -99,6 +106,8 @@ class Case:
 
     def judged(self, answer, times):
         """Which rows count. Where a velocity has a kink, pressures and forces jump."""
+        if answer.every_row:
+            return np.full(len(times), True)
         if self.steady:
             return np.arange(len(times)) == len(times) - 1
         jumps = self.signal.jumps
@@ -182,10 +191,12 @@ def excess(case, answer, series, twin=None):
         return math.inf, f"{answer.quantity} is not finite"
     limit = (answer.tolerance + answer.allowance) * max(answer.scale, np.abs(expected).max())
     limit += sum(case.setup.slack.get(name, 0) for name in answer.terms)
-    row = np.argmax(np.abs(actual - expected))
+    errors = actual - expected
+    errors = np.maximum(answer.wrong_side * errors, 0) if answer.wrong_side else np.abs(errors)
+    row = np.argmax(errors)
     when = "the end" if case.steady else f"{times[row] / case.duration:.0%} of the run"
     detail = f"{answer.quantity} = {actual[row]:.4g}, not {expected[row]:.4g}, at {when}"
-    return float(abs(actual[row] - expected[row]) / limit), detail
+    return float(errors[row] / limit), detail
 
 
 def quarter_step_flags(case, series):

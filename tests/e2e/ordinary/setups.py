@@ -155,7 +155,8 @@ class Setup:
                 owner = SIDES[(SIDES.index(owner) - self.turns) % 4]
             series[owner + dot + quantity] = column
         for along, across in VECTOR_COLUMNS:
-            for stem in [name.removesuffix(along) for name in series if name.endswith(along)]:
+            columns = [name for name in series if re.search(rf"(^|[._]){along}$", name)]
+            for stem in [name.removesuffix(along) for name in columns]:
                 first, second = stem + along, stem + across
                 for _ in range(self.turns):
                     series[first], series[second] = series[second], -series[first]
