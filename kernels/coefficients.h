@@ -20,18 +20,18 @@ enum {
 
     /* A scalar. */
     DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN,
-    
+
     DUET_SCALAR_OMEGA_EVEN,
-    
-    DUET_SCALAR_WEIGHT,    /* on each axis, at rest */
+
+    DUET_SCALAR_WEIGHT, /* on each axis, at rest */
     DUET_SCALAR_DIAGONAL_WEIGHT,
     DUET_SCALAR_PER_WEIGHT, /* one over each */
     DUET_SCALAR_PER_DIAGONAL_WEIGHT,
     DUET_SCALAR_WEIGHT_RATIO,   /* the first over the second */
     DUET_SCALAR_DIAGONALS_COST, /* twice the second over the first */
- DUET_SCALAR_MOST_SHARE, /* of the diagonals, for each unit of the whole */
- DUET_SCALAR_SPEED_DAMPING, /* 1.2 over the diffusivity */
- DUET_SCALAR_PER_LEAST_BASE, /* half of one over the least on an axis */
+    DUET_SCALAR_MOST_SHARE,     /* of the diagonals, for each unit of the whole */
+    DUET_SCALAR_SPEED_DAMPING,  /* 1.2 over the diffusivity */
+    DUET_SCALAR_PER_LEAST_BASE, /* half of one over the least on an axis */
     DUET_SCALAR_LOW,            /* the ends of its range, and by how much they may have been misjudged */
     DUET_SCALAR_HIGH,
     DUET_SCALAR_MARGIN,

@@ -45,11 +45,14 @@ DUET_KERNEL_INLINE duet_link_gain duet_slide(const duet_link_context *at, const 
 
 /* Beside a sliding wall, fluid keeps the links' values, and the resting population makes that up to
  * the value that it carries. */
-DUET_KERNEL_INLINE duet_real duet_make_up(const duet_link_context *at, const duet_link *link, const duet_real *f, const duet_passage *sliding) {
+DUET_KERNEL_INLINE duet_real duet_make_up(const duet_link_context *at, const duet_link *link,
+                                          const duet_real *f, const duet_passage *sliding) {
     if (!duet_has_scalar(at->variant) || link->scalar_rule != DUET_SCALAR_LINK_SEALED || link->passes_fluid)
         return 0;
     const duet_real inflow = duet_link_inflow(at, link, f);
-    return inflow == 0 ? 0 : inflow * (duet_carried_along(at, link, inflow) - duet_value_carried(at, link, f, sliding));
+    return inflow == 0
+               ? 0
+               : inflow * (duet_carried_along(at, link, inflow) - duet_value_carried(at, link, f, sliding));
 }
 
 DUET_KERNEL_INLINE void duet_meter_link(const duet_link_context *at, const duet_link *link,

@@ -86,14 +86,16 @@ DUET_KERNEL_INLINE void duet_count_passage(const duet_link_context *at, const du
 }
 
 /* Links on sliding walls make a group too. */
-DUET_KERNEL_INLINE int duet_group_of(const duet_link *link) { return link->passes_fluid ? link->inflow_group : DUET_SLIDING_GROUP; }
+DUET_KERNEL_INLINE int duet_group_of(const duet_link *link) {
+    return link->passes_fluid ? link->inflow_group : DUET_SLIDING_GROUP;
+}
 
 /* What leaves by one of a cell's links comes back by the others, so only the net inflow brings the side's
  * value. */
 DUET_KERNEL_INLINE duet_real duet_value_carried(const duet_link_context *at, const duet_link *link,
                                                 const duet_real *f, const duet_passage *passage) {
     const duet_real inflow = duet_link_inflow(at, link, f);
-if (inflow == 0) return 0;
+    if (inflow == 0) return 0;
     const bool imposes = link->scalar_rule == DUET_SCALAR_LINK_INFLOW && passage->entering > passage->leaving;
     if (duet_has_two_fluids(at->variant))
         return imposes ? duet_term_now(at, link->scalar) : duet_carried_along(at, link, inflow);

@@ -7,6 +7,8 @@ static const double RUNAWAY_SPEED = 1, RUNAWAY_SCALAR = 1e3;
 
 static bool scalar_ran_away(const duet_solver *solver, const duet_row_sums *sums) {
     const duet_survey *survey = &solver->problem->survey;
+    for (size_t i = 0; i < survey->signals.count; i++) /* whose samples can miss its peak */
+        if (survey->signals.items[i].is_scalar) return false;
     const double largest = duet_range_largest(survey->scalars);
     return survey->scalar_is_bounded && largest > 0 &&
            fmax(sums->scalar_max, -sums->scalar_min) > RUNAWAY_SCALAR * largest;

@@ -56,11 +56,8 @@ duet_status duet_adopt_scalar(duet_simulation *simulation, duet_error *err) {
 static bool frees_an_end(const duet_simulation *simulation, duet_scalar_scales *scalar) {
     const double offset = simulation->problem->scales.scalar_offset;
     const duet_row_sums *sums = &simulation->totals.sums;
-    const bool is_below =
-        offset +
-        sums->scalar_min<scalar->range.low - 2 * scalar->margin, is_above = offset + sums->scalar_max> scalar
-            ->range.high +
-        2 * scalar->margin;
+    const bool is_below = offset + sums->scalar_min < scalar->range.low - 2 * scalar->margin;
+    const bool is_above = offset + sums->scalar_max > scalar->range.high + 2 * scalar->margin;
     if (!is_below && !is_above) return false;
     duet_note(
         simulation->notes, DUET_NOTE,

@@ -66,16 +66,20 @@ DUET_KERNEL_INLINE duet_spreading duet_spreading_of(bool disperses, const duet_v
 
 DUET_KERNEL_INLINE duet_diffusion duet_molecular_diffusion(const duet_vec *coefficient) {
     const duet_vec molecular = coefficient[DUET_MOLECULAR], zero = duet_splat(0);
-    const duet_diffusion diffusion = {molecular, molecular, molecular, coefficient[DUET_SCALAR_OMEGA_EVEN], {zero, zero}, true};
+    const duet_diffusion diffusion = {molecular,    molecular, molecular, coefficient[DUET_SCALAR_OMEGA_EVEN],
+                                      {zero, zero}, true};
     return diffusion;
 }
 
 /* The even parts relax as they would at the mean of the two diffusivities. */
 DUET_KERNEL_INLINE duet_diffusion duet_dispersion(bool disperses, const duet_vec *coefficient,
-                                                  const duet_spreading *spreading, const duet_flow_state *flow) {
+                                                  const duet_spreading *spreading,
+                                                  const duet_flow_state *flow) {
     const duet_vec mean = (duet_real)0.5 * (spreading->along + spreading->across);
-    const duet_vec omega = (duet_real)2 * mean * duet_reciprocal(duet_scale_add(4, coefficient[DUET_SCALAR_MAGIC], mean));
-    const duet_diffusion diffusion = {spreading->along, spreading->across, mean, omega, {flow->ux, flow->uy}, !disperses};
+    const duet_vec omega =
+        (duet_real)2 * mean * duet_reciprocal(duet_scale_add(4, coefficient[DUET_SCALAR_MAGIC], mean));
+    const duet_diffusion diffusion = {spreading->along,     spreading->across, mean, omega,
+                                      {flow->ux, flow->uy}, !disperses};
     return diffusion;
 }
 

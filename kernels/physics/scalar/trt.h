@@ -6,11 +6,15 @@
 
 #include "kernels/physics/scalar/range.h"
 
-DUET_KERNEL_INLINE void duet_relax_scalar(const duet_vec *coefficient, const duet_scalar_cell *cell, duet_vec ux, duet_vec uy,
-                                          duet_vec *g) {
+DUET_KERNEL_INLINE void duet_relax_scalar(const duet_vec *coefficient, const duet_scalar_cell *cell,
+                                          duet_vec ux, duet_vec uy, duet_vec *g) {
     const duet_vec c = cell->c;
-    const duet_diffusion_shares shares = duet_share_diffusion(coefficient, cell, coefficient[DUET_MOLECULAR], coefficient[DUET_SCALAR_SPEED_DAMPING] * duet_fma(ux, ux, uy * uy));
-    const duet_vec half_one_minus_omega[2] = {(duet_real)0.5 - duet_reciprocal((duet_real)1 + shares.of_diagonals), (duet_real)0.5 - duet_reciprocal((duet_real)1 + shares.of_axes)};
+    const duet_diffusion_shares shares =
+        duet_share_diffusion(coefficient, cell, coefficient[DUET_MOLECULAR],
+                             coefficient[DUET_SCALAR_SPEED_DAMPING] * duet_fma(ux, ux, uy * uy));
+    const duet_vec half_one_minus_omega[2] = {
+        (duet_real)0.5 - duet_reciprocal((duet_real)1 + shares.of_diagonals),
+        (duet_real)0.5 - duet_reciprocal((duet_real)1 + shares.of_axes)};
     duet_pairs pairs;
     duet_even_odd out;
     duet_vec size[DUET_PAIRS];
@@ -23,8 +27,7 @@ DUET_KERNEL_INLINE void duet_relax_scalar(const duet_vec *coefficient, const due
                        difference = duet_fma(-c, cell->before.difference[k], pairs.difference[k]);
         out.even[k] = duet_fma(coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN], sum,
                                duet_fma(c, cell->after.even[k], resting));
-        out.odd[k] = duet_fma(half_one_minus_omega[is_axis],
-                              difference, c * cell->after.odd[k]);
+        out.odd[k] = duet_fma(half_one_minus_omega[is_axis], difference, c * cell->after.odd[k]);
         size[k] = duet_abs(sum) + duet_abs(difference);
     }
     duet_recombine(&out, cell->total, g);

@@ -55,7 +55,7 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
                  diagonal = resting_weight(problem, stage, false);
     double *coefficient = lattice->coefficients;
     coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN] = (1 - 1 / times.even) / 2;
-    
+
     coefficient[DUET_SCALAR_WEIGHT] = weight;
     coefficient[DUET_SCALAR_DIAGONAL_WEIGHT] = diagonal;
     coefficient[DUET_SCALAR_PER_WEIGHT] = 1 / weight;
@@ -64,8 +64,9 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     coefficient[DUET_SCALAR_PER_LEAST_BASE] = 2 / weight; /* a quarter of it, at 0.13 cells a step */
     coefficient[DUET_SCALAR_OMEGA_EVEN] = 1 / times.even;
     coefficient[DUET_SCALAR_DIAGONALS_COST] = 2 * diagonal / weight;
- coefficient[DUET_SCALAR_SPEED_DAMPING] = fmin(1.2 * units.diffusivity / scalar->diffusivity, 1e20);
- coefficient[DUET_SCALAR_MOST_SHARE] = weight / (weight + 2 * diagonal) / (problem->scales.scalar.is_upwind ? 1 : 2);
+    coefficient[DUET_SCALAR_SPEED_DAMPING] = fmin(1.2 * units.diffusivity / scalar->diffusivity, 1e20);
+    coefficient[DUET_SCALAR_MOST_SHARE] =
+        weight / (weight + 2 * diagonal) / (problem->scales.scalar.is_upwind ? 1 : 2);
     set_range(problem, coefficient);
     coefficient[DUET_SCALAR_MAGIC] = scalar->magic;
     coefficient[DUET_RETARDATION] = scalar->retardation;
