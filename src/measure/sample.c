@@ -102,15 +102,6 @@ static void credit_pressure_sides(const duet_gauge *gauge, duet_reading *reading
                 (problem->scales.scalar_offset * stored - problem->scales.first_compressed) / sides;
 }
 
-static bool shapes_pass_fluid(duet_gauge gauge) {
-    const duet_case *spec = gauge.problem->spec;
-    for (size_t i = 0; i < spec->geometry.shape_count; i++) {
-        gauge.shape = &spec->geometry.shapes[i];
-        if (duet_lets_fluid_through(&gauge)) return true;
-    }
-    return false;
-}
-
 /* A frozen flow keeps the slight imbalance that it had when it settled. A real one would have passed that on,
  * with the scalar's offset, through its outlets. */
 static void credit_outlets(const duet_gauge *gauge, duet_reading *readings) {
@@ -120,7 +111,7 @@ static void credit_outlets(const duet_gauge *gauge, duet_reading *readings) {
         net += readings[side].volume;
         outflow += fmax(readings[side].volume, 0);
     }
-    if (outflow == 0 || shapes_pass_fluid(*gauge)) return;
+    if (outflow == 0 || gauge->problem->survey.has_permeable_shape) return;
     const double steps =
         (double)gauge->solver->step + scales->skipped_steps - scales->freezing.time / gauge->units.dt;
     for (int side = 0; side < DUET_SIDES; side++)
