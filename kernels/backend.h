@@ -14,9 +14,12 @@ typedef struct duet_lattice {
     duet_variant variant;
     size_t nx, ny, value_size;
     bool periodic[2], regularized, upwind, disperses, records_amount;
-    unsigned wall_kinds; /* those of the variant's numbers beside walls that are not all 0 */
-    bool walls_react;    /* and whether reactions have a share in them */
-    bool watches_change; /* keeps the earlier fields */
+    unsigned wall_kinds;        /* those of the variant's numbers beside walls that are not all 0 */
+    bool walls_react;           /* and whether reactions have a share in them */
+    bool flow_varies;           /* though it is frozen between the host's solves */
+    bool has_recharge;          /* or storage: the links of a cell need not balance */
+    unsigned varied_properties; /* a bit for each that has an array */
+    bool watches_change;        /* keeps the earlier fields */
     double coefficients[DUET_COEFFICIENT_COUNT], scalar_offset;
     uint8_t *walls; /* nx * ny, like the roles */
     int32_t *roles;

@@ -57,6 +57,7 @@ enum {
     DUET_FRAME_SHIFT,   /* (1 - odd omega / even omega) / 8 */
     DUET_COEFFICIENT_COUNT,
 
+    DUET_PROPERTIES = DUET_TAYLOR - DUET_RETARDATION, /* so many may vary from cell to cell */
     DUET_TRT_COEFFICIENTS = DUET_HALF_FORCE_X /* so many follow from the flow's two relaxation times */
 };
 

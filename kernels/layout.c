@@ -11,6 +11,8 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     const unsigned walls = duet_wall_kinds(lattice->variant);
     const bool exchanges = walls & DUET_EXCHANGING_WALLS;
     if (array < DUET_POPULATIONS) return array < DUET_Q ? f : g;
+    const int property = array - DUET_FIRST_FIELD_ARRAY - DUET_PROPERTY;
+    if (property >= 0 && property < DUET_PROPERTIES) return lattice->varied_properties >> property & 1;
     switch (array - DUET_FIRST_FIELD_ARRAY) {
     case DUET_DENSITY:
     case DUET_UX:
@@ -33,12 +35,14 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_WALL_FLUID_SHARE: return exchanges && lattice->disperses;
     case DUET_WALL_REACTION_SHARE: return lattice->walls_react;
     case DUET_EARLIER_UX:
-    case DUET_EARLIER_UY: return f && lattice->watches_change;
+    case DUET_EARLIER_UY: return (f || lattice->flow_varies) && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
     case DUET_HALF_DRAG: return f && closures;
     case DUET_POROSITY:
     case DUET_SOURCE: return g && closures;
-    default: return !f; /* the frozen fluxes */
+    case DUET_RECHARGE:
+    case DUET_RECHARGED_SCALAR: return g && lattice->has_recharge;
+    default: return g && !f; /* the frozen fluxes */
     }
 }
 

@@ -22,6 +22,10 @@ typedef enum {
     DUET_HALF_DRAG = DUET_HALF_FLUX + DUET_PAIRS,
     DUET_POROSITY,
     DUET_SOURCE,
+    DUET_PROPERTY, /* five: the coefficients from DUET_RETARDATION on, where they vary */
+    DUET_RECHARGE =
+        DUET_PROPERTY + DUET_PROPERTIES, /* the volume that enters in a step, and what it carries */
+    DUET_RECHARGED_SCALAR,
     DUET_WETTING, /* see duet_wet */
     /* Beside walls, and 0 elsewhere: see physics/walls.h. */
     DUET_WALL_FORCE = DUET_WETTING + DUET_WETTING_PARTS, /* four */
@@ -63,7 +67,8 @@ enum { DUET_BESIDE_FLUID, DUET_BESIDE_WALL, DUET_BESIDE_SLIP, DUET_BESIDE_UNKNOW
 /* A group for each side, one for shapes, and one for walls that slide. */
 enum { DUET_NO_TALLY = -1, DUET_SHAPE_INFLOW = 4, DUET_SLIDING_GROUP, DUET_INFLOW_GROUPS };
 
-/* How one direction arrives at one cell, where plain streaming or bounce-back will not do. */
+/* How one direction arrives at one cell, where plain streaming or bounce-back will not do. In a frozen flow,
+ * a link of direction 0 is a well. */
 typedef struct {
     uint8_t direction, flow_rule, scalar_rule;
     uint8_t source_direction; /* what a link copies from its neighbour, or its twin there; beside a sliding
@@ -78,6 +83,7 @@ typedef struct {
     bool passes_fluid;    /* to or from the outside */
     bool is_shared;       /* its fluid comes from, or goes to, its neighbour */
     int32_t tally;
+    uint32_t inflow_channel; /* that holds frozen_inflow instead, if the host changes that; or 0 */
     /* Of a pressure link: see duet_pressure_arrival. */
     double resistance, entry_resistance, exit_resistance; /* the last two for each unit that flows that way */
     double inertia;       /* a velocity squared, over the momentum squared that drag leaves */

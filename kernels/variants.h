@@ -48,7 +48,11 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
     ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, 0, 1, true)
 
 #define DUET_VARIANT_NAME(name, ...) name,
-typedef enum { DUET_VARIANTS(DUET_VARIANT_NAME) DUET_VARIANT_COUNT } duet_variant;
+typedef enum {
+    DUET_VARIANTS(DUET_VARIANT_NAME) DUET_VARIANT_COUNT,
+    DUET_FIELDS_ALONE /* nothing is stepped: the CPU back end only holds the fields of a flow that the host
+                         solves */
+} duet_variant;
 
 enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 4, DUET_WALL_FORCE_PARTS = 4 };
 

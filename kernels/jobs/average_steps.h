@@ -27,7 +27,7 @@ DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
     duet_average_steps(cell);
     duet_vec mass = duet_splat(1);
     if (duet_has_closures(p->variant) && duet_steps_g(p->variant))
-        mass = cell->coefficient[DUET_RETARDATION] *
+        mass = duet_load_property(p, true, DUET_RETARDATION, &cell->site) *
                duet_load(duet_cell_value_at(p, DUET_POROSITY, &cell->site));
     if (duet_steps_f(p->variant)) {
         duet_pairs f;

@@ -49,7 +49,7 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
     const double density = duet_cell_value(p, DUET_DENSITY, cell), c = duet_cell_value(p, DUET_SCALAR, cell);
     const double ux = duet_cell_value(p, DUET_UX, cell), uy = duet_cell_value(p, DUET_UY, cell);
     const double capacity = p->fields[DUET_POROSITY] ? duet_cell_value(p, DUET_POROSITY, cell) *
-                                                           DUET_COEFFICIENTS(p)[DUET_RETARDATION]
+                                                           duet_property_at(p, DUET_RETARDATION, cell)
                                                      : 1;
     const double speed_squared = ux * ux + uy * uy,
                  mass = density + duet_cell_value(p, DUET_HELD_DENSITY, cell);

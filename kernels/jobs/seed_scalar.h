@@ -14,7 +14,7 @@ DUET_KERNEL_RARE duet_vec *duet_find_base(const duet_job_cell *job, duet_cell_nu
         population[duet_first_stepped(variant) + q] = duet_load(job->current + q * job->spacing);
     duet_pair_up(population, &cell->before);
     duet_frozen_after(&cell->before, &cell->after);
-    cell->mass = duet_capacity(job->coefficient, numbers);
+    cell->mass = duet_capacity(numbers);
     if (!duet_steps_f(variant)) return population + DUET_Q;
     for (int k = 0; k < DUET_PAIRS; k++) cell->after.even[k] = -cell->after.even[k];
     cell->mass += duet_total(population);
@@ -65,9 +65,9 @@ DUET_KERNEL_INLINE void duet_seed_scalar(const duet_job_cell *job) {
     duet_vec *g = duet_find_base(job, &numbers, &cell, population);
     cell.c = duet_load(duet_cell_value_at(job->params, DUET_SCALAR, &job->site));
     cell.total = cell.c * cell.mass;
-    cell.total += duet_half_gain(coefficient, &numbers, cell.total);
+    cell.total += duet_half_gain(&numbers, cell.total);
     duet_base_after(coefficient, &cell, base);
-    const duet_vec kept = (duet_real)1 - numbers.porosity * coefficient[DUET_MOLECULAR];
+    const duet_vec kept = (duet_real)1 - numbers.porosity * numbers.molecular;
     for (int k = 0; k < DUET_PAIRS; k++) {
         const int i = duet_forward(k);
         const duet_vec half_slope =

@@ -52,6 +52,28 @@ DUET_KERNEL_INLINE void duet_load_wall_numbers(const duet_params *p, duet_varian
     wall->fluid_share = duet_load_fluid_share(p, variant, site);
 }
 
+DUET_KERNEL_INLINE duet_vec duet_load_property(const duet_params *p, bool may_vary, int coefficient,
+                                               const duet_site *site) {
+    const int field = DUET_PROPERTY + coefficient - DUET_RETARDATION;
+    return may_vary && p->fields[field] ? duet_load(duet_cell_value_at(p, field, site))
+                                        : duet_splat(DUET_COEFFICIENTS(p)[coefficient]);
+}
+
+DUET_KERNEL_INLINE void duet_load_properties(const duet_params *p, duet_variant variant,
+                                             const duet_site *site, duet_cell_numbers *numbers) {
+    const bool may_vary = duet_has_closures(variant) && duet_steps_g(variant);
+    numbers->retardation = duet_load_property(p, may_vary, DUET_RETARDATION, site);
+    numbers->half_decay = duet_load_property(p, may_vary, DUET_HALF_DECAY, site);
+    numbers->molecular = duet_load_property(p, may_vary, DUET_MOLECULAR, site);
+    numbers->longitudinal = duet_load_property(p, may_vary, DUET_LONGITUDINAL, site);
+    numbers->transverse = duet_load_property(p, may_vary, DUET_TRANSVERSE, site);
+    numbers->has_recharge = may_vary && !duet_steps_f(variant) && p->fields[DUET_RECHARGE];
+    numbers->recharge = numbers->recharged_scalar = duet_splat(0);
+    if (!numbers->has_recharge) return;
+    numbers->recharge = duet_load(duet_cell_value_at(p, DUET_RECHARGE, site));
+    numbers->recharged_scalar = duet_load(duet_cell_value_at(p, DUET_RECHARGED_SCALAR, site));
+}
+
 /* Reads what the variant needs besides the stepped populations and the wall numbers. */
 DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant variant, const duet_site *site,
                                         duet_vec *population, duet_cell_numbers *numbers) {
@@ -71,6 +93,7 @@ DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant varia
     numbers->half_drag = drags ? duet_load(duet_cell_value_at(p, DUET_HALF_DRAG, site)) : duet_splat(0);
     numbers->porosity = stores ? duet_load(duet_cell_value_at(p, DUET_POROSITY, site)) : duet_splat(1);
     numbers->source = stores ? duet_load(duet_cell_value_at(p, DUET_SOURCE, site)) : duet_splat(0);
+    duet_load_properties(p, variant, site, numbers);
 }
 
 DUET_KERNEL_INLINE void duet_body_force(duet_variant variant, const duet_vec *coefficient,
@@ -128,16 +151,15 @@ DUET_KERNEL_INLINE void duet_exchange_with_walls(bool disperses, duet_vec capaci
 }
 
 /* The lattice fluid is slightly compressible, and c is what each unit of it holds. */
-DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_vec *coefficient,
-                                         const duet_cell_numbers *numbers, duet_vec density,
-                                         const duet_vec *g, duet_scalar_cell *cell) {
+DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_cell_numbers *numbers,
+                                         duet_vec density, const duet_vec *g, duet_scalar_cell *cell) {
     const bool is_one = !duet_has_closures(variant) && !duet_steps_f(variant);
-    cell->mass = duet_has_closures(variant) ? duet_capacity(coefficient, numbers) : duet_splat(1);
+    cell->mass = duet_has_closures(variant) ? duet_capacity(numbers) : duet_splat(1);
     if (duet_steps_f(variant)) cell->mass += density;
     cell->per_mass = is_one ? cell->mass : duet_reciprocal(cell->mass);
     cell->total = duet_total(g);
     cell->c = cell->total * cell->per_mass;
-    if (duet_has_closures(variant)) duet_apply_source(coefficient, numbers, cell);
+    if (duet_has_closures(variant)) duet_apply_source(numbers, cell);
 }
 
 DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant, const duet_vec *coefficient,
@@ -155,7 +177,12 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     flow->uy = duet_momentum_y(&cell.before);
     state->resting = population[0];
     state->wall = untouched;
-    if (duet_steps_g(variant)) duet_find_scalar(variant, coefficient, numbers, flow->density, g, &cell);
+    if (duet_steps_g(variant)) {
+        if (numbers->has_recharge)
+            g[0] =
+                duet_recharged(coefficient, numbers, duet_sum_of_four(cell.before.sum), population[0], g[0]);
+        duet_find_scalar(variant, numbers, flow->density, g, &cell);
+    }
     state->scalar = duet_steps_g(variant) ? cell.c : zero;
     if (duet_steps_f(variant))
         duet_relax_flow(p, variant, coefficient, numbers, &cell.before, state, &cell.after);
@@ -165,9 +192,9 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     if (duet_steps_g(variant)) {
         const duet_spreading spreading = duet_spreading_of(disperses, coefficient, numbers, flow);
         if (numbers->wall.kinds & DUET_EXCHANGING_WALLS)
-            duet_exchange_with_walls(
-                disperses, duet_has_closures(variant) ? duet_capacity(coefficient, numbers) : duet_splat(1),
-                &numbers->wall, &spreading, &cell, &state->wall);
+            duet_exchange_with_walls(disperses,
+                                     duet_has_closures(variant) ? duet_capacity(numbers) : duet_splat(1),
+                                     &numbers->wall, &spreading, &cell, &state->wall);
         state->scalar = cell.c;
         const duet_diffusion diffusion = duet_has_closures(variant)
                                              ? duet_dispersion(disperses, coefficient, &spreading, flow)
@@ -224,9 +251,9 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
     }
     if (!duet_steps_g(variant)) return;
     duet_vec *g = population + DUET_Q;
-    g[0] = state.scalar * (duet_capacity(coefficient, numbers) +
-                           (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
-    g[0] -= duet_half_gain(coefficient, numbers, g[0]);
+    g[0] = state.scalar *
+           (duet_capacity(numbers) + (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
+    g[0] -= duet_half_gain(numbers, g[0]);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) {
         g[i] = state.scalar * (duet_resting_weight(coefficient, i) + population[i]);

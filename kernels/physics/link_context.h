@@ -58,4 +58,15 @@ DUET_KERNEL_INLINE duet_real duet_flux_from(const duet_link_context *at, int dx,
     return duet_f_at(at, i, dx, dy) - duet_f_at(at, duet_opposite(i), dx + duet_ex(i), dy + duet_ey(i));
 }
 
+DUET_KERNEL_INLINE duet_real duet_half_frozen_inflow(const duet_link *link, const double *boundary_values) {
+    return (duet_real)((link->inflow_channel ? boundary_values[link->inflow_channel] : link->frozen_inflow) /
+                       2);
+}
+
+/* One of the coefficients that may vary from cell to cell. */
+DUET_KERNEL_INLINE duet_real duet_property_at(const duet_params *p, int coefficient, ptrdiff_t cell) {
+    const duet_real *values = (const duet_real *)p->fields[DUET_PROPERTY + coefficient - DUET_RETARDATION];
+    return values ? values[cell] : DUET_COEFFICIENTS(p)[coefficient];
+}
+
 #endif

@@ -77,21 +77,47 @@ DUET_KERNEL_INLINE const double *duet_boundary_values_at(const duet_params *p, u
     return p->boundary_values + (frame & p->ring_mask) * p->channel_count;
 }
 
+/* A well feeds or draws on the resting population, once the other links have their flow. */
+DUET_KERNEL_INLINE void duet_apply_well(const duet_link_context *at, const duet_link *well, duet_duty duty,
+                                        duet_real *population) {
+    const duet_real half = duet_half_frozen_inflow(well, at->boundary_values);
+    duet_real base =
+        (duet_real)well->capacity[0] - 4 * (duet_link_weight(at, 1) + duet_link_weight(at, DUET_Q - 1));
+    DUET_UNROLL_LEAN
+    for (int i = 1; i < DUET_Q; i++) base += population[i];
+    const duet_real gain =
+        2 * half * (half > 0 ? duet_term_now(at, well->scalar) : duet_g_at(at, 0, 0, 0) / base);
+    population[0] += half;
+    population[DUET_Q] += gain;
+    if (duty == DUET_HALO || well->tally == DUET_NO_TALLY) return;
+    duet_tally *tally = at->params->tallies + well->tally;
+    const double scalar = (double)gain + at->params->scalar_offset * 2 * half;
+    tally->scalar_passed += scalar;
+    if (duty != DUET_RECORDER) return;
+    tally->volume = 2 * half;
+    tally->scalar = scalar;
+}
+
 /* Replaces what streaming and bounce-back brought along a special cell's links. Returns the supply that its
  * wall numbers lack, because it varies in time. */
 DUET_KERNEL_INLINE duet_real duet_apply_links(const duet_link_context *at, int role, duet_duty duty,
                                               duet_real *population) {
     const duet_variant variant = at->variant;
     const duet_special_cell cell = at->params->special_cells[role];
-    const duet_link *first = at->params->links + cell.first_link, *end = first + cell.link_count;
+    const duet_link *wells = at->params->links + cell.first_link, *end = wells + cell.link_count,
+                    *first = wells;
+    while (!duet_steps_f(variant) && duet_has_closures(variant) && first != end && first->direction == 0)
+        first++;
 
     duet_passage passages[DUET_INFLOW_GROUPS] = {{0, 0, 0}};
     for (const duet_link *link = first; link != end; link++) {
         duet_real *f = population + link->direction;
-        *f = duet_steps_f(variant) ? duet_flow_arrival(at, link, *f) : (duet_real)(link->frozen_inflow / 2);
+        *f = duet_steps_f(variant) ? duet_flow_arrival(at, link, *f)
+                                   : duet_half_frozen_inflow(link, at->boundary_values);
         if (duet_steps_g(variant) && (link->scalar_rule == DUET_SCALAR_LINK_SEALED || link->passes_fluid))
             duet_count_passage(at, link, population, passages + duet_group_of(link));
     }
+    for (const duet_link *well = wells; well != first; well++) duet_apply_well(at, well, duty, population);
     duet_real supply = 0;
     for (const duet_link *link = first; link != end; link++) {
         if (duet_steps_g(variant))

@@ -132,10 +132,11 @@ DUET_KERNEL_INLINE duet_real duet_dispersion_across(const duet_link_context *at,
     }
     const duet_real *coefficient = DUET_COEFFICIENTS(at->params), normal = u[duet_ey(link->direction) != 0];
     const duet_real speed = DUET_MATH(sqrt)(u[0] * u[0] + u[1] * u[1]) + DUET_TINY;
+    const duet_real transverse = duet_property_at(at->params, DUET_TRANSVERSE, at->cell);
     const duet_real streamwise =
-        (coefficient[DUET_LONGITUDINAL] - coefficient[DUET_TRANSVERSE]) / speed + coefficient[DUET_TAYLOR];
-    return coefficient[DUET_SCALAR_WEIGHT] *
-           (coefficient[DUET_TRANSVERSE] * speed + streamwise * normal * normal);
+        (duet_property_at(at->params, DUET_LONGITUDINAL, at->cell) - transverse) / speed +
+        coefficient[DUET_TAYLOR];
+    return coefficient[DUET_SCALAR_WEIGHT] * (transverse * speed + streamwise * normal * normal);
 }
 
 /* In a step, the cell gains supply - conductance x c. */
@@ -172,7 +173,13 @@ DUET_KERNEL_INLINE void duet_conduct(const duet_link_context *at, const duet_lin
         void *const *fields = at->params->fields;
         amount += ((const duet_real *)fields[DUET_POROSITY])[at->cell] *
                   ((const duet_real *)fields[DUET_SOURCE])[at->cell] / 2;
-        mass *= 1 + DUET_COEFFICIENTS(at->params)[DUET_HALF_DECAY];
+        if (!duet_steps_f(at->variant) && fields[DUET_RECHARGE]) { /* before storage takes its share */
+            const duet_real recharge = ((const duet_real *)fields[DUET_RECHARGE])[at->cell];
+            amount += recharge * ((const duet_real *)fields[DUET_RECHARGED_SCALAR])[at->cell];
+            mass += recharge;
+            for (int i = 0; i < DUET_Q; i++) mass += 2 * population[i];
+        }
+        mass *= 1 + duet_property_at(at->params, DUET_HALF_DECAY, at->cell);
     }
     for (int pass = 0; pass < 2; pass++) {
         for (const duet_link *link = first; link != end; link++) {

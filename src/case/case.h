@@ -67,6 +67,12 @@ typedef struct {
     double at[2]; /* a cross-section at x = ... uses at[0]; one at y = ... uses at[1] */
 } duet_probe;
 
+typedef struct {
+    const char *where, *name;
+    double at[2], radius; /* 0 if left out */
+    duet_value rate, scalar;
+} duet_well;
+
 typedef enum { DUET_SOLID_DARK, DUET_SOLID_LIGHT, DUET_SOLID_LISTED } duet_solid_kind;
 
 typedef struct {
@@ -136,6 +142,8 @@ struct duet_case {
     duet_side sides[DUET_SIDES];
     duet_probe *probes;
     size_t probe_count;
+    duet_well *wells;
+    size_t well_count;
     struct {
         uint64_t steps;
         double time, steady;

@@ -15,7 +15,7 @@ duet_status duet_ask_for_density(const char *what, duet_error *err) {
 
 /* Even the same one on every side: it drives nothing, but a pressure per density cannot be added to it. */
 static duet_status check_pressure(const duet_value *pressure, duet_error *err) {
-    if (duet_value_is_zero(pressure)) return DUET_OK;
+    if (duet_value_is_zero(pressure) || pressure->of_head.scale != 0) return DUET_OK;
     const duet_status status = duet_ask_for_density("a pressure other than 0", err);
     duet_error_prefix(err, "%s: ", pressure->where);
     return status;

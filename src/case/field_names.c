@@ -21,17 +21,19 @@ static duet_status list_words(duet_reader *reader, const duet_key *key, choice *
     return DUET_OK;
 }
 
-/* The first group that would give the field, if the case has none that does; otherwise NULL. */
-static const char *case_lacks(const duet_reader *reader, const char *name) {
+/* The first that would give the field, if the case has none that does; otherwise NULL. */
+static const duet_field_word *case_lacks(const duet_reader *reader, const char *name) {
     const duet_schema *schema = reader->keys.schema;
-    const char *group = NULL;
+    const duet_field_word *lacking = NULL;
     for (const duet_field_word *field = schema->fields; field != schema->fields + schema->field_count;
          field++) {
         if (strcmp(field->name, name) != 0) continue;
-        if (duet_node_given(reader->root, field->group)) return NULL;
-        if (!group) group = field->group;
+        if (field->applies ? field->applies(reader->spec)
+                           : duet_node_given(reader->root, field->group) != NULL)
+            return NULL;
+        if (!lacking) lacking = field;
     }
-    return group;
+    return lacking;
 }
 
 static duet_status mark_words(duet_reader *reader, const duet_key *key, duet_node *node, choice *chosen) {
@@ -43,9 +45,11 @@ static duet_status mark_words(duet_reader *reader, const duet_key *key, duet_nod
         unsigned index;
         node->text = word;
         DUET_TRY(duet_read_word(reader, node, key->range, &index));
-        if (case_lacks(reader, node->text))
-            return duet_refuse(reader, node, "the case has no %s; add a %s group, or remove the word",
-                               node->text, case_lacks(reader, node->text));
+        const duet_field_word *lacking = case_lacks(reader, node->text);
+        if (lacking)
+            return duet_refuse(reader, node, "the case has no %s; add a %s%s, or remove the word", node->text,
+                               lacking->applies ? lacking->needs : lacking->group,
+                               lacking->applies ? "" : " group");
         chosen->given[index] = true;
     }
     node->text = node->meaning = whole;

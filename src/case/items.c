@@ -1,4 +1,4 @@
-/* Shapes and probes. */
+/* Shapes, probes and wells. */
 #include "case/reader.h"
 #include "case/spelling.h"
 
@@ -120,6 +120,20 @@ static duet_status read_probes(duet_reader *reader, const duet_key *key, duet_no
     return DUET_OK;
 }
 
+static duet_status read_wells(duet_reader *reader, const duet_key *key, duet_node *list, void *destination) {
+    (void)key;
+    duet_case *spec = destination;
+    DUET_TRY(count_items(reader, list, &spec->well_count));
+    duet_well *well = spec->wells = duet_pool_allocate(reader->pool, spec->well_count, sizeof *well);
+    if (!well) return DUET_E_MEMORY;
+    for (duet_node *group = list->first; group; group = group->next, well++) {
+        DUET_TRY(duet_read_group(reader, "well", group, well));
+        DUET_TRY(duet_keep_label(reader, group, &well->where));
+    }
+    return DUET_OK;
+}
+
+const duet_type duet_type_wells = {"list of wells", .read = read_wells};
 const duet_type duet_type_name = {"name", .read = read_name};
 const duet_type duet_type_polygon = {"list of pairs", .read = read_polygon};
 const duet_type duet_type_shapes = {"list of shapes", .read = read_shapes};

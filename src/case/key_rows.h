@@ -8,6 +8,7 @@
 #define SIDE(member) .offset = offsetof(duet_segment_draft, member)
 #define SHAPE(member) .offset = offsetof(duet_shape_draft, member)
 #define PROBE(member) .offset = offsetof(duet_probe, member)
+#define WELL(member) .offset = offsetof(duet_well, member)
 #define VALUE(member) .offset = offsetof(duet_value_draft, member)
 #define WHOLE .offset = 0 /* the type fills several members */
 

@@ -95,6 +95,9 @@ const duet_key duet_trailing_keys[] = {
     {"probes", &duet_type_probes, NULL, ANY, "", "Points and cross-sections to follow in `series.csv`",
      WHOLE},
 
+    {"wells", &duet_type_wells, NULL, ANY, "", "Wells through the whole thickness of an aquifer in plan view",
+     WHOLE, .needs = "medium"},
+
     {"run", &duet_type_group, "{}", ANY, "",
      "Where to stop: give `steps` or `time`, `steady`, or one of each", WHOLE, .incidental = true},
     {"run.steps", &duet_type_count, NULL, NOT_NEGATIVE, "steps", "Last step", CASE(run.steps),
@@ -151,6 +154,9 @@ const duet_key duet_trailing_keys[] = {
      SIDE(segment.condition.velocity), .length = 2, FLOW_CONDITION},
     {"side.pressure", &duet_type_signal, NULL, ANY, "Pa", "Gauge pressure on the edge",
      SIDE(segment.condition.pressure), FLOW_CONDITION},
+    {"side.head", &duet_type_signal, NULL, ANY, "m", "Hydraulic head on the edge",
+     SIDE(segment.condition.pressure), FLOW_CONDITION},
+
     {"shape", &duet_type_item, NULL, ANY, "",
      "An item of `geometry.shapes`: one outline, and any of the rest", WHOLE},
     {"shape.name", &duet_type_name, NULL, ANY, "", "Adds the force on the shape to `series.csv`",
@@ -174,6 +180,17 @@ const duet_key duet_trailing_keys[] = {
      .choice = "position"},
     {"probe.y", &duet_type_number, NULL, ANY, "m", "A horizontal cross-section", PROBE(at[1]),
      .choice = "position"},
+
+    {"well", &duet_type_item, NULL, ANY, "", "An item of `wells`", WHOLE},
+    {"well.name", &duet_type_name, NULL, ANY, "", "Starts the names of its columns", WELL(name),
+     .required = true},
+    {"well.at", &duet_type_number, NULL, ANY, "m", "`[x, y]`", WELL(at), .length = 2, .required = true},
+    {"well.rate", &duet_type_signal, NULL, ANY, "m^3/s", "Positive into the aquifer, negative when it pumps",
+     WELL(rate), .required = true},
+    {"well.scalar", &duet_type_signal, NULL, ANY, "C", "What injected water carries", WELL(scalar),
+     .needs = "scalar"},
+    {"well.radius", &duet_type_number, NULL, POSITIVE, "m",
+     "Makes its head that in the bore, and not that of its cells", WELL(radius)},
 
     {"field", &duet_type_item, NULL, ANY, "",
      "A number, an expression in `x` and `y`, or a group with `file` and `dataset`, or with `image` and "

@@ -89,7 +89,7 @@ extern const duet_type duet_type_boundaries, duet_type_side;
 extern const duet_type duet_type_fixed_value, duet_type_inflow_value, duet_type_supply, duet_type_transfer,
     duet_type_reaction;
 /* items.c */
-extern const duet_type duet_type_shapes, duet_type_polygon, duet_type_probes, duet_type_name;
+extern const duet_type duet_type_shapes, duet_type_polygon, duet_type_probes, duet_type_wells, duet_type_name;
 /* picture.c */
 extern const duet_type duet_type_picture, duet_type_slice, duet_type_raw_size, duet_type_solid, duet_type_pad;
 

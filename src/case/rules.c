@@ -44,12 +44,13 @@ typedef struct {
     size_t index;
 } named;
 
-/* Counts through the shapes, then the probes. */
+/* Counts through the shapes, the probes and the wells. */
 static named named_item(const duet_case *spec, size_t index) {
     if (index < spec->geometry.shape_count)
         return (named){spec->geometry.shapes[index].name, spec->geometry.shapes[index].where, index};
-    const duet_probe *probe = &spec->probes[index - spec->geometry.shape_count];
-    return (named){probe->name, probe->where, index};
+    const size_t probe = index - spec->geometry.shape_count, well = probe - spec->probe_count;
+    return probe < spec->probe_count ? (named){spec->probes[probe].name, spec->probes[probe].where, index}
+                                     : (named){spec->wells[well].name, spec->wells[well].where, index};
 }
 
 static int by_name(const void *a, const void *b) {
@@ -59,7 +60,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 static duet_status check_names(const duet_case *spec, duet_pool *pool) {
-    const size_t total = spec->geometry.shape_count + spec->probe_count;
+    const size_t total = spec->geometry.shape_count + spec->probe_count + spec->well_count;
     named *items = duet_pool_allocate(pool, total, sizeof *items);
     if (!items) return DUET_E_MEMORY;
     size_t count = 0;

@@ -15,7 +15,9 @@ typedef struct {
 /* A field that a case can have. Several groups may give one of the same name. */
 typedef struct {
     const char *name, *group;
-    bool is_stored; /* the others can only be drawn */
+    bool is_stored;                         /* the others can only be drawn */
+    bool (*applies)(const duet_case *spec); /* or NULL, if the group is enough */
+    const char *needs;                      /* what does then, for a message */
 } duet_field_word;
 
 typedef struct duet_schema {

@@ -1,4 +1,5 @@
 /* The four sides: words, groups, and lists of segments. */
+#include "case/head.h"
 #include "case/reader.h"
 
 #include <math.h>
@@ -11,9 +12,13 @@ const char *const duet_side_names[DUET_SIDES] = {"left", "right", "bottom", "top
 /* In the order of the words that a side's key lists; `type` takes all but the last. */
 static const duet_flow_condition flow_of_word[] = {DUET_WALL, DUET_SLIP, DUET_OUTFLOW};
 
+static bool gives_pressure(const duet_node *group) {
+    return duet_node_find(group, "pressure") || duet_node_find(group, "head");
+}
+
 void duet_classify_condition(const duet_node *group, duet_condition *condition) {
     if (duet_node_find(group, "velocity")) condition->flow = DUET_VELOCITY;
-    if (duet_node_find(group, "pressure")) condition->flow = DUET_PRESSURE;
+    if (gives_pressure(group)) condition->flow = DUET_PRESSURE;
 }
 
 /* A word that an override turned into a group lives on as its type, unless a flow condition was set. */
@@ -21,7 +26,7 @@ static duet_status settle_type(duet_reader *reader, duet_node *group) {
     duet_node *type = duet_node_find(group, "type");
     const bool moves = duet_node_find(group, "velocity");
     if (moves && duet_node_says(type, "wall")) duet_node_remove(type);
-    if (!group->text || type || moves || duet_node_find(group, "pressure")) return DUET_OK;
+    if (!group->text || type || moves || gives_pressure(group)) return DUET_OK;
     if (strcasecmp(group->text, "periodic") == 0) return DUET_OK;
     return duet_allocated(duet_node_add(reader->pool, group, "type", group->text, group->origin));
 }
@@ -46,6 +51,7 @@ static duet_status read_segment(duet_reader *reader, duet_node *group, duet_segm
     duet_condition *condition = &segment->condition;
     condition->flow = flow_of_word[draft.type];
     duet_classify_condition(group, condition);
+    if (duet_node_find(group, "head")) DUET_TRY(duet_take_as_head(reader, group, &condition->pressure));
     if (segment->from >= segment->to)
         return duet_refuse(reader, group, "from = %g is not below to = %g", segment->from, segment->to);
     if (condition->scalar_kind == DUET_SCALAR_INFLOW &&

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-duet_dependence duet_value_dependence(const duet_value *value) {
+static duet_dependence given_dependence(const duet_value *value) {
     switch (value->kind) {
     case DUET_VALUE_NUMBER: return DUET_CONSTANT;
     case DUET_VALUE_EXPRESSION: return duet_expression_dependence(value->expression);
@@ -14,13 +14,24 @@ duet_dependence duet_value_dependence(const duet_value *value) {
     }
 }
 
-double duet_value_at(const duet_value *value, double x, double y, double t) {
+duet_dependence duet_value_dependence(const duet_value *value) {
+    const duet_dependence given = given_dependence(value);
+    const bool slopes = value->of_head.slope[0] != 0 || value->of_head.slope[1] != 0;
+    if (given == DUET_CONSTANT || given == DUET_OF_PLACE) return slopes ? DUET_OF_PLACE : given;
+    return slopes || (given == DUET_PRODUCT && value->of_head.scale != 0) ? DUET_GENERAL : given;
+}
+
+static double given_at(const duet_value *value, double x, double y, double t) {
     switch (value->kind) {
     case DUET_VALUE_NUMBER: return value->number;
     case DUET_VALUE_EXPRESSION: return duet_expression_at(value->expression, DUET_WHOLE, x, y, t);
     case DUET_VALUE_TABLE: return duet_table_at(value->table, t);
     default: return NAN;
     }
+}
+
+double duet_value_at(const duet_value *value, double x, double y, double t) {
+    return duet_value_of_given(value, given_at(value, x, y, t), x, y);
 }
 
 double duet_value_place_factor(const duet_value *value, double x, double y) {
@@ -47,7 +58,7 @@ bool duet_varies_in_time(const duet_value *signal) {
 }
 
 bool duet_value_is_zero(const duet_value *value) {
-    return value->kind == DUET_VALUE_NUMBER && value->number == 0;
+    return duet_value_dependence(value) == DUET_CONSTANT && value->number == 0;
 }
 
 duet_status duet_undefined_signal(const duet_value *signal, const double at[2], double t, duet_error *err) {

@@ -29,6 +29,10 @@ typedef struct {
     duet_array array;
     duet_zone *zones; /* an image's pixel values and what they stand for */
     size_t zone_count;
+    /* If the scale is not 0, a head was given, and the value is the pressure scale x head + slope . place. */
+    struct {
+        double scale, slope[2];
+    } of_head;
 } duet_value;
 
 typedef enum {
@@ -49,6 +53,12 @@ duet_status duet_undefined_signal(const duet_value *signal, const double at[2], 
 
 /* For numbers, expressions and tables. NaN where an expression is undefined. Not thread-safe. */
 double duet_value_at(const duet_value *value, double x, double y, double t);
+
+/* From what was given at a place to the value there. */
+static inline double duet_value_of_given(const duet_value *value, double given, double x, double y) {
+    const double *slope = value->of_head.slope;
+    return value->of_head.scale == 0 ? given : value->of_head.scale * given + slope[0] * x + slope[1] * y;
+}
 
 /* Unless it is DUET_GENERAL, a value is the product of these two; a constant's time factor is 1. */
 double duet_value_place_factor(const duet_value *value, double x, double y);

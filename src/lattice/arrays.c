@@ -38,8 +38,8 @@ static void convert_rows(const duet_solver *solver, const duet_field *field, due
                          const void *stored, void *values, size_t size) {
     const duet_problem *problem = solver->problem;
     const duet_conversion conversion = field->conversion(problem, field);
-    const double *slope = problem->scales.hydrostatics.slope;
-    const bool has_weight = slope[0] != 0 || slope[1] != 0;
+    const double *force = problem->spec->flow.acceleration;
+    const bool has_weight = force[0] != 0 || force[1] != 0;
     const uint8_t *solid = problem->geometry.solid + (size_t)rect.y * problem->geometry.nx;
     for (size_t y = (size_t)rect.y, i = 0; y < (size_t)rect.y + (size_t)rect.height; y++) {
         for (size_t x = 0; x < (size_t)rect.width; x++, i++) {

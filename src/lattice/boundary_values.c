@@ -60,7 +60,7 @@ duet_status duet_boundary_term(duet_boundary_values *values, const duet_value *s
 
 void duet_boundary_values_size_ring(const duet_boundary_values *values, duet_lattice *lattice) {
     enum { MOST_ROWS = 4096, FEWEST_ROWS = 64, MOST_VALUES = 1 << 20 };
-    lattice->channel_count = values->count + 1;
+    lattice->channel_count = values->count + values->held_count + 1;
     lattice->ring_rows = values->count ? MOST_ROWS : 1;
     while (lattice->ring_rows > FEWEST_ROWS && lattice->ring_rows * lattice->channel_count > MOST_VALUES)
         lattice->ring_rows /= 2;
@@ -89,6 +89,10 @@ static double mean_over_step(const duet_channel *channel, double t, double dt) {
     return mean + share * middle;
 }
 
+double duet_signal_mean(const duet_value *signal, const double at[2], double t, double dt) {
+    return mean_over_step(&(duet_channel){signal, {at[0], at[1]}, .shared = false}, t, dt);
+}
+
 duet_status duet_boundary_values_fill(const duet_boundary_values *values, uint64_t frame, size_t frames,
                                       double start, double dt, double *rows, duet_error *err) {
     for (size_t row = 0; row < frames; row++) {
@@ -100,6 +104,7 @@ duet_status duet_boundary_values_fill(const duet_boundary_values *values, uint64
             if (!isfinite(value)) return duet_undefined_signal(channel->signal, channel->at, t, err);
             *rows++ = value - channel->offset;
         }
+        for (size_t i = 0; i < values->held_count; i++) *rows++ = values->held[i];
     }
     return DUET_OK;
 }

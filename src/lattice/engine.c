@@ -45,3 +45,8 @@ duet_status duet_engine_choose_split(const char *name, duet_backend_options opti
 bool duet_engine_is_cpu(const duet_engine *engine) {
     return strcmp(engine->type->name, duet_cpu_backend.name) == 0;
 }
+
+duet_engine duet_engine_for(const duet_lattice *lattice, const duet_engine *chosen) {
+    if (lattice->variant != DUET_FIELDS_ALONE) return *chosen;
+    return (duet_engine){&duet_cpu_backend, {.threads = chosen->options.threads, .depth = 1}};
+}

@@ -20,4 +20,7 @@ duet_status duet_engine_choose_split(const char *name, duet_backend_options opti
 
 bool duet_engine_is_cpu(const duet_engine *engine);
 
+/* The one that was chosen, unless the lattice has nothing to step. */
+duet_engine duet_engine_for(const duet_lattice *lattice, const duet_engine *chosen);
+
 #endif

@@ -31,7 +31,7 @@ static size_t cell_at(const draft *d, int dx, int dy) {
 }
 
 double duet_capacity_of(const duet_link_setting *setting, size_t cell) {
-    return duet_cells_at(setting->exchange.porosity, cell) * setting->problem->physics.retardation;
+    return duet_cells_at(setting->exchange.capacity, cell);
 }
 
 static duet_status add_velocity(const draft *d, const duet_condition *condition, int axis) {
@@ -128,8 +128,8 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
 
 static void conduct(const draft *d) {
     const duet_link_setting *setting = d->setting;
-    d->link->diffusivity = duet_cells_at(setting->exchange.porosity, cell_at(d, 0, 0)) *
-                           setting->problem->physics.diffusivity / setting->units.diffusivity;
+    d->link->diffusivity =
+        duet_cells_at(setting->exchange.conduction, cell_at(d, 0, 0)) / setting->units.diffusivity;
 }
 
 static duet_status add_transfer(const draft *d, const duet_condition *condition, double per_speed) {

@@ -26,9 +26,15 @@ duet_status duet_list_links(duet_solver *solver, double **table, size_t *count, 
 }
 
 bool duet_restore_links(duet_solver *solver, const double *table, size_t count) {
+    duet_link *link = NULL;
     for (size_t at = 0; at < count; at += DUET_LINK_COLUMNS) {
         const double *row = table + at;
-        duet_link *link = duet_mesh_link(&solver->mesh, (uint64_t)row[DUET_LINK_KEY]);
+        const uint64_t key = (uint64_t)row[DUET_LINK_KEY], *keys = solver->mesh.link_keys;
+        const size_t next = link ? (size_t)(link - solver->mesh.lattice.links) + 1 : 0;
+        /* Wells in one cell share a key, so the next in order comes first. */
+        link = next < solver->mesh.lattice.link_count && keys[next] == key
+                   ? solver->mesh.lattice.links + next
+                   : duet_mesh_link(&solver->mesh, key);
         if (!link && row[DUET_LINK_FROZEN_INFLOW] != 0) return false;
         if (!link) continue;
         link->frozen_inflow = row[DUET_LINK_FROZEN_INFLOW];

@@ -6,6 +6,7 @@
 #include "lattice/wall_force.h"
 #include "problem/cells.h"
 #include "problem/collision.h"
+#include "problem/points.h"
 #include "problem/sides.h"
 
 #include <stdlib.h>
@@ -17,6 +18,8 @@ typedef struct {
     duet_mesh *mesh;
     duet_link_setting setting;
     size_t cell_capacity, link_capacity, key_capacity;
+    duet_well_cell *wells;
+    size_t well_count, next_well;
 } builder;
 
 static uint8_t solid_at(const duet_geometry *geometry, int x, int y) {
@@ -95,6 +98,22 @@ static duet_status consider_link(builder *b, duet_link_place place, duet_link_ru
     return append_link(b, &rule->link, cell * DUET_Q + (size_t)place.direction, err);
 }
 
+static duet_status append_wells(builder *b, size_t cell, duet_error *err) {
+    const duet_problem *problem = b->setting.problem;
+    for (; b->next_well < b->well_count && b->wells[b->next_well].cell == cell; b->next_well++) {
+        const size_t index = b->wells[b->next_well].well, tally = b->mesh->lattice.tally_count++;
+        const duet_well *well = &problem->spec->wells[index];
+        duet_link link = {
+            .passes_fluid = true, .tally = (int32_t)tally, .capacity = {duet_capacity_of(&b->setting, cell)}};
+        DUET_TRY(duet_boundary_term(b->setting.boundary_values, &well->scalar, well->at,
+                                    b->setting.has_scalar, problem->scales.scalar_offset, &link.scalar, err));
+        if (!well->scalar.given) link.scalar.factor += b->setting.default_inflow;
+        DUET_TRY(duet_meters_enter_well(&b->mesh->meters, duet_well_meter(problem->spec, index), tally, err));
+        DUET_TRY(append_link(b, &link, cell * DUET_Q, err));
+    }
+    return DUET_OK;
+}
+
 static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     duet_lattice *lattice = &b->mesh->lattice;
     const size_t first = lattice->link_count;
@@ -103,6 +122,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
                                       ? duet_wall_force_at(&b->setting.problem->geometry, lattice->walls,
                                                            (size_t)place.x, (size_t)place.y)
                                       : (duet_wall_force){0};
+    DUET_TRY(append_wells(b, cell, err));
     duet_link_rule rules[DUET_Q];
     bool meters_walls = false, conducts = false;
     bool shares_flux = false; /* among all the links that have a part in the cell's numbers */
@@ -154,7 +174,7 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
                                 wall_kinds};
     needs.closures |= (regularized || needs.upwind) && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
-        .variant = duet_variant_with(needs),
+        .variant = stage->steps_f || steps_g ? duet_variant_with(needs) : DUET_FIELDS_ALONE,
         .regularized = regularized,
         .upwind = needs.upwind,
         .wall_kinds = wall_kinds,
@@ -216,9 +236,12 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
     if (status == DUET_OK && stage->steps_f && !duet_is_closed(problem->spec) && !duet_sides_copy(problem))
         status = duet_resistivity_cells(problem, &b.setting.resistivity, err);
+    if (status == DUET_OK) status = duet_list_well_cells(problem, &b.wells, &b.well_count, err);
+    for (size_t i = 0; i < b.well_count; i++) lattice->roles[b.wells[i].cell] = ROLE_CANDIDATE;
     for (size_t cell = 0; cell < cells && status == DUET_OK; cell++)
         if (lattice->roles[cell] == ROLE_CANDIDATE) status = consider_cell(&b, cell, err);
     free(b.setting.resistivity.values);
+    free(b.wells);
     duet_exchange_close(&b.setting.exchange);
     duet_boundary_values_size_ring(&out->boundary_values, lattice);
     return status;
@@ -244,5 +267,6 @@ duet_link *duet_mesh_link(const duet_mesh *mesh, uint64_t key) {
     if (mesh->lattice.link_count == 0) return NULL;
     const uint64_t *found =
         bsearch(&key, mesh->link_keys, mesh->lattice.link_count, sizeof key, compare_keys);
+    while (found && found != mesh->link_keys && found[-1] == key) found--;
     return found ? &mesh->lattice.links[found - mesh->link_keys] : NULL;
 }

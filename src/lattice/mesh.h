@@ -10,7 +10,8 @@ typedef struct {
     duet_lattice lattice;
     duet_boundary_values boundary_values;
     duet_meters meters;
-    uint64_t *link_keys; /* 9 x the cell's index + the direction; they rise with the link's index */
+    uint64_t
+        *link_keys; /* 9 x the cell's index + the direction, 0 for a well; they rise with the link's index */
 } duet_mesh;
 
 /* A lattice with its variant, size and precision set, and no arrays yet. */

@@ -14,7 +14,8 @@ size_t duet_shape_meter(const duet_case *spec, size_t shape) {
 size_t duet_reaction_meter(const duet_case *spec) {
     return duet_shape_meter(spec, spec->geometry.shape_count);
 }
-size_t duet_meter_count(const duet_case *spec) { return duet_reaction_meter(spec) + 1; }
+size_t duet_well_meter(const duet_case *spec, size_t well) { return duet_reaction_meter(spec) + 1 + well; }
+size_t duet_meter_count(const duet_case *spec) { return duet_well_meter(spec, spec->well_count); }
 
 static int section_axis(const duet_probe *section) { return section->kind == DUET_SECTION_Y; }
 
@@ -111,6 +112,11 @@ duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *sett
         }
     }
     return DUET_OK;
+}
+
+duet_status duet_meters_enter_well(duet_meters *meters, size_t meter, size_t tally, duet_error *err) {
+    return add_entry(meters, (duet_meter_entry){.tally = (uint32_t)tally, .passes_fluid = true}, meter, -1,
+                     err);
 }
 
 void duet_meters_read(const duet_meters *meters, const duet_case *spec, const duet_tally *tallies,

@@ -12,7 +12,8 @@ typedef struct {
     duet_load load;
 } duet_meter_entry;
 
-/* Meters are numbered: the sides, then the probes, then the shapes, and last the reactions on all sides. */
+/* Meters are numbered: the sides, then the probes, then the shapes, the reactions on all sides, and the
+ * wells. */
 typedef struct {
     duet_meter_entry *entries;
     size_t count, capacity;
@@ -27,6 +28,7 @@ typedef struct {
 size_t duet_probe_meter(size_t probe);
 size_t duet_shape_meter(const duet_case *spec, size_t shape);
 size_t duet_reaction_meter(const duet_case *spec);
+size_t duet_well_meter(const duet_case *spec, size_t well);
 size_t duet_meter_count(const duet_case *spec);
 
 /* Release *meters whatever the status. */
@@ -37,6 +39,8 @@ void duet_meters_close(duet_meters *meters);
  */
 duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *setting, duet_link_place place,
                               const duet_link_rule *rule, size_t tally, duet_error *err);
+
+duet_status duet_meters_enter_well(duet_meters *meters, size_t meter, size_t tally, duet_error *err);
 
 /* Fills duet_meter_count readings. `density_offset` is the lattice density that gauge pressure adds. */
 void duet_meters_read(const duet_meters *meters, const duet_case *spec, const duet_tally *tallies,

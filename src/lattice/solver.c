@@ -10,6 +10,7 @@ duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, cons
                                 const duet_stage *stage, duet_error *err) {
     *solver = (duet_solver){.problem = problem, .engine = *engine, .stage = stage};
     DUET_TRY(duet_mesh_build(problem, stage, &solver->mesh, err));
+    solver->engine = duet_engine_for(&solver->mesh.lattice, engine);
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->plan_host_work && duet_takes_part(model, stage))
             DUET_TRY(model->plan_host_work(solver, err));
@@ -36,6 +37,14 @@ static duet_status send_boundary_values(duet_solver *solver, size_t frames, duet
     return DUET_OK;
 }
 
+duet_status duet_solver_send_held_values(duet_solver *solver, duet_error *err) {
+    const duet_boundary_values *values = &solver->mesh.boundary_values;
+    solver->boundary_rows[0] = 1;
+    for (size_t i = 0; i < values->held_count; i++)
+        solver->boundary_rows[1 + values->count + i] = values->held[i];
+    return solver->backend->type->write_boundary_values(solver->backend, 0, 1, solver->boundary_rows, err);
+}
+
 duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
     const duet_engine *engine = &solver->engine;
     DUET_TRY(engine->type->create(&solver->mesh.lattice, &engine->options, &solver->backend, err));
@@ -44,7 +53,7 @@ duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
         solver->mesh.lattice.roles = NULL;
     }
     DUET_TRY(engine->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
-    if (solver->mesh.boundary_values.count == 0) DUET_TRY(send_boundary_values(solver, 1, err));
+    DUET_TRY(duet_solver_send_held_values(solver, err));
     DUET_TRY(duet_write_wall_numbers(solver, err));
     DUET_EACH_MODEL (model, &solver->problem->physics)
         if (model->write_cells && duet_takes_part(model, solver->stage))
@@ -96,6 +105,7 @@ duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
                                             duet_initial_conversion(problem, field), &cells, err));
     }
     solver->step = 0;
+    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
     return solver->backend->type->run_job(solver->backend, DUET_JOB_START, NULL, err);
 }
 
@@ -128,6 +138,10 @@ static duet_status take_steps_with_work(duet_solver *solver, uint32_t steps, boo
 }
 
 duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) {
+        solver->step += steps;
+        return DUET_OK;
+    }
     DUET_TRY((solver->work.interval ? take_steps_with_work : take_steps)(solver, steps, record, err));
     return solver->backend->type->wait(solver->backend, err);
 }

@@ -86,4 +86,7 @@ duet_status duet_solver_write_and_free(duet_solver *solver, duet_status status, 
 duet_status duet_solver_write_rows(duet_solver *solver, duet_conversion conversion, size_t first_row,
                                    size_t rows, duet_cells cells, duet_error *err);
 
+/* After they have changed, and before any job or step that reads them. */
+duet_status duet_solver_send_held_values(duet_solver *solver, duet_error *err);
+
 #endif

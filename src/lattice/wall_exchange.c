@@ -12,13 +12,15 @@ static const double NEAREST_WALL = 0.005;
 duet_status duet_exchange_open(const duet_problem *problem, const duet_stage *stage,
                                duet_exchange_setting *out, duet_error *err) {
     *out = (duet_exchange_setting){problem, .units = duet_units_of(problem, stage)};
-    DUET_TRY(duet_porosity_cells(problem, &out->porosity, err));
+    DUET_TRY(duet_capacity_cells(problem, &out->capacity, err));
+    DUET_TRY(duet_conduction_cells(problem, &out->conduction, err));
     const duet_value *reaction = problem->physics.wall_reaction;
     return reaction && stage->steps_g ? duet_cells_of(problem, reaction, &out->reaction, err) : DUET_OK;
 }
 
 void duet_exchange_close(duet_exchange_setting *setting) {
-    free(setting->porosity.values);
+    free(setting->capacity.values);
+    free(setting->conduction.values);
     free(setting->reaction.values);
 }
 
@@ -48,8 +50,7 @@ duet_status duet_exchange_through(const duet_exchange_setting *setting, duet_wal
 
     const duet_scalar_condition kind =
         condition->scalar_kind == DUET_SCALAR_UNSET ? DUET_SCALAR_REACTION : condition->scalar_kind;
-    const double diffusivity =
-        duet_cells_at(setting->porosity, cell) * problem->physics.diffusivity / setting->units.diffusivity;
+    const double diffusivity = duet_cells_at(setting->conduction, cell) / setting->units.diffusivity;
     const double to_cell = diffusivity / fmax(wall.fraction, NEAREST_WALL);
     *out = (duet_face_exchange){&condition->scalar,
                                 {wall.at[0], wall.at[1]},

@@ -9,7 +9,7 @@
 typedef struct {
     const duet_problem *problem;
     duet_units units;
-    duet_cells porosity, reaction;
+    duet_cells capacity, conduction, reaction; /* see duet_capacity_cells */
 } duet_exchange_setting;
 
 /* Release *out whatever the status. */

@@ -85,8 +85,7 @@ static duet_status find_exchange(const void *context, size_t x, size_t y, unsign
         has_set_flux |= face.conductance == 0 && face.scale != 0;
     }
     const duet_problem *problem = setting->problem;
-    const double capacity =
-        duet_cells_at(setting->porosity, y * problem->geometry.nx + x) * problem->physics.retardation;
+    const double capacity = duet_cells_at(setting->capacity, y * problem->geometry.nx + x);
     values[0] = conductance / (capacity + conductance);
     values[1] = -supply * capacity / (capacity + conductance);
     if (conductance == 0) return DUET_OK;

@@ -32,7 +32,8 @@ static duet_physics declare(const duet_case *spec, size_t most_models) {
         physics.models[count++] = model;
         physics.has_subgrid_pores |= model->has_subgrid_pores;
         for (const duet_field *field = model->fields; field && field->name; field++)
-            if (field->conversion) physics.fields[physics.field_count++] = *field;
+            if (field->conversion && (!field->applies || field->applies(spec)))
+                physics.fields[physics.field_count++] = *field;
         model->declare(spec, &physics);
     }
     return physics;
@@ -93,8 +94,8 @@ static duet_schema schema_of_models(void) {
     EACH_KNOWN_MODEL () {
         schema.groups[schema.group_count++] = model->keys;
         for (const duet_field *field = model->fields; field && field->name; field++)
-            schema.fields[schema.field_count++] =
-                (duet_field_word){field->name, group_of(model), field->conversion != NULL};
+            schema.fields[schema.field_count++] = (duet_field_word){
+                field->name, group_of(model), field->conversion != NULL, field->applies, field->needs};
     }
     return schema;
 }

@@ -7,11 +7,19 @@
 
 static duet_status sample(const duet_problem *problem, const duet_value *field, bool allow_infinity,
                           duet_cells *out, duet_error *err) {
-    *out = (duet_cells){.uniform = field->number};
-    if (field->kind == DUET_VALUE_NUMBER) return DUET_OK;
-    out->values = duet_allocate(problem->geometry.nx * problem->geometry.ny, sizeof(double), "a field", err);
-    return out->values ? duet_field_sample(field, &problem->geometry, allow_infinity, out->values, err)
-                       : DUET_E_MEMORY;
+    const duet_geometry *geometry = &problem->geometry;
+    *out = (duet_cells){.uniform = duet_value_of_given(field, field->number, 0, 0)};
+    if (field->kind == DUET_VALUE_NUMBER && duet_value_dependence(field) == DUET_CONSTANT) return DUET_OK;
+    if (!(out->values = duet_allocate(geometry->nx * geometry->ny, sizeof(double), "a field", err)))
+        return DUET_E_MEMORY;
+    duet_value given = *field;
+    given.of_head.scale = given.of_head.slope[0] = given.of_head.slope[1] = 0;
+    DUET_TRY(duet_field_sample(&given, geometry, allow_infinity, out->values, err));
+    for (size_t y = 0, cell = 0; field->of_head.scale != 0 && y < geometry->ny; y++)
+        for (size_t x = 0; x < geometry->nx; x++, cell++)
+            out->values[cell] = duet_value_of_given(
+                field, out->values[cell], ((double)x + 0.5) * geometry->dx, ((double)y + 0.5) * geometry->dx);
+    return DUET_OK;
 }
 
 duet_status duet_cells_of(const duet_problem *problem, const duet_value *field, duet_cells *out,
@@ -52,6 +60,54 @@ duet_status duet_resistivity_cells(const duet_problem *problem, duet_cells *out,
 duet_status duet_porosity_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
     *out = (duet_cells){.uniform = 1};
     return problem->physics.porosity ? problem->physics.porosity(problem, out, err) : DUET_OK;
+}
+
+duet_status duet_cells_from(const duet_problem *problem, const duet_value *field, duet_lower_bound bound,
+                            duet_cells *out, duet_error *err) {
+    DUET_TRY(duet_cells_of(problem, field, out, err));
+    const double lowest = duet_cells_range(&problem->geometry, *out, NULL).low;
+    if (lowest > bound.least || (lowest == bound.least && bound.is_allowed)) return DUET_OK;
+    return duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be %s %g.", field->where, lowest,
+                     bound.is_allowed ? "at least" : "above", bound.least);
+}
+
+duet_status duet_field_range(const duet_problem *problem, const duet_value *field, duet_lower_bound bound,
+                             duet_range *range, duet_error *err) {
+    duet_cells cells;
+    const duet_status status = duet_cells_from(problem, field, bound, &cells, err);
+    if (status == DUET_OK) *range = duet_cells_range(&problem->geometry, cells, NULL);
+    free(cells.values);
+    return status;
+}
+
+void duet_multiply_cells(const duet_geometry *geometry, duet_cells *cells, duet_cells factors) {
+    if (!cells->values && factors.values) {
+        const duet_cells uniform = *cells;
+        *cells = factors;
+        factors = uniform;
+    }
+    for (size_t cell = 0; cells->values && cell < geometry->nx * geometry->ny; cell++)
+        cells->values[cell] *= duet_cells_at(factors, cell);
+    cells->uniform *= factors.uniform;
+    free(factors.values);
+}
+
+/* A field that the physics lacks is `otherwise`. */
+static duet_status times_porosity(const duet_problem *problem, const duet_value *field, double otherwise,
+                                  duet_cells *out, duet_error *err) {
+    DUET_TRY(duet_porosity_cells(problem, out, err));
+    duet_cells factors = {.uniform = otherwise};
+    const duet_status status = field ? duet_cells_of(problem, field, &factors, err) : DUET_OK;
+    duet_multiply_cells(&problem->geometry, out, factors);
+    return status;
+}
+
+duet_status duet_capacity_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    return times_porosity(problem, problem->physics.retardation, 1, out, err);
+}
+
+duet_status duet_conduction_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    return times_porosity(problem, problem->physics.diffusivity, 0, out, err);
 }
 
 duet_range duet_cells_range(const duet_geometry *geometry, duet_cells cells, double *mean) {

@@ -27,4 +27,23 @@ duet_cell_property duet_resistivity_cells, duet_porosity_cells;
 /* Over the fluid cells. `mean` may be NULL. */
 duet_range duet_cells_range(const duet_geometry *geometry, duet_cells cells, double *mean);
 
+/* The porosity times the scalar's retardation, and times its diffusivity. */
+duet_cell_property duet_capacity_cells, duet_conduction_cells;
+
+typedef struct {
+    double least;
+    bool is_allowed;
+} duet_lower_bound;
+#define DUET_ABOVE_0 ((duet_lower_bound){0, false})
+#define DUET_AT_LEAST(least) ((duet_lower_bound){least, true})
+
+/* These two refuse a field that passes its bound. */
+duet_status duet_cells_from(const duet_problem *problem, const duet_value *field, duet_lower_bound bound,
+                            duet_cells *out, duet_error *err);
+duet_status duet_field_range(const duet_problem *problem, const duet_value *field, duet_lower_bound bound,
+                             duet_range *range, duet_error *err);
+
+/* Takes over the factors' values. */
+void duet_multiply_cells(const duet_geometry *geometry, duet_cells *cells, duet_cells factors);
+
 #endif

@@ -43,6 +43,11 @@ struct duet_field {
     bool is_carried;       /* it is what g carries */
     bool shapes_interface; /* a write of it takes a rebuild */
 
+    /* What the lattice's array lacks of it at a place; may be NULL. */
+    double (*unstored)(const duet_problem *problem, double x, double y);
+    /* For a field that not every case of its model has: which do, and what the others lack. */
+    bool (*applies)(const duet_case *spec);
+    const char *needs;
     const duet_column_kind *at_probes; /* NULL if probes leave it out */
 
     const char *name_per_density; /* its long name in a case with no density, if its units hold a mass */

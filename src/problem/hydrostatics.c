@@ -75,7 +75,8 @@ static double in_cell(const duet_problem *problem, const duet_hydrostatics *part
 }
 
 double duet_hydrostatic_in(const duet_problem *problem, const duet_field *field, size_t x, size_t y) {
-    return field->array == DUET_DENSITY ? in_cell(problem, &problem->scales.hydrostatics, x, y) : 0;
+    const double dx = problem->geometry.dx;
+    return field->unstored ? field->unstored(problem, ((double)x + 0.5) * dx, ((double)y + 0.5) * dx) : 0;
 }
 
 duet_status duet_initial_pressure_cells(const duet_problem *problem, const duet_hydrostatics *part,

@@ -27,7 +27,7 @@ static inline double duet_net_acceleration(const duet_problem *problem, const du
     return part->slope[axis] == density * all ? 0 : all - part->slope[axis] / density;
 }
 
-/* What the lattice lacks of a field at a cell's centre: 0, but for the pressure. */
+/* What the lattice lacks of a field at a cell's centre: 0, but for the pressure and the head. */
 double duet_hydrostatic_in(const duet_problem *problem, const duet_field *field, size_t x, size_t y);
 
 /* The initial pressure without that part, or the one number that the case gives for its level. */

@@ -23,7 +23,7 @@ static bool pushes_in(const duet_problem *problem, const duet_condition *conditi
     for (const duet_segment *other = own->segments; other != own->segments + own->segment_count; other++)
         if (duet_holds_pressure(&other->condition) && condition->pressure.kind == DUET_VALUE_NUMBER &&
             other->condition.pressure.kind == DUET_VALUE_NUMBER &&
-            condition->pressure.number > other->condition.pressure.number)
+            duet_value_at(&condition->pressure, 0, 0, 0) > duet_value_at(&other->condition.pressure, 0, 0, 0))
             return true;
     return false;
 }

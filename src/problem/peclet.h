@@ -8,15 +8,17 @@
 #define DUET_EXPECTED_TRT_PECLET 2.5
 #define DUET_MOST_TRT_PECLET 3.5
 
-/* The porosity times the coefficient of dispersion, along a flow of that speed. */
-static inline double duet_spreading_along(const duet_problem *problem, double porosity, double speed) {
-    return porosity * problem->physics.diffusivity +
-           (problem->physics.dispersivity[0] + problem->survey.taylor_time * speed) * speed;
+/* At most: the porosity times the coefficient of dispersion, along a flow of that speed. */
+static inline double duet_most_spreading(const duet_problem *problem, double speed) {
+    return problem->survey.porosities.high * problem->survey.diffusivities.high +
+           (problem->survey.dispersivities[0].high + problem->survey.taylor_time * speed) * speed;
 }
 
 static inline double duet_cell_peclet(const duet_problem *problem, double speed) {
+    const duet_survey *survey = &problem->survey;
     return speed * problem->geometry.dx /
-           duet_spreading_along(problem, problem->survey.porosities.low, speed);
+           (survey->porosities.low * survey->diffusivities.low +
+            (survey->dispersivities[0].low + survey->taylor_time * speed) * speed);
 }
 
 #endif

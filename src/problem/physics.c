@@ -4,6 +4,8 @@
 
 const duet_stage duet_coupled_stage = {"together", .steps_f = true, .steps_g = true};
 
+const duet_stage duet_darcy_stage = {"darcy", .steps_g = true, .solves_flow = true};
+
 const duet_field *duet_field_named(const duet_physics *physics, const char *name) {
     for (size_t i = 0; i < physics->field_count; i++)
         if (strcmp(physics->fields[i].name, name) == 0) return &physics->fields[i];

@@ -36,8 +36,10 @@ typedef struct duet_physics {
     bool omits_forces;        /* on shapes, since f is not the whole fluid */
 
     bool has_subgrid_pores;
-    duet_cell_property *porosity, *resistivity;       /* NULL in open fluid */
-    double diffusivity, dispersivity[2], retardation; /* of what g carries */
+    duet_cell_property *porosity, *resistivity; /* NULL in open fluid */
+    duet_cell_property *inertial_resistivity;   /* times |u| u, Forchheimer's drag; NULL if there is none */
+    const duet_value *diffusivity, *retardation,
+        *dispersivity;               /* fields of a scalar, the last two of them; or NULL */
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
     bool solids_exchange, solids_react, sides_react;
 } duet_physics;

@@ -26,10 +26,12 @@ bool duet_starts_at_rest(const duet_problem *problem) {
 
 bool duet_has_initial_pressure(const duet_problem *problem) {
     return !duet_value_is_zero(&problem->spec->flow.initial_pressure) ||
+           duet_case_has(problem->spec, "flow.initial_head") ||
            duet_given_values(&problem->given, "pressure");
 }
 
 bool duet_has_pressure_field(const duet_problem *problem) {
     return problem->spec->flow.initial_pressure.kind != DUET_VALUE_NUMBER ||
+           duet_value_dependence(&problem->spec->flow.initial_pressure) != DUET_CONSTANT ||
            duet_given_values(&problem->given, "pressure");
 }

@@ -43,6 +43,8 @@ typedef struct {
     double mean_pressure, mean_scalar;       /* at the start */
     double porosity;                         /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities;   /* the latter with the etch depth's drag */
+    duet_range diffusivities, dispersivities[2], retardations, decays; /* of a scalar */
+    duet_range capacities;   /* its retardation times the porosity */
     double slowest_transfer; /* the least speed above 0 of a reaction or a transfer at a wall, or infinity */
     double taylor_time;      /* times u^2, the dispersion across a micromodel's depth */
     bool scalar_is_bounded;  /* nothing but its initial and boundary values feeds it */

@@ -15,7 +15,7 @@ static const double MOST_ADDED_REYNOLDS = 1, MOST_LAG = 0.004;
 
 bool duet_convects_slowly(const duet_problem *problem) {
     return problem->physics.is_buoyant && !duet_is_darcy_flow(problem) &&
-           problem->spec->flow.viscosity > LEAST_SCHMIDT * problem->physics.diffusivity;
+           problem->spec->flow.viscosity > LEAST_SCHMIDT * problem->survey.diffusivities.high;
 }
 
 /* The speed can be foreseen only in a closed box, with nothing that feeds the scalar. */
@@ -30,5 +30,5 @@ double duet_spare_inertia(const duet_problem *problem) {
                  reynolds = survey->peak_speed * survey->pore_width / spec->flow.viscosity;
     const double added =
         fmin(MOST_ADDED_REYNOLDS / reynolds, MOST_LAG * duet_time_to_first_result(problem) / viscous_time);
-    return floor(fmin(1 + added, spec->flow.viscosity / problem->physics.diffusivity / (LEAST_SCHMIDT / 2)));
+    return floor(fmin(1 + added, spec->flow.viscosity / survey->diffusivities.high / (LEAST_SCHMIDT / 2)));
 }

@@ -13,6 +13,7 @@ enum { DUET_MOST_STAGES = 8, DUET_MOST_FINDINGS = 4 };
 typedef struct {
     const char *name; /* in checkpoints, and so part of the file format */
     bool steps_f, steps_g;
+    bool solves_flow;    /* on the host, by Darcy's law; the lattice has only any scalar to step */
     bool is_preliminary; /* it runs until its flow is steady, has no output, and its time means nothing */
 
     /* Each of the rest may be NULL. */
@@ -36,5 +37,8 @@ typedef struct {
 
 /* Steps all that the case has, from its initial fields. */
 extern const duet_stage duet_coupled_stage;
+
+/* Takes the place of all others in Darcy's regime. */
+extern const duet_stage duet_darcy_stage;
 
 #endif

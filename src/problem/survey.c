@@ -323,6 +323,8 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
                             .fed_scalars = duet_empty_range(),
                             .porosity = problem->geometry.porosity,
                             .porosities = {1, 1},
+                            .capacities = {1, 1},
+                            .retardations = {1, 1},
                             .slowest_transfer = INFINITY};
     for (int side = 0; side < DUET_SIDES; side++) survey->pressures[side] = duet_empty_range();
     survey->hydrostatics = duet_find_hydrostatics(problem);

@@ -21,7 +21,8 @@ duet_status duet_memory_needed(const duet_problem *problem, const duet_engine *e
                              "%s: the kernels have no variant for this case's models together.",
                              problem->spec->path);
         size_t bytes = 0;
-        DUET_TRY(engine->type->memory(&lattice, &engine->options, &bytes, available, err));
+        const duet_engine used = duet_engine_for(&lattice, engine);
+        DUET_TRY(used.type->memory(&lattice, &used.options, &bytes, available, err));
         *needed = duet_size_max(*needed, bytes);
     }
     return DUET_OK;

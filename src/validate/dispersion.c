@@ -8,7 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static double diffusivity_of(const duet_trial *trial) { return duet_scalar_of(trial->spec)->diffusivity; }
+static double diffusivity_of(const duet_trial *trial) {
+    return duet_scalar_of(trial->spec)->diffusivity.number;
+}
 
 static double fluid_mean(const duet_snapshot *field) {
     double sum = 0, count = 0;

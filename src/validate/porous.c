@@ -12,11 +12,13 @@ typedef struct {
 
 static solute solute_of(const duet_case *spec, double q) {
     const double v = q / duet_medium_of(spec)->porosity.number,
-                 retardation = duet_scalar_of(spec)->retardation;
+                 retardation = duet_scalar_of(spec)->retardation.number;
     return (solute){
         v / retardation,
-        (duet_scalar_of(spec)->diffusivity + duet_medium_of(spec)->dispersivity[0] * v) / retardation,
-        (duet_scalar_of(spec)->diffusivity + duet_medium_of(spec)->dispersivity[1] * v) / retardation};
+        (duet_scalar_of(spec)->diffusivity.number + duet_medium_of(spec)->dispersivity[0].number * v) /
+            retardation,
+        (duet_scalar_of(spec)->diffusivity.number + duet_medium_of(spec)->dispersivity[1].number * v) /
+            retardation};
 }
 
 duet_status duet_measure_darcy_layers(duet_trial *trial, duet_error *err) {
@@ -71,10 +73,10 @@ duet_status duet_measure_sorbing_column(duet_trial *trial, duet_error *err) {
     for (size_t i = 0; i < c->nx; i++)
         duet_check_keep_worst(
             &profile, duet_snapshot_cell(c, i, 0),
-            column_solution(s, duet_scalar_of(spec)->decay, duet_snapshot_centre(c, i), c->time));
+            column_solution(s, duet_scalar_of(spec)->decay.number, duet_snapshot_centre(c, i), c->time));
     for (size_t row = 1; row < trial->series.rows; row++)
         duet_check_keep_worst(&curve, duet_csv_number(&trial->series, row, "port.scalar"),
-                              column_solution(s, duet_scalar_of(spec)->decay, spec->probes[0].at[0],
+                              column_solution(s, duet_scalar_of(spec)->decay.number, spec->probes[0].at[0],
                                               duet_csv_number(&trial->series, row, "time")));
     duet_trial_check(trial, profile, "last profile, worst point");
     duet_trial_check(trial, curve, "breakthrough at the port, worst time");

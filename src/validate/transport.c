@@ -10,7 +10,7 @@ static const double TEMPERATURE_DIFFERENCE = 10;
 /* The heat that leaves through the cold side, over what conduction alone would carry from the hot one. */
 static double nusselt(const duet_trial *trial, const char *flux_column, double length_over_distance) {
     return duet_trial_final(trial, flux_column) /
-           (duet_scalar_of(trial->spec)->diffusivity * TEMPERATURE_DIFFERENCE * length_over_distance);
+           (duet_scalar_of(trial->spec)->diffusivity.number * TEMPERATURE_DIFFERENCE * length_over_distance);
 }
 
 duet_status duet_measure_heated_cavity(duet_trial *trial, duet_error *err) {
@@ -68,7 +68,7 @@ static double mean_nusselt(const duet_trial *trial) {
                  bottom = duet_trial_final(trial, "bottom.scalar_passed") -
                           duet_curve_at(series, "bottom.scalar_passed", from);
     const double flux = (top - bottom) / 2 / (trial->outcome.time - from);
-    return flux / (duet_scalar_of(trial->spec)->diffusivity * TEMPERATURE_DIFFERENCE * 2);
+    return flux / (duet_scalar_of(trial->spec)->diffusivity.number * TEMPERATURE_DIFFERENCE * 2);
 }
 
 duet_status duet_measure_turbulent_convection(duet_trial *trial, duet_error *err) {
@@ -111,7 +111,7 @@ static duet_status check_dispersion(duet_trial *trial, const char *name, const c
         times[i] = trial->outcome.time;
     }
     const double dispersion = (variances[1] - variances[0]) / (2 * (times[1] - times[0]));
-    const duet_check check = {.measured = dispersion / duet_scalar_of(trial->spec)->diffusivity,
+    const duet_check check = {.measured = dispersion / duet_scalar_of(trial->spec)->diffusivity.number,
                               .reference = 1 + peclet * peclet / 210,
                               .tolerance = 0.02,
                               .source = "exact: 1 + Pe^2 / 210"};

@@ -21,7 +21,7 @@ START_TEST(defaults_are_filled_in) {
     ck_assert(spec->geometry.refine == 1 && !spec->geometry.image && !spec->geometry.shape_count);
     ck_assert(spec->flow.density == 1 && spec->flow.magic == 0 &&
               spec->flow.collision == DUET_CHOSEN_COLLISION);
-    ck_assert(duet_scalar_of(spec)->retardation == 1 && duet_scalar_of(spec)->magic == 0.25);
+    ck_assert(duet_scalar_of(spec)->retardation.number == 1 && duet_scalar_of(spec)->magic == 0.25);
     ck_assert(duet_medium_of(spec)->permeability.number == INFINITY &&
               duet_medium_of(spec)->porosity.number == 1);
     ck_assert(!duet_medium_of(spec)->porosity.given && !duet_medium_of(spec)->porosity.where);
@@ -45,14 +45,15 @@ START_TEST(plain_keys_land_in_their_members) {
     ck_assert(spec->flow.viscosity == 1.0 / 6 && spec->flow.density == 2);
     ck_assert(spec->flow.collision == DUET_REGULARIZED && spec->flow.initial_pressure.number == 0.1 + 0.2);
     assert_items(spec->flow.acceleration, double, 3, 4);
-    ck_assert(duet_scalar_of(spec)->diffusivity == 1 && duet_scalar_of(spec)->initial.number == 2 &&
+    ck_assert(duet_scalar_of(spec)->diffusivity.number == 1 && duet_scalar_of(spec)->initial.number == 2 &&
               duet_scalar_of(spec)->magic == 3);
     assert_items(duet_scalar_of(spec)->buoyancy, double, 4, 5);
-    ck_assert(duet_case_has(spec, "scalar.reference") && duet_scalar_of(spec)->decay == 7);
-    ck_assert(duet_scalar_of(spec)->source.number == 8 && duet_scalar_of(spec)->retardation == 9 &&
+    ck_assert(duet_case_has(spec, "scalar.reference") && duet_scalar_of(spec)->decay.number == 7);
+    ck_assert(duet_scalar_of(spec)->source.number == 8 && duet_scalar_of(spec)->retardation.number == 9 &&
               duet_scalar_of(spec)->wall_reaction.number == 10);
     ck_assert(duet_medium_of(spec)->porosity.number == 0.5 && duet_medium_of(spec)->depth == 3);
-    assert_items(duet_medium_of(spec)->dispersivity, double, 2, 1);
+    ck_assert(duet_medium_of(spec)->dispersivity[0].number == 2 &&
+              duet_medium_of(spec)->dispersivity[1].number == 1);
     ck_assert(spec->run.time == 2 && spec->run.steady == 1e-6);
     ck_assert_str_eq(spec->run.from, "in/before");
     ck_assert_str_eq(spec->output.directory, "in/after");

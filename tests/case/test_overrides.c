@@ -18,7 +18,7 @@ END_TEST
 START_TEST(missing_groups_are_made_and_the_last_one_wins) {
     duet_case *spec = parse(BASE, {"scalar.diffusivity=1", "scalar.diffusivity=\"2\"",
                                    "checkpoint.enabled=false", "boundaries.left.velocity=[0.1,0]"});
-    ck_assert(duet_case_uses(spec, "scalar") && duet_scalar_of(spec)->diffusivity == 2 &&
+    ck_assert(duet_case_uses(spec, "scalar") && duet_scalar_of(spec)->diffusivity.number == 2 &&
               !spec->checkpoint.enabled);
     const duet_value *ux = &spec->sides[DUET_LEFT].segments->condition.velocity[0];
     ck_assert(ux->number == 0.1 && !spec->sides[DUET_RIGHT].periodic && spec->sides[DUET_TOP].periodic);

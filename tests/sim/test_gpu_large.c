@@ -8,13 +8,15 @@ static duet_status parse_square(size_t side, duet_case **spec, duet_notes *notes
     char text[300];
     snprintf(text, sizeof text,
              "lattice = { size = [%zu, %zu]; }; flow = { viscosity = 0.1; acceleration = [1e-4, 2e-4]; };"
-             "scalar = { diffusivity = 0.02; }; run = { steps = 1; };",
+             "scalar = { diffusivity = 0.02; initial = \"x < 1\"; }; run = { steps = 1; };",
              side, side);
     return duet_case_load(&(duet_case_source){.path = "square.cfg", .text = text}, notes, spec, err);
 }
 
 /* Repeats one pattern of grains and scalar over a periodic square, and returns its top right tile. */
 static void last_tile(size_t side, duet_engine engine, double tile[DUET_POPULATIONS][TILE * TILE]) {
+    static double
+        coefficients[DUET_COEFFICIENT_COUNT]; /* the tile's, since the damping of sound follows the size */
     static duet_notes notes;
     duet_error err;
     duet_case *spec;
@@ -32,6 +34,8 @@ static void last_tile(size_t side, duet_engine engine, double tile[DUET_POPULATI
         scalar[cell] = (double)((x * 31 + y * 17) % 64) / 64;
     }
     assert_ok(duet_solver_prepare(&solver, &problem, &engine, duet_flow_stage(&problem.physics), &err), err);
+    if (side == TILE) memcpy(coefficients, solver.mesh.lattice.coefficients, sizeof coefficients);
+    memcpy(solver.mesh.lattice.coefficients, coefficients, sizeof coefficients);
     assert_ok(duet_solver_attach(&solver, &err), err);
     assert_ok(duet_solver_start(&solver, &err), err);
     assert_ok(duet_solver_advance(&solver, STEPS, true, &err), err);

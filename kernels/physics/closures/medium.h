@@ -7,6 +7,9 @@
 
 typedef struct {
     duet_vec half_drag, porosity, source;
+    duet_vec retardation, half_decay, molecular, longitudinal, transverse; /* as their coefficients */
+    duet_vec recharge, recharged_scalar;
+    bool has_recharge;
     duet_wall_numbers wall;
 } duet_cell_numbers;
 
@@ -21,26 +24,35 @@ DUET_KERNEL_INLINE void duet_apply_drag(duet_vec half_drag, duet_flow_state *sta
     state->half_force_y = duet_fma(-half_drag, state->uy, state->half_force_y);
 }
 
-DUET_KERNEL_INLINE duet_vec duet_capacity(const duet_vec *coefficient, const duet_cell_numbers *numbers) {
-    return numbers->porosity * coefficient[DUET_RETARDATION];
+DUET_KERNEL_INLINE duet_vec duet_capacity(const duet_cell_numbers *numbers) {
+    return numbers->porosity * numbers->retardation;
 }
 
 /* Half of what source and decay add in one step to a cell that holds `amount`. */
-DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_vec *coefficient, const duet_cell_numbers *numbers,
-                                           duet_vec amount) {
-    return duet_fma(-coefficient[DUET_HALF_DECAY], amount,
-                    (duet_real)0.5 * numbers->porosity * numbers->source);
+DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_cell_numbers *numbers, duet_vec amount) {
+    return duet_fma(-numbers->half_decay, amount, (duet_real)0.5 * numbers->porosity * numbers->source);
 }
 
 /* Gives the cell its c, and takes its total from before the collision to after it. A source Q(c) enters by
  * the trapezoidal rule, made explicit by the change of variable of He, Chen & Doolen (1998), J. Comput. Phys.
  * 146, 282: mass c = sum(g_i) + Q(c) / 2. */
-DUET_KERNEL_INLINE void duet_apply_source(const duet_vec *coefficient, const duet_cell_numbers *numbers,
-                                          duet_scalar_cell *cell) {
-    const duet_vec half_gain =
-        duet_half_gain(coefficient, numbers, cell->total) / ((duet_real)1 + coefficient[DUET_HALF_DECAY]);
+DUET_KERNEL_INLINE void duet_apply_source(const duet_cell_numbers *numbers, duet_scalar_cell *cell) {
+    const duet_vec half_gain = duet_half_gain(numbers, cell->total) / ((duet_real)1 + numbers->half_decay);
     cell->c = (cell->total + half_gain) / cell->mass;
     cell->total = duet_scale_add(2, half_gain, cell->total);
+}
+
+/* What a frozen flow's links and the recharge bring in on balance goes into storage, and takes the resting
+ * population's value with it. That gives the cell its usual mass again. `moving` is half of what the links
+ * bring, and `resting` half of what wells do. */
+DUET_KERNEL_INLINE duet_vec duet_recharged(const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                           duet_vec moving, duet_vec resting, duet_vec g) {
+    const duet_vec base =
+        duet_scale_add(2, resting, moving) +
+        duet_scale_add(-4, coefficient[DUET_SCALAR_WEIGHT] + coefficient[DUET_SCALAR_DIAGONAL_WEIGHT],
+                       duet_capacity(numbers));
+    const duet_vec stored = duet_scale_add(2, moving + resting, numbers->recharge);
+    return g + duet_fma(numbers->recharge, numbers->recharged_scalar, -stored * (g / base));
 }
 
 /* Diffusivities over the resting weight. */
@@ -56,11 +68,11 @@ DUET_KERNEL_INLINE duet_spreading duet_spreading_of(bool disperses, const duet_v
                                                     const duet_flow_state *flow) {
     const duet_vec speed_squared = duet_fma(flow->ux, flow->ux, flow->uy * flow->uy);
     const duet_vec speed = disperses ? duet_sqrt(speed_squared) : duet_splat(0),
-                   molecular = numbers->porosity * coefficient[DUET_MOLECULAR];
-    const duet_spreading spreading = {molecular,
-                                      duet_fma(coefficient[DUET_TAYLOR], speed_squared,
-                                               duet_fma(coefficient[DUET_LONGITUDINAL], speed, molecular)),
-                                      duet_fma(coefficient[DUET_TRANSVERSE], speed, molecular)};
+                   molecular = numbers->porosity * numbers->molecular;
+    const duet_spreading spreading = {
+        molecular,
+        duet_fma(coefficient[DUET_TAYLOR], speed_squared, duet_fma(numbers->longitudinal, speed, molecular)),
+        duet_fma(numbers->transverse, speed, molecular)};
     return spreading;
 }
 

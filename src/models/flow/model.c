@@ -2,6 +2,7 @@
 #include "models/flow/flow.h"
 
 #include "accelerate/shortcut.h"
+#include "case/head.h"
 #include "case/key_rows.h"
 #include "case/reader.h"
 
@@ -22,7 +23,9 @@ static const duet_key keys[] = {
     {"flow.initial_velocity", &duet_type_field, "[0, 0]", ANY, "m/s", "Velocity at the start",
      CASE(flow.initial_velocity), .length = 2},
     {"flow.initial_pressure", &duet_type_field, "0", ANY, "Pa", "Gauge pressure at the start",
-     CASE(flow.initial_pressure)},
+     CASE(flow.initial_pressure), .choice = "initial pressure"},
+    {"flow.initial_head", &duet_type_field, NULL, ANY, "m", "Hydraulic head at the start",
+     CASE(flow.initial_pressure), .choice = "initial pressure"},
 };
 
 static const duet_bench_model benchmarks[] = {{"flow", "flow", ""}, {0}};
@@ -32,14 +35,14 @@ static duet_status check_keys(const duet_reader *reader) {
     duet_node *density = duet_node_given(reader->root, "flow.density");
     if (density) density->is_default = reader->spec->flow.density == 1;
     duet_warn_if_idle(reader, "flow.magic", !duet_case_takes_trt(reader->spec), "flow.collision is not trt");
-    return DUET_OK;
+    const duet_node *head = duet_node_given(reader->root, "flow.initial_head");
+    return head ? duet_take_as_head(reader, head, &reader->spec->flow.initial_pressure) : DUET_OK;
 }
 
 static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_kind = DUET_TRT_FLOW;
     physics->fluids[0] = physics->fluids[1] = (duet_fluid){spec->flow.density, spec->flow.viscosity};
     physics->fluid_count = 1;
-    physics->retardation = 1;
 }
 
 static void describe_shortcuts(const duet_problem *problem, duet_text *text) {

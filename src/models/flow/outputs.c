@@ -1,6 +1,7 @@
 /* The flow's fields and columns. */
 #include "models/flow/flow.h"
 
+#include "case/head.h"
 #include "measure/fluids.h"
 #include "problem/hydrostatics.h"
 
@@ -29,6 +30,24 @@ static duet_status initial_pressure(const duet_problem *problem, const duet_fiel
     return duet_initial_pressure_cells(problem, &problem->scales.hydrostatics, out, err);
 }
 
+static double hydrostatic_pressure(const duet_problem *problem, double x, double y) {
+    return duet_hydrostatic_pressure(&problem->scales.hydrostatics, x, y);
+}
+
+static double specific_weight(const duet_case *spec) { return spec->flow.density * duet_gravity(spec); }
+
+static duet_conversion of_head(const duet_problem *problem, const duet_field *field) {
+    const duet_conversion pressure = of_pressure(problem, field);
+    const double weight = specific_weight(problem->spec);
+    return (duet_conversion){pressure.array, pressure.scale / weight, pressure.offset / weight};
+}
+
+static double hydrostatic_head(const duet_problem *problem, double x, double y) {
+    return hydrostatic_pressure(problem, x, y) / specific_weight(problem->spec) +
+           duet_elevation(problem->spec, x, y);
+}
+
+static const duet_column_kind PROBED_HEAD = {"Head at the probes and wells", "h", "m", false};
 static const duet_column_kind PROBED_VELOCITY = {"Velocity at the probes", "u", "m/s", false};
 static const duet_column_kind PROBED_PRESSURE = {"Pressure at the probes", "p", "Pa", false};
 
@@ -38,8 +57,12 @@ const duet_field duet_flow_fields[] = {
     {"uy", "m/s", "velocity along y", of_velocity, DUET_UY, initial_velocity, .at_probes = &PROBED_VELOCITY,
      .heading = "Velocity along y", .symbol = "uy", .map = DUET_MAP_DIVERGING},
     {"pressure", "Pa", "gauge pressure", of_pressure, DUET_DENSITY, initial_pressure,
-     .at_probes = &PROBED_PRESSURE, .name_per_density = "gauge pressure per density", .heading = "Pressure",
-     .symbol = "p", .map = DUET_MAP_ICE, .singular = true},
+     .unstored = hydrostatic_pressure, .at_probes = &PROBED_PRESSURE,
+     .name_per_density = "gauge pressure per density", .heading = "Pressure", .symbol = "p",
+     .map = DUET_MAP_ICE, .singular = true},
+    {"head", "m", "hydraulic head", of_head, DUET_DENSITY, .unstored = hydrostatic_head,
+     .applies = duet_has_heads, .needs = "head on a side, or medium.conductivity", .at_probes = &PROBED_HEAD,
+     .heading = "Head", .symbol = "h", .map = DUET_MAP_ICE},
     {"speed", "m/s", "speed", .heading = "Speed", .symbol = "|u|", .map = DUET_MAP_LAGOON},
     {"vorticity", "1/s", "vorticity", .heading = "Vorticity", .symbol = "\u03c9", .map = DUET_MAP_DIVERGING,
      .singular = true},

@@ -5,8 +5,8 @@
 #include "case/case.h"
 
 typedef struct {
-    duet_value permeability, porosity;
-    double dispersivity[2], depth;
+    duet_value permeability, conductivity, porosity, dispersivity[2], forchheimer;
+    double depth;
 } duet_medium_settings;
 
 const duet_medium_settings *duet_medium_of(const duet_case *spec);

@@ -1,5 +1,6 @@
 #include "models/medium/medium.h"
 
+#include "case/head.h"
 #include "case/key_rows.h"
 #include "problem/cells.h"
 #include "problem/units.h"
@@ -16,11 +17,15 @@ static const duet_key keys[] = {
      "A porous matrix that the cells do not resolve. Velocities are then Darcy fluxes", WHOLE,
      .needs = "medium"},
     {"medium.permeability", &duet_type_field, "inf", "(0, inf]", "m^2", "`\"inf\"` is open fluid",
-     AT(permeability)},
+     AT(permeability), .choice = "permeability"},
+    {"medium.conductivity", &duet_type_field, NULL, "(0, inf]", "m/s",
+     "Hydraulic conductivity, instead of `permeability`", AT(conductivity), .choice = "permeability"},
     {"medium.porosity", &duet_type_field, "1", "(0, 1]", "", "Share of the volume that holds fluid",
      AT(porosity)},
-    {"medium.dispersivity", &duet_type_number, "[0, 0]", NOT_NEGATIVE, "m", "`[longitudinal, transverse]`",
+    {"medium.dispersivity", &duet_type_field, "[0, 0]", NOT_NEGATIVE, "m", "`[longitudinal, transverse]`",
      AT(dispersivity), .length = 2, .needs = "scalar"},
+    {"medium.forchheimer", &duet_type_field, "0", NOT_NEGATIVE, "", "c: adds the drag c u sqrt(u.u / k)",
+     AT(forchheimer)},
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
      "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, and Taylor's dispersion", AT(depth)},
 };
@@ -33,22 +38,48 @@ static const duet_bench_model benchmarks[] = {
      "medium = { permeability = 1000; porosity = 0.9; dispersivity = [1, 0.2]; };"},
     {0}};
 
+static duet_status permeability_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    const duet_medium_settings *medium = duet_medium_of(problem->spec);
+    const duet_geometry *geometry = &problem->geometry;
+    const duet_value *given = medium->conductivity.given ? &medium->conductivity : &medium->permeability;
+    DUET_TRY(duet_cells_with_infinity(problem, given, out, err));
+    const double lowest = duet_cells_range(geometry, *out, NULL).low;
+    if (lowest <= 0)
+        return duet_fail(err, DUET_E_INPUT,
+                         "%s falls to %g, but must be above 0. Make impermeable parts solid.", given->where,
+                         lowest);
+    if (medium->conductivity.given)
+        duet_multiply_cells(
+            geometry, out,
+            (duet_cells){.uniform = problem->spec->flow.viscosity / duet_gravity(problem->spec)});
+    return DUET_OK;
+}
+
 /* 1 / k, plus 12 / h^2 for a micromodel's floor and roof: the Hele-Shaw drag of a parabolic profile, averaged
  * over the depth h. See Laleian (2014), M.S. thesis, University of Illinois. */
 static duet_status resistivity_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
     const duet_medium_settings *medium = duet_medium_of(problem->spec);
     const duet_geometry *geometry = &problem->geometry;
-    DUET_TRY(duet_cells_with_infinity(problem, &medium->permeability, out, err));
-    const double lowest = duet_cells_range(geometry, *out, NULL).low;
-    if (lowest <= 0)
-        return duet_fail(err, DUET_E_INPUT,
-                         "%s falls to %g, but must be above 0. Make impermeable parts solid.",
-                         medium->permeability.where, lowest);
+    DUET_TRY(permeability_cells(problem, out, err));
     const double plates = medium->depth > 0 ? 12 / (medium->depth * medium->depth) : 0;
     out->uniform = out->values ? 0 : 1 / out->uniform + plates;
     for (size_t cell = 0; out->values && cell < geometry->nx * geometry->ny; cell++)
         out->values[cell] = geometry->solid[cell] ? 0 : 1 / out->values[cell] + plates;
     return DUET_OK;
+}
+
+/* c / sqrt(k): Ward (1964), J. Hydraul. Div. ASCE 90(5), 1. */
+static duet_status inertial_resistivity_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    const duet_geometry *geometry = &problem->geometry;
+    DUET_TRY(permeability_cells(problem, out, err));
+    out->uniform = out->values ? 0 : 1 / sqrt(out->uniform);
+    for (size_t cell = 0; out->values && cell < geometry->nx * geometry->ny; cell++)
+        out->values[cell] = geometry->solid[cell] ? 0 : 1 / sqrt(out->values[cell]);
+    duet_cells coefficients;
+    const duet_status status = duet_cells_from(problem, &duet_medium_of(problem->spec)->forchheimer,
+                                               DUET_AT_LEAST(0), &coefficients, err);
+    duet_multiply_cells(geometry, out, coefficients);
+    return status;
 }
 
 static duet_status porosity_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
@@ -65,7 +96,9 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_closures = physics->scalar_closures = true;
     physics->porosity = porosity_cells;
     physics->resistivity = resistivity_cells;
-    for (int i = 0; i < 2; i++) physics->dispersivity[i] = duet_medium_of(spec)->dispersivity[i];
+    physics->dispersivity = duet_medium_of(spec)->dispersivity;
+    if (!duet_value_is_zero(&duet_medium_of(spec)->forchheimer))
+        physics->inertial_resistivity = inertial_resistivity_cells;
 }
 
 static double sample_porosity(const duet_geometry *geometry, duet_cells porosity) {
@@ -93,7 +126,8 @@ static duet_status survey_porosity(duet_problem *problem, duet_error *err) {
  * D). */
 static void estimate_taylor_dispersion(duet_problem *problem) {
     enum { POINTS = 400 };
-    const double depth = duet_medium_of(problem->spec)->depth, diffusivity = problem->physics.diffusivity;
+    const double depth = duet_medium_of(problem->spec)->depth,
+                 diffusivity = problem->survey.diffusivities.high;
     if (depth == 0 || diffusivity == 0) return;
     const double b = fmax(sqrt(fmax(depth * depth / problem->survey.permeabilities.high - 12, 0)) / 2, 0.01);
     double mean_square = 0;

@@ -40,8 +40,8 @@ duet_status duet_scalar_check(const duet_problem *problem, duet_notes *notes, du
 static void warn_of_false_diffusion(const duet_problem *problem, duet_flow_extremes extremes,
                                     duet_notes *notes) {
     const duet_geometry *geometry = &problem->geometry;
-    const double across = problem->survey.porosities.low * problem->physics.diffusivity +
-                          problem->physics.dispersivity[1] * extremes.speed;
+    const double across = problem->survey.porosities.low * problem->survey.diffusivities.low +
+                          problem->survey.dispersivities[1].low * extremes.speed;
     const double peclet = extremes.speed * geometry->dx / across,
                  most = fmin(2 / FALSE_VARIANCE * fmax((double)geometry->nx, (double)geometry->ny),
                              WARNED_CELL_PECLET);
@@ -91,8 +91,7 @@ void duet_scalar_cure(const duet_problem *problem, bool g_alone, duet_text *text
 
 /* Diffusion along the sample. */
 double duet_scalar_settling_steps(const duet_problem *problem, const duet_stage *stage) {
-    const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const double length = problem->survey.settling_length / problem->geometry.dx;
-    return 4 * length * length * scalar->retardation * duet_units_of(problem, stage).diffusivity /
-           scalar->diffusivity;
+    return 4 * length * length * problem->survey.retardations.high *
+           duet_units_of(problem, stage).diffusivity / problem->survey.diffusivities.low;
 }

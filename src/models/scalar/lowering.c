@@ -27,8 +27,8 @@ static void set_range(const duet_problem *problem, double *coefficient) {
 /* D = 2 weight (tau- - 1/2), and the magic parameter is (tau+ - 1/2) (tau- - 1/2), as for the flow. */
 duet_relaxation_times duet_scalar_times(const duet_problem *problem, const duet_stage *stage) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
-    const double diffusivity =
-        problem->survey.porosities.high * scalar->diffusivity / duet_units_of(problem, stage).diffusivity;
+    const double diffusivity = problem->survey.porosities.high * problem->survey.diffusivities.high /
+                               duet_units_of(problem, stage).diffusivity;
     const double odd = diffusivity / (2 * resting_weight(problem, stage, true));
     return (duet_relaxation_times){0.5 + scalar->magic / odd, 0.5 + odd};
 }
@@ -43,6 +43,43 @@ static void add_buoyancy(const duet_problem *problem, double *coefficient) {
             (duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) + buoyancy[axis] * excess) /
             unit;
         coefficient[DUET_HALF_BUOYANCY_X + axis] = buoyancy[axis] / unit;
+    }
+}
+
+static const duet_value *property_of(const duet_problem *problem, int coefficient) {
+    static const duet_value none;
+    const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
+    switch (coefficient) {
+    case DUET_RETARDATION: return &scalar->retardation;
+    case DUET_HALF_DECAY: return &scalar->decay;
+    case DUET_MOLECULAR: return &scalar->diffusivity;
+    default:
+        return problem->physics.dispersivity ? &problem->physics.dispersivity[coefficient - DUET_LONGITUDINAL]
+                                             : &none;
+    }
+}
+
+/* `weight` is the resting one of the axes. */
+static double lower_property(int coefficient, double value, const duet_units *units, double weight) {
+    switch (coefficient) {
+    case DUET_RETARDATION: return value;
+    /* With the tanh, the trapezoidal rule decays by exactly exp(-decay dt) a step. */
+    case DUET_HALF_DECAY: return tanh(value * units->dt / 2);
+    case DUET_MOLECULAR: return value / units->diffusivity / weight;
+    default: return value / units->dx / weight;
+    }
+}
+
+/* One that varies has an array, and its largest value here. */
+static void set_properties(const duet_problem *problem, const duet_stage *stage, duet_lattice *lattice) {
+    const duet_survey *survey = &problem->survey;
+    const duet_units units = duet_units_of(problem, stage);
+    const duet_range ranges[DUET_PROPERTIES] = {survey->retardations, survey->decays, survey->diffusivities,
+                                                survey->dispersivities[0], survey->dispersivities[1]};
+    for (int i = 0; i < DUET_PROPERTIES; i++) {
+        lattice->coefficients[DUET_RETARDATION + i] = lower_property(
+            DUET_RETARDATION + i, ranges[i].high, &units, resting_weight(problem, stage, true));
+        lattice->varied_properties |= (unsigned)(ranges[i].low < ranges[i].high) << i;
     }
 }
 
@@ -64,17 +101,13 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     coefficient[DUET_SCALAR_PER_LEAST_BASE] = 2 / weight; /* a quarter of it, at 0.13 cells a step */
     coefficient[DUET_SCALAR_OMEGA_EVEN] = 1 / times.even;
     coefficient[DUET_SCALAR_DIAGONALS_COST] = 2 * diagonal / weight;
-    coefficient[DUET_SCALAR_SPEED_DAMPING] = fmin(1.2 * units.diffusivity / scalar->diffusivity, 1e20);
+    coefficient[DUET_SCALAR_SPEED_DAMPING] =
+        fmin(1.2 * units.diffusivity / problem->survey.diffusivities.high, 1e20);
     coefficient[DUET_SCALAR_MOST_SHARE] =
         weight / (weight + 2 * diagonal) / (problem->scales.scalar.is_upwind ? 1 : 2);
     set_range(problem, coefficient);
     coefficient[DUET_SCALAR_MAGIC] = scalar->magic;
-    coefficient[DUET_RETARDATION] = scalar->retardation;
-    /* With the tanh, the trapezoidal rule decays by exactly exp(-decay dt) a step. */
-    coefficient[DUET_HALF_DECAY] = tanh(scalar->decay * units.dt / 2);
-    coefficient[DUET_MOLECULAR] = scalar->diffusivity / units.diffusivity / weight;
-    coefficient[DUET_LONGITUDINAL] = problem->physics.dispersivity[0] / units.dx / weight;
-    coefficient[DUET_TRANSVERSE] = problem->physics.dispersivity[1] / units.dx / weight;
+    set_properties(problem, stage, lattice);
     coefficient[DUET_TAYLOR] = problem->survey.taylor_time / units.dt / weight;
     lattice->disperses = coefficient[DUET_TAYLOR] != 0 || coefficient[DUET_LONGITUDINAL] != 0 ||
                          coefficient[DUET_TRANSVERSE] != 0;
@@ -87,12 +120,27 @@ void duet_scalar_set_links(duet_link_setting *setting) {
     if (problem->physics.is_buoyant) setting->default_inflow = problem->scales.scalar_reference;
 }
 
+static duet_status write_property(duet_solver *solver, int coefficient, duet_error *err) {
+    const duet_problem *problem = solver->problem;
+    const duet_conversion array = {DUET_FIRST_FIELD_ARRAY + DUET_PROPERTY + coefficient - DUET_RETARDATION, 1,
+                                   0};
+    if (!duet_lattice_has_array(&solver->mesh.lattice, array.array)) return DUET_OK;
+    const duet_units units = duet_units_of(problem, solver->stage);
+    const double weight = resting_weight(problem, solver->stage, true);
+    duet_cells cells;
+    const duet_status status = duet_cells_of(problem, property_of(problem, coefficient), &cells, err);
+    for (size_t cell = 0; status == DUET_OK && cell < problem->geometry.nx * problem->geometry.ny; cell++)
+        cells.values[cell] = lower_property(coefficient, cells.values[cell], &units, weight);
+    return duet_solver_write_and_free(solver, status, array, &cells, err);
+}
+
 duet_status duet_scalar_write_cells(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     if (!duet_has_closures(solver->mesh.lattice.variant)) return DUET_OK;
     const duet_conversion porosity = {DUET_FIRST_FIELD_ARRAY + DUET_POROSITY, 1, 0};
     const duet_conversion source = {DUET_FIRST_FIELD_ARRAY + DUET_SOURCE,
                                     1 / duet_units_of(problem, solver->stage).dt, 0};
+    for (int i = 0; i < DUET_PROPERTIES; i++) DUET_TRY(write_property(solver, DUET_RETARDATION + i, err));
     duet_cells cells;
     DUET_TRY(
         duet_solver_write_and_free(solver, duet_porosity_cells(problem, &cells, err), porosity, &cells, err));

@@ -15,7 +15,7 @@ static const duet_key keys[] = {
     {"scalar", &duet_type_group, "{}", ANY, "",
      "A solute or heat, in a unit C of your choice. Without this group only the flow is solved", WHOLE,
      .needs = "scalar"},
-    {"scalar.diffusivity", &duet_type_number, NULL, POSITIVE, "m^2/s", "Molecular or thermal diffusivity",
+    {"scalar.diffusivity", &duet_type_field, NULL, POSITIVE, "m^2/s", "Molecular or thermal diffusivity",
      AT(diffusivity), .required = true, .needs = "scalar"},
     {"scalar.initial", &duet_type_field, "0", ANY, "C", "Value at the start", AT(initial)},
     {"scalar.magic", &duet_type_number, "1/4", POSITIVE, "", "TRT's parameter for the scalar", AT(magic)},
@@ -24,10 +24,10 @@ static const duet_key keys[] = {
      AT(buoyancy), .length = 2},
     {"scalar.reference", &duet_type_number, NULL, ANY, "C",
      "Value at which there is no buoyancy; the mean initial value if left out", AT(reference)},
-    {"scalar.decay", &duet_type_number, "0", NOT_NEGATIVE, "1/s",
+    {"scalar.decay", &duet_type_field, "0", NOT_NEGATIVE, "1/s",
      "First-order loss rate, of dissolved and sorbed alike", AT(decay)},
     {"scalar.source", &duet_type_field, "0", ANY, "C/s", "Gain per volume of fluid", AT(source)},
-    {"scalar.retardation", &duet_type_number, "1", AT_LEAST_1, "", "Linear sorption factor", AT(retardation)},
+    {"scalar.retardation", &duet_type_field, "1", AT_LEAST_1, "", "Linear sorption factor", AT(retardation)},
     {"scalar.wall_reaction", &duet_type_field, "0", NOT_NEGATIVE, "m/s",
      "k: a loss k c per area, on the image's walls and the shapes that have no condition of their own",
      AT(wall_reaction)},
@@ -147,11 +147,13 @@ static void allow_freezing(const duet_case *spec, duet_physics *physics) {
 static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     declare_walls(spec, physics);
-    physics->retardation = scalar->retardation;
-    physics->scalar_closures |=
-        scalar->decay != 0 || scalar->retardation != 1 || !duet_value_is_zero(&scalar->source);
+    physics->retardation = &scalar->retardation;
+    physics->scalar_closures |= !duet_value_is_zero(&scalar->decay) ||
+                                scalar->diffusivity.kind != DUET_VALUE_NUMBER ||
+                                scalar->retardation.kind != DUET_VALUE_NUMBER ||
+                                scalar->retardation.number != 1 || !duet_value_is_zero(&scalar->source);
     physics->is_buoyant = is_buoyant(scalar);
-    physics->diffusivity = scalar->diffusivity;
+    physics->diffusivity = &scalar->diffusivity;
     if (scalar->start != DUET_START_STEADY_FLOW) {
         if (!physics->is_buoyant) allow_freezing(spec, physics);
         return;
@@ -168,7 +170,8 @@ static void describe_estimates(const duet_problem *problem, duet_text *text) {
 static void describe_convection(const duet_problem *problem, duet_text *text) {
     if (!problem->physics.is_buoyant) return;
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
-    const double *b = scalar->buoyancy, nu = problem->spec->flow.viscosity, diffusivity = scalar->diffusivity;
+    const double *b = scalar->buoyancy, nu = problem->spec->flow.viscosity,
+                 diffusivity = problem->survey.diffusivities.high;
     const double height = (double)(fabs(b[1]) >= fabs(b[0]) ? problem->geometry.ny : problem->geometry.nx) *
                           problem->geometry.dx;
     const double lift = hypot(b[0], b[1]) * duet_range_width(problem->survey.scalars),
@@ -192,7 +195,7 @@ static void describe_stage(const duet_problem *problem, const duet_stage *stage,
     const duet_relaxation_times times = duet_scalar_times(problem, stage);
     duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g%s\n", "scalar", dt, unit,
                   stage->steps_f ? "" : " on the frozen flow", times.odd, times.even,
-                  problem->physics.dispersivity[0] > 0 ? " before dispersion" : "");
+                  problem->survey.dispersivities[0].high > 0 ? " before dispersion" : "");
     if (problem->physics.freezing == DUET_MAY_FREEZE)
         duet_text_add(text, DUET_LABEL "and near %g s once the flow is steady\n", "",
                       problem->physics.frozen_later->expected_dt(problem));

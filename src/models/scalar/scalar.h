@@ -6,8 +6,8 @@
 #include "problem/peclet.h"
 
 typedef struct {
-    double diffusivity, magic, buoyancy[2], reference, decay, retardation;
-    duet_value initial, source, wall_reaction;
+    double magic, buoyancy[2], reference;
+    duet_value diffusivity, decay, retardation, initial, source, wall_reaction;
     enum { DUET_START_TOGETHER, DUET_START_STEADY_FLOW } start;
 } duet_scalar_settings;
 

@@ -30,11 +30,18 @@ static const double CONVECTING_DENSITY_SPREAD = 0.03;
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
-static duet_status range_of(const duet_problem *problem, const duet_value *field, duet_range *range,
-                            duet_error *err) {
+static duet_status survey_properties(duet_problem *problem, duet_error *err) {
+    const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
+    duet_survey *survey = &problem->survey;
+    DUET_TRY(duet_field_range(problem, &scalar->diffusivity, DUET_ABOVE_0, &survey->diffusivities, err));
+    DUET_TRY(duet_field_range(problem, &scalar->retardation, DUET_AT_LEAST(1), &survey->retardations, err));
+    DUET_TRY(duet_field_range(problem, &scalar->decay, DUET_AT_LEAST(0), &survey->decays, err));
+    for (int i = 0; i < 2 && problem->physics.dispersivity; i++)
+        DUET_TRY(duet_field_range(problem, &problem->physics.dispersivity[i], DUET_AT_LEAST(0),
+                                  &survey->dispersivities[i], err));
     duet_cells cells;
-    const duet_status status = duet_cells_of(problem, field, &cells, err);
-    if (status == DUET_OK) *range = duet_cells_range(&problem->geometry, cells, NULL);
+    const duet_status status = duet_capacity_cells(problem, &cells, err);
+    if (status == DUET_OK) survey->capacities = duet_cells_range(&problem->geometry, cells, NULL);
     free(cells.values);
     return status;
 }
@@ -71,18 +78,15 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     DUET_TRY(find_sharp_start(problem, err));
     survey->scalar_is_bounded = duet_value_is_zero(&scalar->source);
     duet_range rates;
-    DUET_TRY(range_of(problem, &scalar->source, &survey->scalar_gains, err));
-    DUET_TRY(range_of(problem, &scalar->wall_reaction, &rates, err));
-    if (rates.low < 0)
-        return duet_fail(err, DUET_E_INPUT, "%s falls to %g, but must be at least 0.",
-                         scalar->wall_reaction.where, rates.low);
+    DUET_TRY(
+        duet_field_range(problem, &scalar->source, DUET_AT_LEAST(-INFINITY), &survey->scalar_gains, err));
+    DUET_TRY(duet_field_range(problem, &scalar->wall_reaction, DUET_AT_LEAST(0), &rates, err));
     if (rates.high > 0) survey->slowest_transfer = rates.high;
-    return DUET_OK;
+    return survey_properties(problem, err);
 }
 
 static bool is_lost(const duet_problem *problem) {
-    return duet_scalar_of(problem->spec)->decay != 0 || problem->physics.solids_react ||
-           problem->physics.sides_react;
+    return problem->survey.decays.high > 0 || problem->physics.solids_react || problem->physics.sides_react;
 }
 
 void duet_scalar_estimate(duet_problem *problem) {
@@ -90,7 +94,7 @@ void duet_scalar_estimate(duet_problem *problem) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_survey *survey = &problem->survey;
     if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
-    survey->has_scalar_account = scalar->decay == 0 && duet_value_is_zero(&scalar->source) &&
+    survey->has_scalar_account = survey->decays.high == 0 && duet_value_is_zero(&scalar->source) &&
                                  !problem->physics.solids_exchange && !survey->has_permeable_shape;
     if (!problem->physics.is_buoyant) return;
     if (duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
@@ -102,7 +106,7 @@ void duet_scalar_estimate(duet_problem *problem) {
      * number: Gill (1966), J. Fluid Mech. 26, 515. */
     if (duet_convects_slowly(problem) && duet_range_width(survey->initial_scalars) == 0 &&
         survey->scalar_is_bounded && duet_is_closed(spec)) {
-        const double rise = sqrt(lift * height * scalar->diffusivity / spec->flow.viscosity);
+        const double rise = sqrt(lift * height * survey->diffusivities.high / spec->flow.viscosity);
         survey->peak_speed = fmax(before.peak_speed, fmin(survey->peak_speed, rise));
         survey->likely_speed = fmax(before.likely_speed, fmin(survey->likely_speed, rise / 2));
         survey->unpushed_speed = fmax(before.unpushed_speed, fmin(survey->unpushed_speed, rise / 2));
@@ -111,16 +115,15 @@ void duet_scalar_estimate(duet_problem *problem) {
 }
 
 double duet_scalar_capacity(const duet_problem *problem, const duet_stage *stage) {
-    const double least = problem->survey.porosities.low * duet_scalar_of(problem->spec)->retardation;
+    const double least = problem->survey.capacities.low;
     return stage->steps_f ? fmin(least, 1) : least;
 }
 
 /* The longest step for diffusion and decay. */
 static double scalar_dt_limit(const duet_problem *problem, double speed, double capacity) {
-    const double dx = problem->geometry.dx,
-                 spreading = duet_spreading_along(problem, problem->survey.porosities.high, speed);
+    const double dx = problem->geometry.dx, spreading = duet_most_spreading(problem, speed);
     return fmin(DUET_MOST_DIFFUSIVITY * capacity * dx * dx / spreading,
-                MAX_DECAY / duet_scalar_of(problem->spec)->decay);
+                MAX_DECAY / problem->survey.decays.high);
 }
 
 double duet_scalar_longest_dt(const duet_problem *problem) {
@@ -168,7 +171,8 @@ double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_
 
 static bool is_too_slow_for_single(const duet_problem *problem, double flow_dt) {
     const duet_stage *stage = duet_last_stage(&problem->physics);
-    const double decay = duet_scalar_of(problem->spec)->decay,
+    const duet_range decays = problem->survey.decays;
+    const double decay = decays.low > 0 ? decays.low : decays.high,
                  dt = stage->expected_dt ? stage->expected_dt(problem) : flow_dt;
     return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
            DUET_LEAST_SINGLE_CHANGE;
