@@ -32,16 +32,8 @@ duet_status duet_take_as_head(const duet_reader *reader, const duet_node *node, 
     return DUET_OK;
 }
 
-bool duet_has_heads(const duet_case *spec) {
-    static const char *const keys[] = {"flow.initial_head",
-                                       "medium.conductivity",
-                                       "medium.anisotropy",
-                                       "medium.thickness",
-                                       "medium.storage",
-                                       "medium.recharge",
-                                       "wells"};
-    bool found = false;
-    for (size_t i = 0; i < DUET_COUNT(keys); i++) found |= duet_case_has(spec, keys[i]);
+bool duet_speaks_of_heads(const duet_case *spec) {
+    bool found = duet_case_has(spec, "flow.initial_head") || spec->well_count > 0;
     for (const duet_side *side = spec->sides; side != spec->sides + DUET_SIDES; side++)
         for (size_t i = 0; i < side->segment_count; i++)
             found |= side->segments[i].condition.pressure.of_head.scale != 0;

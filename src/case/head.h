@@ -13,8 +13,7 @@ double duet_elevation(const duet_case *spec, double x, double y);
 /* Makes a value that was read as a head stand for the pressure. The `flow` group must have been read. */
 duet_status duet_take_as_head(const duet_reader *reader, const duet_node *node, duet_value *value);
 
-/* Whether a case speaks of heads, or has keys that only an aquifer has, and so gets a field of them. All but
- * its `run` and `output` must have been read. */
-bool duet_has_heads(const duet_case *spec);
+/* Whether a case gives a head or a well. All but its `run` and `output` must have been read. */
+bool duet_speaks_of_heads(const duet_case *spec);
 
 #endif

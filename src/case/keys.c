@@ -96,7 +96,7 @@ const duet_key duet_trailing_keys[] = {
      WHOLE},
 
     {"wells", &duet_type_wells, NULL, ANY, "", "Wells through the whole thickness of an aquifer in plan view",
-     WHOLE, .needs = "medium"},
+     WHOLE},
 
     {"run", &duet_type_group, "{}", ANY, "",
      "Where to stop: give `steps` or `time`, `steady`, or one of each", WHOLE, .incidental = true},

@@ -5,7 +5,7 @@
 #include "measure/monitor.h"
 
 /* What a column can be of. A passage is a side or a cross-section. All but the domain start its name. */
-enum { DUET_OF_DOMAIN = 1, DUET_OF_PASSAGE = 2, DUET_OF_SHAPE = 4 };
+enum { DUET_OF_DOMAIN = 1, DUET_OF_PASSAGE = 2, DUET_OF_SHAPE = 4, DUET_OF_WELL = 8 };
 
 /* What a value is made from. The sums and the reading are in lattice units. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     duet_units units;
     const duet_row_sums *sums;
     const duet_reading *reading; /* of the passage or shape; for the domain, of its sides' reactions */
-    const duet_shape *shape;     /* or NULL */
+
+    const duet_shape *shape; /* or NULL */
 } duet_gauge;
 
 static inline double duet_cell_area(const duet_gauge *gauge) { return gauge->units.dx * gauge->units.dx; }

@@ -62,6 +62,10 @@ static duet_status add_bands(duet_solver *solver, band *rows, squares *sums, due
 }
 
 duet_status duet_solver_inertial_share(duet_solver *solver, double *share, duet_error *err) {
+    if (solver->stage->solves_flow) { /* whose only inertia is Forchheimer's term */
+        *share = solver->problem->physics.inertial_resistivity != NULL;
+        return DUET_OK;
+    }
     const duet_geometry *geometry = &solver->problem->geometry;
     const size_t width = geometry->sample_to[0] - geometry->sample_from[0],
                  count = width * duet_size_min(BAND_ROWS, geometry->ny);

@@ -29,7 +29,8 @@ duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_t
         duet_merge_sums(&out->sums, row);
     }
     const bool flow_is_sound =
-        isfinite(out->sums.speed_squared) && out->sums.max_speed_squared < RUNAWAY_SPEED * RUNAWAY_SPEED;
+        isfinite(out->sums.speed_squared) &&
+        (solver->stage->solves_flow || out->sums.max_speed_squared < RUNAWAY_SPEED * RUNAWAY_SPEED);
     out->diverged |= !flow_is_sound || scalar_ran_away(solver, &out->sums);
     out->g_alone = out->diverged && flow_is_sound && duet_carried_field(&solver->problem->physics) &&
                    solver->problem->physics.fluid_count == 1;

@@ -85,6 +85,14 @@ static duet_status put_all(writer *w, duet_solver *solver, duet_gauge gauge, con
                      ? put_point(w, solver, probe)
                      : put_columns(w, DUET_OF_PASSAGE, probe->name, gauge, &readings[duet_probe_meter(i)]));
     }
+    for (size_t i = 0; i < spec->well_count; i++) {
+        const duet_reading *reading = &readings[duet_well_meter(spec, i)];
+        double head;
+        DUET_TRY(solver->work.well_head(solver, i, -reading->volume * duet_cell_area(&gauge) / gauge.units.dt,
+                                        &head, w->err));
+        DUET_TRY(put(w, spec->wells[i].name, "head", head));
+        DUET_TRY(put_columns(w, DUET_OF_WELL, spec->wells[i].name, gauge, reading));
+    }
     return DUET_OK;
 }
 
@@ -128,14 +136,17 @@ static double imbalance_of(const duet_reading *sides) {
     return gross > 0 ? 2 * fabs(net) / (gross + fabs(net)) : 0;
 }
 
-static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const duet_reading *sides) {
+static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const duet_reading *readings) {
     const duet_row_sums *sums = gauge->sums;
     sample->scalar_account = sums->scalar + duet_counted_compression(gauge->problem, sums);
     sample->scalar_turnover =
         fmax(fabs(sums->scalar), sqrt((double)gauge->problem->geometry.fluid_cells * sums->scalar_squared));
-    for (int side = 0; side < DUET_SIDES; side++) {
-        sample->scalar_account += sides[side].scalar_passed;
-        sample->scalar_turnover = fmax(sample->scalar_turnover, fabs(sides[side].scalar_passed));
+    const duet_case *spec = gauge->problem->spec;
+    for (size_t i = 0; i < DUET_SIDES + spec->well_count; i++) {
+        const double passed =
+            readings[i < DUET_SIDES ? i : duet_well_meter(spec, i - DUET_SIDES)].scalar_passed;
+        sample->scalar_account += passed;
+        sample->scalar_turnover = fmax(sample->scalar_turnover, fabs(passed));
     }
 }
 
@@ -149,9 +160,10 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
     if (!readings) return DUET_E_MEMORY;
     duet_meters_read(&solver->mesh.meters, problem->spec, solver->tallies,
                      problem->scales.pressure_offset / gauge.units.pressure, readings);
-    if (solver->stage->steps_g && duet_flow_stage(&problem->physics)->steps_g && solver->step > 0)
+    const bool was_on_lattice = solver->stage->steps_g && !solver->stage->solves_flow;
+    if (was_on_lattice && duet_flow_stage(&problem->physics)->steps_g && solver->step > 0)
         credit_pressure_sides(&gauge, readings);
-    if (solver->stage->steps_g && !solver->stage->steps_f) credit_outlets(&gauge, readings);
+    if (was_on_lattice && !solver->stage->steps_f) credit_outlets(&gauge, readings);
     sample->imbalance = imbalance_of(readings);
     sample->step = duet_solver_step(solver);
     balance_scalar(sample, &gauge, readings);

@@ -121,3 +121,13 @@ duet_range duet_cells_range(const duet_geometry *geometry, duet_cells cells, dou
     if (mean) *mean = cells.values ? sum / (double)geometry->fluid_cells : cells.uniform;
     return range;
 }
+
+duet_status duet_thickness_cells(const duet_problem *problem, duet_cells *out, double *mean,
+                                 duet_error *err) {
+    *out = (duet_cells){.uniform = *mean = 1};
+    if (!problem->physics.aquifer.thickness) return DUET_OK;
+    DUET_TRY(duet_cells_from(problem, problem->physics.aquifer.thickness, DUET_ABOVE_0, out, err));
+    duet_cells_range(&problem->geometry, *out, mean);
+    duet_multiply_cells(&problem->geometry, out, (duet_cells){.uniform = 1 / *mean});
+    return DUET_OK;
+}

@@ -46,4 +46,7 @@ duet_status duet_field_range(const duet_problem *problem, const duet_value *fiel
 /* Takes over the factors' values. */
 void duet_multiply_cells(const duet_geometry *geometry, duet_cells *cells, duet_cells factors);
 
+/* Over its mean; 1 without one. */
+duet_status duet_thickness_cells(const duet_problem *problem, duet_cells *out, double *mean, duet_error *err);
+
 #endif

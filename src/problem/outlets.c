@@ -134,7 +134,10 @@ duet_status duet_check_outlets(duet_problem *problem, duet_notes *notes, duet_er
     problem->closed_regions = duet_allocate(problem->regions.count, sizeof(bool), "the regions", err);
     balance *balances = duet_allocate(problem->regions.count, sizeof *balances, "the regions", err);
     duet_status status = problem->closed_regions && balances ? DUET_OK : DUET_E_MEMORY;
-    if (status == DUET_OK) measure_balances(problem, balances);
+    const duet_aquifer *aquifer = &problem->physics.aquifer;
+    const bool has_other_ways =
+        aquifer->storage || aquifer->recharge || problem->spec->well_count > 0; /* see darcy/forcing.c */
+    if (status == DUET_OK && !has_other_ways) measure_balances(problem, balances);
     duet_edge_cell next = DUET_BEFORE_FIRST_EDGE_CELL;
     next_covered_cell(problem, &next);
     for (const duet_side *side = problem->spec->sides; side != problem->spec->sides + DUET_SIDES; side++)

@@ -29,7 +29,7 @@ static void demand(demands *d, duet_range times, double dt) {
 
 /* A change takes time to cross the lattice, which in a channel of N cells puts the flow off by
  *     3/2 N^2 |d2s/dt2 + (nu / k) ds/dt| / s
- * for a signal s, in lattice units. A Darcy flow, which is critically damped, lags by 2.2 N steps. */
+ * for a signal s, in lattice units. */
 static double dt_for(const duet_problem *problem, const duet_signal *signal, double slope, double curvature) {
     const duet_survey *survey = &problem->survey;
     const double least = signal->is_pressure || signal->is_scalar ? 0 : duet_range_largest(signal->range) / 4;
@@ -37,9 +37,7 @@ static double dt_for(const duet_problem *problem, const duet_signal *signal, dou
                  cells = survey->length / problem->geometry.dx;
     const double rate = fabs(slope) / amplitude, rate_squared = fabs(curvature) / amplitude;
     const double resolving = MOST_PHASE_A_STEP / fmax(rate, sqrt(rate_squared));
-    if (!duet_pushes_fluid(problem, signal)) return resolving;
-    if (duet_is_darcy_flow(problem))
-        return fmin(resolving, TARGET_ERROR * problem->geometry.dx / (2.2 * survey->settling_length * rate));
+    if (duet_is_darcy_flow(problem) || !duet_pushes_fluid(problem, signal)) return resolving;
     const double drag = problem->spec->flow.viscosity / (survey->drag_length * survey->drag_length);
     return fmin(resolving, sqrt(TARGET_ERROR / (1.5 * hypot(1.2 * rate_squared, drag * rate))) / cells);
 }
@@ -157,6 +155,10 @@ static demands demands_of(const duet_problem *problem, double longest_dt, bool o
 
 double duet_dt_for_scalar_signals(const duet_problem *problem, double longest_dt) {
     return demands_of(problem, longest_dt, false, true).shortest_dt;
+}
+
+double duet_dt_for_flow_signals(const duet_problem *problem, double longest_dt) {
+    return demands_of(problem, longest_dt, true, false).shortest_dt;
 }
 
 duet_pace duet_pace_of_signals(const duet_problem *problem, double longest_dt) {

@@ -16,4 +16,6 @@ double duet_dt_at(const duet_pace *pace, double time);
 /* The shortest that they need at any time, or else the longest. */
 double duet_dt_for_scalar_signals(const duet_problem *problem, double longest_dt);
 
+double duet_dt_for_flow_signals(const duet_problem *problem, double longest_dt);
+
 #endif

@@ -33,6 +33,12 @@ const duet_stage *duet_last_stage(const duet_physics *physics) {
 }
 
 void duet_take_up_stage(duet_physics *physics, const char *name) {
+    if (physics->has_subgrid_pores && strcmp(name, duet_darcy_stage.name) == 0) {
+        physics->stages[0] = &duet_darcy_stage;
+        physics->stage_count = 1;
+        physics->frozen_later = NULL;
+        physics->freezing = DUET_STAYS_AS_IT_IS;
+    }
     if (!physics->frozen_later) return;
     const duet_stage *const *first = physics->settled_first;
     const bool settles = strcmp(name, first[0]->name) == 0 || strcmp(name, first[1]->name) == 0;

@@ -12,6 +12,12 @@ typedef struct {
 /* Fills *out, whose values the caller frees whatever the status. */
 typedef duet_status duet_cell_property(const duet_problem *problem, duet_cells *out, duet_error *err);
 
+/* What only a flow in Darcy's regime can have. A field or a signal that the case leaves out is NULL. */
+typedef struct {
+    const char *key; /* the first that it gives, wells included; or NULL */
+    const duet_value *anisotropy, *thickness, *storage, *recharge, *recharge_scalar;
+} duet_aquifer;
+
 typedef struct duet_physics {
     const duet_model *models[DUET_MOST_MODELS + 1]; /* ends with NULL */
     duet_field fields[DUET_MAX_FIELDS];             /* those that are stored, in the order of a result */
@@ -22,6 +28,10 @@ typedef struct duet_physics {
     const duet_stage *settled_first[2], *frozen_later;
     enum { DUET_STAYS_AS_IT_IS, DUET_MAY_FREEZE, DUET_FREEZES } freezing;
 
+    bool starts_steady; /* the case asks for that */
+    /* The longest step for a scalar on a flow that is not stepped; NULL without one. */
+    double (*carrying_dt)(const duet_problem *problem, double max_speed, double rms_speed);
+
     /* These pick the kernels' variant. */
     duet_flow_kind flow_kind;
     bool flow_closures, scalar_closures;
@@ -29,6 +39,7 @@ typedef struct duet_physics {
     duet_fluid fluids[DUET_FLUIDS]; /* the second is like the first if there is only one */
     int fluid_count;
     bool has_surface_tension;
+    double buoyancy[2];
     bool is_buoyant;    /* g pushes the flow */
     double fixed_magic; /* of a collision that takes no other; or 0 */
 
@@ -39,7 +50,8 @@ typedef struct duet_physics {
     duet_cell_property *porosity, *resistivity; /* NULL in open fluid */
     duet_cell_property *inertial_resistivity;   /* times |u| u, Forchheimer's drag; NULL if there is none */
     const duet_value *diffusivity, *retardation,
-        *dispersivity;               /* fields of a scalar, the last two of them; or NULL */
+        *dispersivity; /* fields of a scalar, the last two of them; or NULL */
+    duet_aquifer aquifer;
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
     bool solids_exchange, solids_react, sides_react;
 } duet_physics;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 void duet_problem_free(duet_problem *problem) {
+    if (problem->seepage) problem->release_seepage(problem->seepage);
     free(problem->permeable_shapes);
     free(problem->closed_regions);
     duet_given_fields_free(&problem->given);
@@ -34,4 +35,12 @@ bool duet_has_pressure_field(const duet_problem *problem) {
     return problem->spec->flow.initial_pressure.kind != DUET_VALUE_NUMBER ||
            duet_value_dependence(&problem->spec->flow.initial_pressure) != DUET_CONSTANT ||
            duet_given_values(&problem->given, "pressure");
+}
+
+bool duet_stores_fluid(const duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    const bool follows_time = spec->run.steady == 0 || duet_case_has(spec, "run.time") ||
+                              duet_case_has(spec, "run.steps") || spec->output.every ||
+                              spec->output.interval > 0 || !spec->run.accelerate;
+    return problem->survey.storages.high > 0 && !problem->physics.starts_steady && follows_time;
 }

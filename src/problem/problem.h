@@ -44,7 +44,9 @@ typedef struct {
     double porosity;                         /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities;   /* the latter with the etch depth's drag */
     duet_range diffusivities, dispersivities[2], retardations, decays; /* of a scalar */
-    duet_range capacities;   /* its retardation times the porosity */
+    double mean_thickness;
+    duet_range storages, recharges, well_rates; /* of an aquifer; the last two hold 0 */
+    duet_range capacities;                      /* its retardation times the porosity */
     double slowest_transfer; /* the least speed above 0 of a reaction or a transfer at a wall, or infinity */
     double taylor_time;      /* times u^2, the dispersion across a micromodel's depth */
     bool scalar_is_bounded;  /* nothing but its initial and boundary values feeds it */
@@ -129,6 +131,8 @@ struct duet_problem {
     bool is_resumed;         /* from a checkpoint, so its case has been accepted before */
     bool has_leaking_shapes; /* in a frozen flow from an early checkpoint: see store/migrate.c */
     duet_scales scales;
+    struct duet_seepage *seepage; /* of a flow in Darcy's regime, once it has begun */
+    void (*release_seepage)(struct duet_seepage *seepage);
     double findings[DUET_MOST_STAGES][DUET_MOST_FINDINGS]; /* of each stage */
 };
 
@@ -159,6 +163,9 @@ static inline bool duet_counts_in_time(const duet_case *spec) {
     return (duet_case_has(spec, "run.time") || spec->run.steady > 0) && !duet_case_has(spec, "run.steps") &&
            spec->output.every == 0;
 }
+
+/* A run that seeks only its steady state has no use for storage. */
+bool duet_stores_fluid(const duet_problem *problem);
 
 static inline bool duet_is_single(const duet_problem *problem) {
     const duet_precision given = problem->spec->lattice.precision;

@@ -74,9 +74,30 @@ static void follow_segment(const duet_problem *problem, int side, const duet_seg
     follow_scalar(problem, &segment->condition, signal.at, signals);
 }
 
+static void follow_aquifer(const duet_problem *problem, duet_signals *signals) {
+    const duet_case *spec = problem->spec;
+    const duet_aquifer *aquifer = &problem->physics.aquifer;
+    for (const duet_well *well = spec->wells; well != spec->wells + spec->well_count; well++) {
+        follow(problem, (duet_signal){&well->rate, {well->at[0], well->at[1]}, .shape = SIZE_MAX}, signals);
+        follow(problem,
+               (duet_signal){&well->scalar, {well->at[0], well->at[1]}, .is_scalar = true, .shape = SIZE_MAX},
+               signals);
+    }
+    if (!aquifer->recharge) return;
+    const duet_geometry *geometry = &problem->geometry;
+    duet_signal signal = {
+        aquifer->recharge,
+        {GOLDEN * (double)geometry->nx * geometry->dx, GOLDEN * (double)geometry->ny * geometry->dx},
+        .shape = SIZE_MAX};
+    follow(problem, signal, signals);
+    signal.value = aquifer->recharge_scalar; /* which the host holds for an interval, like the flow */
+    follow(problem, signal, signals);
+}
+
 void duet_follow_signals(const duet_problem *problem, duet_signals *out) {
     const duet_case *spec = problem->spec;
     out->count = 0;
+    follow_aquifer(problem, out);
     for (int side = 0; side < DUET_SIDES; side++)
         for (size_t i = 0; i < spec->sides[side].segment_count; i++)
             follow_segment(problem, side, &spec->sides[side].segments[i], out);
@@ -118,4 +139,12 @@ bool duet_signals_will_change(const duet_problem *problem, double now, double sh
     for (size_t i = 0; i < signals->count && now > 0 && now < times.high; i++)
         if (will_change(&signals->items[i], times, share)) return true;
     return false;
+}
+
+const duet_value *duet_varying_darcy_signal(const duet_problem *problem) {
+    const duet_case *spec = problem->spec;
+    const duet_value *recharge = problem->physics.aquifer.recharge;
+    for (size_t i = 0; i < spec->well_count; i++)
+        if (duet_varies_in_time(&spec->wells[i].rate)) return &spec->wells[i].rate;
+    return recharge && duet_varies_in_time(recharge) ? recharge : duet_varying_flow_signal(spec);
 }

@@ -39,4 +39,7 @@ double duet_signal_at(const duet_signal *signal, double time);
 enum { DUET_SIGNAL_SAMPLES = 4096 };
 double duet_signal_sample_time(const duet_signal *signal, int sample);
 
+/* The first of all that drives a Darcy flow to vary in time, or NULL. */
+const duet_value *duet_varying_darcy_signal(const struct duet_problem *problem);
+
 #endif

@@ -293,6 +293,45 @@ static duet_status scan_solids(duet_problem *problem, duet_error *err) {
     return DUET_OK;
 }
 
+/* Fluid that a well or the recharge brings in carries its scalar; with buoyancy and none given, the
+ * reference. */
+static duet_status scan_source(duet_problem *problem, const duet_value *rate, const duet_value *scalar,
+                               const double at[2], duet_range *rates, duet_error *err) {
+    duet_survey *survey = &problem->survey;
+    duet_range own = duet_empty_range();
+    DUET_TRY(scan_signal(problem, rate, at, &own, NULL, err));
+    duet_range_join(rates, own);
+    survey->has_suction |= own.low < 0;
+    if (own.high <= 0 || (!scalar->given && problem->physics.is_buoyant)) return DUET_OK;
+    return scan_signal(problem, scalar, at, &survey->fed_scalars, &survey->first_scalars, err);
+}
+
+/* A signal that varies in time and in place is scanned in only so many cells. */
+static duet_status scan_recharge(duet_problem *problem, duet_error *err) {
+    enum { MOST_VARYING = 1 << 12 };
+    const duet_geometry *geometry = &problem->geometry;
+    const duet_value *rate = problem->physics.aquifer.recharge,
+                     *scalar = problem->physics.aquifer.recharge_scalar;
+    const size_t cells = geometry->nx * geometry->ny;
+    const bool varies = duet_varies_in_time(rate) || duet_varies_in_time(scalar);
+    const size_t stride = varies ? (cells / MOST_VARYING) | 1 : 1;
+    for (size_t cell = 0; cell < cells; cell += stride) {
+        const size_t x = cell % geometry->nx, y = cell / geometry->nx;
+        const double at[2] = {((double)x + 0.5) * geometry->dx, ((double)y + 0.5) * geometry->dx};
+        if (!geometry->solid[cell])
+            DUET_TRY(scan_source(problem, rate, scalar, at, &problem->survey.recharges, err));
+    }
+    return DUET_OK;
+}
+
+static duet_status scan_aquifer(duet_problem *problem, duet_error *err) {
+    const duet_case *spec = problem->spec;
+    for (const duet_well *well = spec->wells; well != spec->wells + spec->well_count; well++)
+        DUET_TRY(
+            scan_source(problem, &well->rate, &well->scalar, well->at, &problem->survey.well_rates, err));
+    return problem->physics.aquifer.recharge ? scan_recharge(problem, err) : DUET_OK;
+}
+
 static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
     duet_survey *survey = &problem->survey;
@@ -332,6 +371,7 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->survey) DUET_TRY(model->survey(problem, err));
     duet_follow_signals(problem, &survey->signals);
+    DUET_TRY(scan_aquifer(problem, err));
     DUET_TRY(scan_sides(problem, err));
     DUET_TRY(scan_solids(problem, err));
     duet_range_join(&survey->scalars, survey->fed_scalars);

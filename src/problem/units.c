@@ -26,8 +26,9 @@ duet_units duet_flow_units(const duet_problem *problem) {
 }
 
 bool duet_is_darcy_flow(const duet_problem *problem) {
-    return problem->survey.permeabilities.high <
-           DUET_DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
+    return problem->physics.aquifer.key || problem->survey.permeabilities.high < DUET_DARCY_PERMEABILITY *
+                                                                                     problem->geometry.dx *
+                                                                                     problem->geometry.dx;
 }
 
 double duet_lattice_viscosity(const duet_problem *problem) {

@@ -21,7 +21,8 @@ duet_units duet_flow_units(const duet_problem *problem);
 
 #define DUET_DARCY_PERMEABILITY 0.003 /* in cells squared */
 
-/* Every cell is so much tighter than its size that viscous shear and inertia do not matter. */
+/* Every cell is so much tighter than its size that viscous shear and inertia do not matter, or the case
+ * describes an aquifer. */
 bool duet_is_darcy_flow(const duet_problem *problem);
 
 double duet_lattice_viscosity(const duet_problem *problem);

@@ -307,7 +307,8 @@ static duet_status restore_steadiness(duet_simulation *simulation, const duet_ch
     simulation->settled.distance = list->values[1];
 
     const int earlier =
-        DUET_FIRST_FIELD_ARRAY + (simulation->solver->stage->steps_f ? DUET_EARLIER_UX : DUET_EARLIER_SCALAR);
+        DUET_FIRST_FIELD_ARRAY +
+        (duet_steps_g(simulation->solver->mesh.lattice.variant) ? DUET_EARLIER_SCALAR : DUET_EARLIER_UX);
     simulation->steadiness.has_earlier_fields = simulation->solver->mesh.lattice.watches_change &&
                                                 duet_checkpoint_has_array(checkpoint, ARRAY_NAMES[earlier]);
     for (int i = 0; i < DUET_WATCHED && simulation->steadiness.has_earlier_fields; i++) {

@@ -6,7 +6,9 @@
 #include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "darcy/seepage.h"
 #include "sim/control.h"
+#include "sim/intervals.h"
 #include "sim/shocks.h"
 #include "sim/watch.h"
 
@@ -69,18 +71,20 @@ static duet_status advance_to_a_record(const course *c, duet_error *err) {
         const double passes =
             seconds > 0 ? BURST_SECONDS * simulation->timing.steps / seconds / (double)depth : 0;
         const uint64_t left = duet_size_min(next_record(c), limit) - solver->step,
+                       within = duet_next_interval(solver) - solver->step,
                        plain = duet_next_smoothing(simulation) - solver->step,
                        steps = plain ? duet_size_min(depth * (1 + (uint64_t)fmin(passes, 1e6)),
-                                                     duet_size_min(left, plain))
+                                                     duet_size_min(duet_size_min(left, within), plain))
                                      : 1;
         record = steps == left;
-        DUET_TRY(plain ? duet_solver_advance(solver, (uint32_t)steps, record, err)
-                       : duet_take_smoothing_step(solver, record, err));
+        DUET_TRY(plain ? duet_solver_advance(solver, (uint32_t)steps, record || steps == within, err)
+                       : duet_take_smoothing_step(solver, record || steps == within, err));
+        if (!record) DUET_TRY(duet_pass_to_next_interval(simulation, &record, err));
         simulation->timing.stepping_seconds += duet_seconds() - start;
         simulation->timing.steps += (double)steps;
         DUET_TRY(tell(c, DUET_PROGRESS, err));
     }
-    return DUET_OK;
+    return solver->stage->solves_flow ? duet_show_seepage(solver, err) : DUET_OK;
 }
 
 /* Decides whether the stage ends at this step, and if so how. */

@@ -6,6 +6,7 @@
 #include "problem/survey.h"
 #include "problem/time_step.h"
 #include "sim/freezing.h"
+#include "sim/intervals.h"
 #include "sim/replan.h"
 #include "sim/scalar_control.h"
 
@@ -283,6 +284,7 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
                                  step))
         DUET_TRY(duet_control_scalar(simulation, outcome, err));
     if (!*outcome) DUET_TRY(control_precision(simulation, outcome, err));
+    if (!*outcome && !case_ends) DUET_TRY(duet_control_interval(simulation, outcome, err));
     if (!*outcome) DUET_TRY(duet_control_freezing(simulation, outcome, err));
     if (!*outcome && step == schedule->change_of_pace) DUET_TRY(change_pace(simulation, outcome, err));
     return looks && !*outcome && good_state_is_due(simulation) ? duet_keep_good_state(simulation, err)

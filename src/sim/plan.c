@@ -5,6 +5,7 @@
 #include "measure/probes.h"
 #include "problem/outlets.h"
 #include "problem/survey.h"
+#include "problem/units.h"
 #include "sim/freezing.h"
 #include "sim/scales.h"
 
@@ -98,6 +99,7 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(duet_check_probes(problem, err));
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
     DUET_TRY(duet_survey_case(problem, err));
+    if (duet_is_darcy_flow(problem)) duet_take_up_stage(&problem->physics, duet_darcy_stage.name);
     if (duet_plan_freezing(problem, resumed)) DUET_TRY(duet_survey_case(problem, err));
     DUET_TRY(duet_check_outlets(problem, notes, err));
     drop_needless_stages(problem);

@@ -3,6 +3,8 @@
 
 #include "base/c_locale.h"
 #include "case/density.h"
+#include "darcy/seepage.h"
+#include "problem/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -93,13 +95,30 @@ duet_status duet_simulation_row(duet_simulation *simulation, duet_series_row *ro
     return DUET_OK;
 }
 
+/* The fluxes themselves give it exactly, where the sample is the whole domain. */
+static duet_status darcy_permeability(duet_solver *solver, duet_permeability *out, duet_error *err) {
+    const duet_problem *problem = solver->problem;
+    const duet_geometry *geometry = &problem->geometry;
+    if (problem->spec->well_count > 0 || problem->physics.aquifer.recharge || duet_stores_fluid(problem))
+        return DUET_OK;
+    DUET_TRY(duet_solver_permeability(solver, out, err));
+    const bool is_whole = geometry->sample_to[0] - geometry->sample_from[0] == geometry->nx &&
+                          geometry->sample_to[1] - geometry->sample_from[1] == geometry->ny;
+    if (!is_whole || !(out->value > 0)) return DUET_OK;
+    double exact;
+    DUET_TRY(duet_seepage_permeability(solver, duet_is_driven(problem, 1), &exact, err));
+    if (exact > 0) out->value = exact;
+    return DUET_OK;
+}
+
 duet_status duet_simulation_permeability(duet_simulation *simulation, duet_permeability *out,
                                          duet_error *err) {
     *out = (duet_permeability){.value = NAN};
     DUET_EACH_MODEL (model, &simulation->problem->physics)
         if (model->permeability && isnan(out->value)) out->value = model->permeability(simulation->problem);
     if (!isnan(out->value) || simulation->totals.diverged || duet_is_preliminary(simulation)) return DUET_OK;
-    return duet_solver_permeability(simulation->solver, out, err);
+    return simulation->solver->stage->solves_flow ? darcy_permeability(simulation->solver, out, err)
+                                                  : duet_solver_permeability(simulation->solver, out, err);
 }
 
 static duet_status permeability_or_warning(duet_simulation *simulation, double *value, duet_error *err) {

@@ -30,13 +30,14 @@ typedef struct {
     duet_units units;
     duet_flow_times flow;
     double scalar_even, scalar_odd; /* relaxation times */
+    double frozen_dt;
 } lattice_form;
 
 static lattice_form form_of(const duet_solver *solver) {
     const double *coefficient = solver->mesh.lattice.coefficients;
     return (lattice_form){duet_flow_units(solver->problem), duet_flow_times_of(solver->problem),
                           1 / (1 - 2 * coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN]),
-                          (1 + coefficient[DUET_MOLECULAR]) / 2};
+                          (1 + coefficient[DUET_MOLECULAR]) / 2, solver->problem->scales.frozen_dt};
 }
 
 /* After a collision, a population is off its equilibrium by 1 - tau times what the collision added. At tau =
@@ -101,6 +102,10 @@ static duet_status move_to_new_solver(duet_simulation *simulation, const lattice
     DUET_TRY(duet_simulation_prepare(simulation, simulation->stage_index, NULL, err));
     const duet_rescaling rescaling = rescaling_for(solver, old);
     if (rescales) duet_rescale_links(backup, rescaling);
+    if (solver->stage->solves_flow)
+        duet_rescale_links(
+            backup,
+            (duet_rescaling){.velocity = solver->problem->scales.frozen_dt / old->frozen_dt, .density = 1});
     solver->step = backup->step;
     duet_restore_links(solver, backup->links, backup->link_values);
     DUET_TRY(duet_simulation_attach(simulation, err));
@@ -125,9 +130,10 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
 
     /* The budgets of mass and scalar go on from what they were. */
     DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
-    problem->scales.first_pressure += (duet_stored_volume(problem, &totals.sums) - stored) /
-                                      (double)problem->geometry.fluid_cells *
-                                      duet_flow_units(problem).pressure;
+    if (!simulation->solver->stage->solves_flow)
+        problem->scales.first_pressure += (duet_stored_volume(problem, &totals.sums) - stored) /
+                                          (double)problem->geometry.fluid_cells *
+                                          duet_flow_units(problem).pressure;
     problem->scales.first_compressed = totals.sums.compressed_scalar - compressed;
 
     duet_forget_changes(&simulation->steadiness);

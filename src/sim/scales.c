@@ -1,6 +1,7 @@
 #include "sim/scales.h"
 
 #include "accelerate/shortcut.h"
+#include "darcy/seepage.h"
 #include "problem/collision.h"
 #include "problem/estimate.h"
 #include "problem/pace.h"
@@ -45,6 +46,7 @@ static double accelerated_dt(const duet_problem *problem, double dt) {
 static void complete(duet_problem *problem, duet_scale_change change, double dt, double dt_ratio) {
     duet_scales scales = {.dt = dt,
                           .dt_ratio = dt_ratio,
+                          .frozen_dt = duet_is_darcy_flow(problem) ? change.frozen_dt : 0,
                           .precision = change.precision,
                           .design_reynolds = change.design_reynolds,
                           .hydrostatics = problem->survey.hydrostatics,
@@ -53,8 +55,24 @@ static void complete(duet_problem *problem, duet_scale_change change, double dt,
                           .outlets = change.design_reynolds > 0 ? duet_find_outlets(problem) : 0};
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->choose_scales) model->choose_scales(problem, &scales);
-    duet_plan_shortcuts(problem, &scales);
+    if (duet_is_darcy_flow(problem)) /* the lattice's density is then the pressure over the fluid's */
+        scales.inertia = 3 * pow(dt / problem->geometry.dx, 2);
+    else
+        duet_plan_shortcuts(problem, &scales);
     problem->scales = scales;
+}
+
+/* The scalar's step is an estimate until the flow is solved. */
+static void choose_darcy_scales(duet_problem *problem, duet_precision precision) {
+    const duet_physics *physics = &problem->physics;
+    const bool carries_freely =
+        physics->carrying_dt && (duet_chooses_dt(problem->spec) || physics->starts_steady);
+    const double dt = duet_chooses_dt(problem->spec) || carries_freely ? duet_longest_seepage_dt(problem)
+                      : problem->spec->si                              ? problem->spec->lattice.dt
+                                                                       : 1;
+    const double expected =
+        carries_freely ? dt / ceil(dt / physics->carrying_dt(problem, problem->survey.likely_speed, 0)) : dt;
+    complete(problem, (duet_scale_change){.precision = precision, .frozen_dt = expected}, dt, 1);
 }
 
 void duet_choose_scales(duet_problem *problem) {
@@ -64,6 +82,10 @@ void duet_choose_scales(duet_problem *problem) {
         .design_reynolds = is_controlled ? duet_design_reynolds(problem, problem->survey.unpushed_speed) : 0,
         .precision =
             spec->run.steady > 0 && spec->run.steady < LEAST_SINGLE_TOLERANCE ? DUET_DOUBLE : DUET_SINGLE};
+    if (duet_is_darcy_flow(problem)) {
+        choose_darcy_scales(problem, first.precision);
+        return;
+    }
     problem->scales = (duet_scales){.design_reynolds = first.design_reynolds, .precision = first.precision};
     if (!duet_chooses_dt(spec)) {
         if (is_controlled && spec->si)
@@ -116,6 +138,10 @@ void duet_change_scales(duet_problem *problem, duet_scale_change change, const d
     scales->design_reynolds = fitted.design_reynolds;
     scales->precision = fitted.precision;
     scales->was_promoted |= !stage->is_preliminary && step > 0 && was_single && !duet_is_single(problem);
+    if (stage->solves_flow) {
+        scales->frozen_dt = change.frozen_dt;
+        scales->skipped_steps = steps * (old.frozen_dt / change.frozen_dt) - (double)step;
+    }
     if (fitted.dt == old.dt) return;
     scales->dt = fitted.dt;
     scales->inertia = fitted.inertia;

@@ -18,11 +18,13 @@ typedef struct {
     double design_reynolds;
     duet_precision precision;
     duet_scalar_scales scalar;
+    double frozen_dt; /* in Darcy's regime */
 } duet_scale_change;
 
 static inline duet_scale_change duet_no_change(const duet_problem *problem) {
     const duet_scales *scales = &problem->scales;
-    return (duet_scale_change){scales->pace, scales->design_reynolds, scales->precision, scales->scalar};
+    return (duet_scale_change){scales->pace, scales->design_reynolds, scales->precision, scales->scalar,
+                               scales->frozen_dt};
 }
 
 /* For a start from the case again. */

@@ -2,6 +2,7 @@
 
 #include "accelerate/shortcut.h"
 #include "base/memory.h"
+#include "darcy/seepage.h"
 #include "measure/sound.h"
 #include "problem/units.h"
 
@@ -30,6 +31,18 @@ static uint64_t next_change_of_pace(const duet_scales *scales, uint64_t step) {
                                                                                        : DUET_NEVER;
 }
 
+/* A Darcy flow that carries nothing takes few steps, if Duet chooses them. */
+static uint64_t row_spacing(const duet_problem *problem, const duet_stage *stage, uint64_t end) {
+    enum { MOST_ROWS = 2000 };
+    const uint64_t spacing = duet_sample_spacing(&problem->geometry);
+    if (!stage->solves_flow) return spacing;
+    const bool has_few =
+        !problem->physics.carrying_dt && (duet_chooses_dt(problem->spec) || end <= MOST_ROWS);
+    return has_few                      ? 1
+           : duet_stores_fluid(problem) ? duet_round_up(spacing, DUET_SEEPAGE_ROW_STEPS)
+                                        : spacing;
+}
+
 duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *stage, uint64_t step) {
     const duet_case *spec = problem->spec;
     const uint64_t spacing = duet_sample_spacing(&problem->geometry);
@@ -41,7 +54,10 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     schedule.seeks_steady = stage->is_preliminary || spec->run.steady > 0;
     if (schedule.seeks_steady || problem->physics.freezing == DUET_MAY_FREEZE) {
         const uint64_t interval = duet_shortcut_interval(problem, stage);
-        schedule.steady_every = interval ? interval : duet_crossing_steps(&problem->geometry);
+        schedule.steady_every = interval ? interval
+                                : stage->solves_flow && !problem->physics.carrying_dt
+                                    ? 1
+                                    : duet_crossing_steps(&problem->geometry);
     }
     if (stage->is_preliminary) return schedule;
 
@@ -52,7 +68,8 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     if (stage->steps_f && problem->scales.freezing.dt > 0 && freezing + 1 < (double)schedule.end)
         schedule.freezing = (uint64_t)freezing;
     schedule.steps_before = problem->start.step;
-    schedule.series_every = spec->output.series_every ? spec->output.series_every : spacing;
+    schedule.series_every =
+        spec->output.series_every ? spec->output.series_every : row_spacing(problem, stage, schedule.end);
     return schedule;
 }
 

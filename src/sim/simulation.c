@@ -5,7 +5,9 @@
 #include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "darcy/seepage.h"
 #include "models/registry.h"
+#include "sim/intervals.h"
 #include "sim/plan.h"
 #include "sim/watch.h"
 
@@ -83,7 +85,7 @@ static void open_stage(duet_simulation *simulation) {
     simulation->timing.stepping_seconds = simulation->timing.steps = 0;
     if (solver->backend->caveat) duet_note(simulation->notes, DUET_WARNING, "%s.", solver->backend->caveat);
     if (solver->backend->remark) duet_note(simulation->notes, DUET_NOTE, "%s.", solver->backend->remark);
-    if (!solver->stage->steps_f || simulation->quoted.speed > 0) return;
+    if (!(solver->stage->steps_f || solver->stage->solves_flow) || simulation->quoted.speed > 0) return;
     duet_warn_ahead(simulation->problem, simulation->notes);
     simulation->quoted.speed = simulation->problem->survey.likely_speed;
     simulation->quoted.pressure_spread = simulation->problem->survey.pressure_spread;
@@ -96,11 +98,15 @@ duet_status duet_simulation_attach(duet_simulation *simulation, duet_error *err)
 }
 
 duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stage_index, duet_error *err) {
+    const bool solves_flow = simulation->problem->physics.stages[stage_index]->solves_flow;
+    if (solves_flow) DUET_TRY(duet_fit_to_seepage(simulation->problem, err));
     DUET_TRY(duet_simulation_prepare(simulation, stage_index, NULL, err));
     DUET_TRY(duet_simulation_attach(simulation, err));
+    if (solves_flow) DUET_TRY(duet_begin_interval(simulation->solver, err));
     simulation->course = (duet_course_memory){0};
     duet_forget_changes(&simulation->steadiness);
     DUET_TRY(duet_solver_start(simulation->solver, err));
+    if (solves_flow) return duet_show_seepage(simulation->solver, err);
     DUET_TRY(duet_balance_start(simulation->solver, true, err));
     duet_problem *problem = simulation->solver->problem;
     problem->scales.first_compressed = 0;

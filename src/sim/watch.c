@@ -28,7 +28,9 @@ static double epsilon_of(const duet_solver *solver) {
 
 static bool is_watched(const duet_solver *solver, int what) {
     const duet_variant variant = solver->mesh.lattice.variant;
-    return what == DUET_WATCH_VELOCITY ? duet_steps_f(variant) : duet_steps_g(variant);
+    return what == DUET_WATCH_VELOCITY ? duet_steps_f(variant) || (solver->mesh.lattice.flow_varies &&
+                                                                   !solver->problem->physics.is_buoyant)
+                                       : duet_steps_g(variant);
 }
 
 static duet_status record_test(duet_simulation *simulation, duet_error *err) {

@@ -57,6 +57,7 @@ static duet_advice steadier(const duet_problem *problem, double cell_reynolds) {
 }
 
 void duet_flow_warn(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes) {
+    if (duet_is_darcy_flow(problem)) return;
     const duet_case *spec = problem->spec;
     const duet_flow_numbers numbers = duet_flow_numbers_at(problem, extremes.speed);
     if (numbers.lattice_speed > WARNED_SPEED)
@@ -114,7 +115,7 @@ duet_status duet_flow_check(const duet_problem *problem, duet_notes *notes, duet
     const duet_units units = duet_flow_units(problem);
     const double imposed = problem->survey.imposed_speed / units.velocity,
                  viscosity = duet_least_viscosity(problem) / units.viscosity;
-    if (imposed >= REFUSED_SPEED)
+    if (imposed >= REFUSED_SPEED && !duet_is_darcy_flow(problem))
         return duet_fail(err, DUET_E_INPUT, "%s moves %.3g cells a step; the method needs less than %g. %s.",
                          problem->survey.imposed_where, imposed, REFUSED_SPEED,
                          duet_slower(problem, imposed / DUET_TARGET_SPEED).text);

@@ -35,6 +35,9 @@ static duet_status check_keys(const duet_reader *reader) {
     duet_node *density = duet_node_given(reader->root, "flow.density");
     if (density) density->is_default = reader->spec->flow.density == 1;
     duet_warn_if_idle(reader, "flow.magic", !duet_case_takes_trt(reader->spec), "flow.collision is not trt");
+    const duet_barred_key wells = {reader->spec->well_count > 0 && !duet_case_uses(reader->spec, "medium"),
+                                   "wells", "a well needs an aquifer; add medium.conductivity"};
+    DUET_TRY(duet_refuse_barred(reader, &wells, 1));
     const duet_node *head = duet_node_given(reader->root, "flow.initial_head");
     return head ? duet_take_as_head(reader, head, &reader->spec->flow.initial_pressure) : DUET_OK;
 }
@@ -68,6 +71,7 @@ static void describe_pace(const duet_problem *problem, duet_text *text) {
 }
 
 static void describe(const duet_problem *problem, duet_text *text) {
+    if (duet_is_darcy_flow(problem)) return;
     const duet_case *spec = problem->spec;
     const duet_flow_numbers numbers = duet_flow_numbers_at(problem, problem->survey.likely_speed);
     const duet_flow_times times = duet_flow_times_of(problem);

@@ -2,6 +2,7 @@
 #include "models/flow/flow.h"
 
 #include "case/head.h"
+#include "darcy/seepage.h"
 #include "measure/fluids.h"
 #include "problem/hydrostatics.h"
 
@@ -47,6 +48,14 @@ static double hydrostatic_head(const duet_problem *problem, double x, double y) 
            duet_elevation(problem->spec, x, y);
 }
 
+static bool has_heads(const duet_case *spec) {
+    static const char *const keys[] = {"medium.conductivity", "medium.anisotropy", "medium.thickness",
+                                       "medium.storage", "medium.recharge"};
+    bool found = duet_speaks_of_heads(spec);
+    for (size_t i = 0; i < DUET_COUNT(keys); i++) found |= duet_case_has(spec, keys[i]);
+    return found;
+}
+
 static const duet_column_kind PROBED_HEAD = {"Head at the probes and wells", "h", "m", false};
 static const duet_column_kind PROBED_VELOCITY = {"Velocity at the probes", "u", "m/s", false};
 static const duet_column_kind PROBED_PRESSURE = {"Pressure at the probes", "p", "Pa", false};
@@ -60,9 +69,9 @@ const duet_field duet_flow_fields[] = {
      .unstored = hydrostatic_pressure, .at_probes = &PROBED_PRESSURE,
      .name_per_density = "gauge pressure per density", .heading = "Pressure", .symbol = "p",
      .map = DUET_MAP_ICE, .singular = true},
-    {"head", "m", "hydraulic head", of_head, DUET_DENSITY, .unstored = hydrostatic_head,
-     .applies = duet_has_heads, .needs = "head on a side, or medium.conductivity", .at_probes = &PROBED_HEAD,
-     .heading = "Head", .symbol = "h", .map = DUET_MAP_ICE},
+    {"head", "m", "hydraulic head", of_head, DUET_DENSITY, .unstored = hydrostatic_head, .applies = has_heads,
+     .needs = "head on a side, or medium.conductivity", .at_probes = &PROBED_HEAD, .heading = "Head",
+     .symbol = "h", .map = DUET_MAP_ICE},
     {"speed", "m/s", "speed", .heading = "Speed", .symbol = "|u|", .map = DUET_MAP_LAGOON},
     {"vorticity", "1/s", "vorticity", .heading = "Vorticity", .symbol = "\u03c9", .map = DUET_MAP_DIVERGING,
      .singular = true},
@@ -90,7 +99,9 @@ static double mass(const duet_gauge *at, int unused) {
     (void)unused;
     if (at->problem->physics.fluid_count > 1) return duet_fluid_mass(at, 0) + duet_fluid_mass(at, 1);
     return at->problem->spec->flow.density * duet_cell_area(at) *
-           ((double)at->problem->geometry.fluid_cells + duet_stored_volume(at->problem, at->sums));
+           ((double)at->problem->geometry.fluid_cells + (at->solver->stage->solves_flow
+                                                             ? duet_seepage_stored_volume(at->solver)
+                                                             : duet_stored_volume(at->problem, at->sums)));
 }
 
 static double flow_rate(const duet_gauge *at, int unused) {

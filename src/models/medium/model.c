@@ -2,6 +2,7 @@
 
 #include "case/head.h"
 #include "case/key_rows.h"
+#include "darcy/seepage.h"
 #include "problem/cells.h"
 #include "problem/units.h"
 
@@ -26,6 +27,15 @@ static const duet_key keys[] = {
      AT(dispersivity), .length = 2, .needs = "scalar"},
     {"medium.forchheimer", &duet_type_field, "0", NOT_NEGATIVE, "", "c: adds the drag c u sqrt(u.u / k)",
      AT(forchheimer)},
+    {"medium.anisotropy", &duet_type_field, "1", POSITIVE, "", "The conductivity along y, over that along x",
+     AT(anisotropy)},
+    {"medium.thickness", &duet_type_field, "1", POSITIVE, "m",
+     "Of an aquifer in plan view, which wells and recharge refer to", AT(thickness)},
+    {"medium.storage", &duet_type_field, "0", NOT_NEGATIVE, "1/m", "Specific storage", AT(storage)},
+    {"medium.recharge", &duet_type_signal, "0", ANY, "m/s", "Water gained for each area of the plan",
+     AT(recharge)},
+    {"medium.recharge_scalar", &duet_type_signal, NULL, ANY, "C", "What the recharge carries",
+     AT(recharge_scalar), .needs = "scalar"},
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
      "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, and Taylor's dispersion", AT(depth)},
 };
@@ -92,9 +102,20 @@ static duet_status porosity_cells(const duet_problem *problem, duet_cells *out, 
                      porosity->where, range.low, range.high);
 }
 
+/* Where an aquifer is thicker than its mean, a cell holds more. */
+static duet_status holding_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    DUET_TRY(porosity_cells(problem, out, err));
+    duet_cells thickness;
+    double mean;
+    const duet_status status = duet_thickness_cells(problem, &thickness, &mean, err);
+    duet_multiply_cells(&problem->geometry, out, thickness);
+    return status;
+}
+
 static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_closures = physics->scalar_closures = true;
-    physics->porosity = porosity_cells;
+    physics->porosity = holding_cells;
+    duet_declare_aquifer(spec, &physics->aquifer);
     physics->resistivity = resistivity_cells;
     physics->dispersivity = duet_medium_of(spec)->dispersivity;
     if (!duet_value_is_zero(&duet_medium_of(spec)->forchheimer))
@@ -110,15 +131,15 @@ static double sample_porosity(const duet_geometry *geometry, duet_cells porosity
     return sum / cells;
 }
 
-static duet_status survey_porosity(duet_problem *problem, duet_error *err) {
+static duet_status survey(duet_problem *problem, duet_error *err) {
     duet_cells cells;
-    const duet_status status = porosity_cells(problem, &cells, err);
+    const duet_status status = holding_cells(problem, &cells, err);
     if (status == DUET_OK) {
         problem->survey.porosities = duet_cells_range(&problem->geometry, cells, NULL);
         problem->survey.porosity = sample_porosity(&problem->geometry, cells);
     }
     free(cells.values);
-    return status;
+    return status == DUET_OK ? duet_aquifer_survey(problem, err) : status;
 }
 
 /* Taylor (1953), Proc. R. Soc. A 219, 186: the mean square of the integral of the speed's excess over its
@@ -140,27 +161,23 @@ static void estimate_taylor_dispersion(duet_problem *problem) {
         mean_square * depth * depth / (4 * problem->survey.porosities.high * diffusivity);
 }
 
+static void estimate(duet_problem *problem) {
+    estimate_taylor_dispersion(problem);
+    duet_aquifer_estimate(problem);
+}
+
 static duet_status check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
-    (void)err;
     const duet_case *spec = problem->spec;
-    const duet_survey *survey = &problem->survey;
     const duet_units units = duet_flow_units(problem);
     const double drag =
-        spec->flow.viscosity / units.viscosity * units.dx * units.dx / survey->permeabilities.low;
-    if (drag > WARNED_DRAG)
+        spec->flow.viscosity / units.viscosity * units.dx * units.dx / problem->survey.permeabilities.low;
+    if (drag > WARNED_DRAG && !duet_is_darcy_flow(problem))
         duet_note(notes, DUET_WARNING,
                   "%s: in its tightest cells the medium takes %.2g steps to pass a change of pressure on by "
                   "one cell, so the flow there settles very slowly. Make parts that carry no flow solid, or "
                   "raise their permeability.",
                   duet_case_where(spec, "medium.permeability"), 3 * drag);
-    const double pore_reynolds =
-        survey->peak_speed * sqrt(survey->permeabilities.high) / spec->flow.viscosity;
-    if (duet_is_darcy_flow(problem) && pore_reynolds > 1)
-        duet_note(notes, DUET_WARNING,
-                  "%s: the pore Reynolds number will reach about %.2g. Above 1, real media resist more than "
-                  "Darcy's law says, which Duet does not model. Lower the permeability to the apparent one.",
-                  duet_case_where(spec, "medium.permeability"), pore_reynolds);
-    return DUET_OK;
+    return duet_aquifer_check(problem, notes, err);
 }
 
 const duet_model duet_medium_model = {
@@ -168,7 +185,11 @@ const duet_model duet_medium_model = {
     .benchmarks = benchmarks,
     .has_subgrid_pores = true,
     .declare = declare,
-    .survey = survey_porosity,
-    .estimate = estimate_taylor_dispersion,
+    .survey = survey,
+    .estimate = estimate,
     .check = check,
+    .plan_host_work = duet_plan_seepage,
+    .write_cells = duet_write_seepage,
+    .warn = duet_aquifer_warn,
+    .describe = duet_aquifer_describe,
 };

@@ -10,7 +10,7 @@ static const double FALSE_VARIANCE = 0.8, WARNED_CELL_PECLET = 200, WARNED_DENSI
 
 static void warn_of_fast_diffusion(const duet_problem *problem, duet_notes *notes) {
     const duet_case *spec = problem->spec;
-    const double time = duet_scalar_times(problem, &duet_coupled_stage).odd;
+    const double time = duet_scalar_times(problem, duet_flow_stage(&problem->physics)).odd;
     if (time > 5)
         duet_note(notes, DUET_WARNING,
                   "%s: the scalar's relaxation time is %.3g, so it spreads in waves over its first tens of "
@@ -20,8 +20,8 @@ static void warn_of_fast_diffusion(const duet_problem *problem, duet_notes *note
 
 duet_status duet_scalar_check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
     const duet_case *spec = problem->spec;
-    const bool freezes = duet_flow_stage(&problem->physics)->is_preliminary;
-    const duet_value *varying = duet_varying_flow_signal(spec);
+    const bool freezes = duet_flow_stage(&problem->physics)->is_preliminary || problem->physics.starts_steady;
+    const duet_value *varying = duet_varying_darcy_signal(problem);
     if (freezes && varying)
         return duet_fail(err, DUET_E_INPUT,
                          "%s varies in time, but scalar.start = \"steady-flow\" freezes the flow. Make it "
@@ -31,7 +31,7 @@ duet_status duet_scalar_check(const duet_problem *problem, duet_notes *notes, du
         duet_note(notes, DUET_WARNING,
                   "%s: above a cell Peclet number of 2, only scalar.magic = 1/4 is sure to be accurate.",
                   duet_case_where(spec, "scalar.magic"));
-    if (!freezes) warn_of_fast_diffusion(problem, notes);
+    if (!freezes && !duet_chooses_dt(spec)) warn_of_fast_diffusion(problem, notes);
     return problem->is_resumed ? DUET_OK : duet_scalar_check_zeros(problem, err);
 }
 
@@ -57,7 +57,7 @@ static void warn_of_false_diffusion(const duet_problem *problem, duet_flow_extre
 void duet_scalar_warn(const duet_problem *problem, duet_flow_extremes extremes, duet_notes *notes) {
     const duet_case *spec = problem->spec;
     warn_of_false_diffusion(problem, extremes, notes);
-    if (duet_flow_stage(&problem->physics)->is_preliminary) return;
+    if (duet_flow_stage(&problem->physics)->is_preliminary || duet_is_darcy_flow(problem)) return;
     const double spread = extremes.pressure_spread / duet_flow_units(problem).pressure /
                           duet_scalar_capacity(problem, &duet_coupled_stage);
     if (spread > WARNED_DENSITY_SPREAD)

@@ -153,6 +153,9 @@ static void declare(const duet_case *spec, duet_physics *physics) {
                                 scalar->retardation.kind != DUET_VALUE_NUMBER ||
                                 scalar->retardation.number != 1 || !duet_value_is_zero(&scalar->source);
     physics->is_buoyant = is_buoyant(scalar);
+    for (int axis = 0; axis < 2; axis++) physics->buoyancy[axis] = scalar->buoyancy[axis];
+    physics->starts_steady = scalar->start == DUET_START_STEADY_FLOW;
+    physics->carrying_dt = duet_carrying_dt;
     physics->diffusivity = &scalar->diffusivity;
     if (scalar->start != DUET_START_STEADY_FLOW) {
         if (!physics->is_buoyant) allow_freezing(spec, physics);
@@ -194,7 +197,10 @@ static void describe_stage(const duet_problem *problem, const duet_stage *stage,
     }
     const duet_relaxation_times times = duet_scalar_times(problem, stage);
     duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g%s\n", "scalar", dt, unit,
-                  stage->steps_f ? "" : " on the frozen flow", times.odd, times.even,
+                  stage->steps_f       ? ""
+                  : stage->solves_flow ? " on the Darcy flow"
+                                       : " on the frozen flow",
+                  times.odd, times.even,
                   problem->survey.dispersivities[0].high > 0 ? " before dispersion" : "");
     if (problem->physics.freezing == DUET_MAY_FREEZE)
         duet_text_add(text, DUET_LABEL "and near %g s once the flow is steady\n", "",

@@ -75,8 +75,8 @@ const duet_column duet_scalar_columns[] = {
     {"wall_flux", DUET_OF_DOMAIN, &FLUX, into_walls, false, .applies = has_open_solids},
     {"wall_uptake", DUET_OF_DOMAIN, &FLUX, into_walls, true, .applies = has_reactions},
     {"scalar_flux", DUET_OF_PASSAGE | DUET_OF_SHAPE, &FLUX, flux, .applies = is_not_sealed},
-    {"scalar_mean", DUET_OF_PASSAGE, &MEAN, .value = mean},
-    {"scalar_passed", DUET_OF_PASSAGE | DUET_OF_SHAPE, &PASSED, passed, .applies = is_not_sealed,
-     .accumulates = true},
+    {"scalar_mean", DUET_OF_PASSAGE | DUET_OF_WELL, &MEAN, .value = mean},
+    {"scalar_passed", DUET_OF_PASSAGE | DUET_OF_SHAPE | DUET_OF_WELL, &PASSED, passed,
+     .applies = is_not_sealed, .accumulates = true},
     {0},
 };

@@ -25,6 +25,7 @@ duet_survey_hook duet_scalar_survey;
 duet_estimate_hook duet_scalar_estimate;
 duet_longest_dt_hook duet_scalar_longest_dt;
 duet_choose_scales_hook duet_scalar_choose_scales;
+double duet_carrying_dt(const duet_problem *problem, double max_speed, double rms_speed);
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed);
 
 /* What the resting weights are scaled by, so that the least storage still leaves a resting share. */

@@ -28,6 +28,7 @@ static const double SHARP_JUMP = 0.3, MARGIN = 1e-4, LEAST_MARGIN = 1e-30;
 static const double CONVECTING_DENSITY_SPREAD = 0.03;
 
 /* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
+static const double MOST_LOCAL_DIFFUSION = 3;
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
 static duet_status survey_properties(duet_problem *problem, duet_error *err) {
@@ -95,7 +96,8 @@ void duet_scalar_estimate(duet_problem *problem) {
     duet_survey *survey = &problem->survey;
     if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
     survey->has_scalar_account = survey->decays.high == 0 && duet_value_is_zero(&scalar->source) &&
-                                 !problem->physics.solids_exchange && !survey->has_permeable_shape;
+                                 !problem->physics.solids_exchange && !survey->has_permeable_shape &&
+                                 !problem->physics.aquifer.recharge && !duet_stores_fluid(problem);
     if (!problem->physics.is_buoyant) return;
     if (duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
         duet_range_add(&survey->scalars, scalar->reference);
@@ -131,13 +133,11 @@ double duet_scalar_longest_dt(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, crossing = dx / survey->peak_speed,
                  capacity = duet_scalar_capacity(problem, &duet_coupled_stage);
-    /* The most that dt^2 / inertia may be. In Darcy flow the inertia grows with dt. */
+    /* The most that dt^2 / inertia may be. */
     const double stiffness =
         capacity / 3 * (duet_convects_slowly(problem) ? CONVECTING_DENSITY_SPREAD : TARGET_DENSITY_SPREAD) *
         problem->spec->flow.density * dx * dx / survey->pressure_spread;
-    const double incompressible = duet_is_darcy_flow(problem)
-                                      ? stiffness * duet_darcy_inertia(problem, 1, duet_darcy_drag(problem))
-                                      : sqrt(stiffness * duet_spare_inertia(problem));
+    const double incompressible = sqrt(stiffness * duet_spare_inertia(problem));
     return fmin(fmin(incompressible, capacity * DUET_TARGET_SPEED * crossing),
                 scalar_dt_limit(problem, survey->peak_speed, capacity));
 }
@@ -157,28 +157,39 @@ static double dt_that_keeps_times(const duet_problem *problem, double longest) {
     return duet_round_dt_down(fmin(longest, duration > 0 ? duration / LEAST_STEPS_OF_ODD_RUN : INFINITY));
 }
 
-double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed) {
+double duet_carrying_dt(const duet_problem *problem, double max_speed, double rms_speed) {
     const double capacity = duet_scalar_capacity(problem, &duet_frozen_stage),
                  unit_distance = capacity * problem->geometry.dx;
     const double advective =
         unit_distance * fmin(FROZEN_PEAK_SPEED / max_speed, FROZEN_RMS_SPEED / rms_speed);
-    double dt = fmin(advective, scalar_dt_limit(problem, max_speed, capacity));
+    /* Near a well the flow is far faster than elsewhere, and the scalar follows it at once. */
+    const double speed = duet_is_darcy_flow(problem) && rms_speed > 0
+                             ? fmin(max_speed, fmax(2 * rms_speed, max_speed / MOST_LOCAL_DIFFUSION))
+                             : max_speed;
+    return fmin(advective, scalar_dt_limit(problem, speed, capacity));
+}
+
+double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed) {
+    double dt = duet_carrying_dt(problem, max_speed, rms_speed);
     if (!problem->spec->si) return duet_round_dt_down(dt);
     dt = fmin(dt, AVERAGED_SIGNAL_STEPS * duet_dt_for_scalar_signals(problem, dt));
     return problem->physics.freezing == DUET_STAYS_AS_IT_IS ? duet_round_dt_down(dt)
                                                             : dt_that_keeps_times(problem, dt);
 }
 
-static bool is_too_slow_for_single(const duet_problem *problem, double flow_dt) {
+static bool is_too_slow_for_single(const duet_problem *problem, const duet_scales *scales) {
     const duet_stage *stage = duet_last_stage(&problem->physics);
     const duet_range decays = problem->survey.decays;
     const double decay = decays.low > 0 ? decays.low : decays.high,
-                 dt = stage->expected_dt ? stage->expected_dt(problem) : flow_dt;
+                 dt = stage->expected_dt   ? stage->expected_dt(problem)
+                      : stage->solves_flow ? scales->frozen_dt
+                                           : scales->dt;
     return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
            DUET_LEAST_SINGLE_CHANGE;
 }
 
 static bool takes_ambient_fluid(const duet_problem *problem) {
+    if (problem->survey.well_rates.high > 0 || problem->survey.recharges.high > 0) return true;
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < problem->spec->sides[side].segment_count; i++) {
             const duet_condition *condition = &problem->spec->sides[side].segments[i].condition;
@@ -208,7 +219,7 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
     if (!is_lost(problem))
         scales->scalar_offset =
             problem->physics.is_buoyant ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
-    if (is_too_slow_for_single(problem, scales->dt)) scales->precision = DUET_DOUBLE;
+    if (is_too_slow_for_single(problem, scales)) scales->precision = DUET_DOUBLE;
     const bool has_one = problem->start.is_rebuilt && !isnan(problem->start.scalar_reference);
     choose_range(problem, scales->dt, &scales->scalar);
     if (!duet_flow_stage(&problem->physics)->is_preliminary)
