@@ -27,7 +27,8 @@ dependencies:
   - netpbm
   - suitesparse
   - xxhash
-  # On a cluster, leave this out and load the site's MPI, which knows its network.
+  # On a cluster, leave these out and load the site's MPI, which knows its network, and its hypre.
   - openmpi
+  - hypre
   # For the Check suites.
   - check

@@ -56,6 +56,12 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has ldconfig run
 # GraphicsMagick and librsvg are loaded for the first BMP or SVG file, so the program's links do not name them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, libgraphicsmagick-q16-3 | libgraphicsmagick-q16-3t64, librsvg2-2")
+if(DUET_HYPRE_FILE) # loaded late too. The name of its package changes with its version.
+  execute_process(COMMAND dpkg-query --search ${DUET_HYPRE_FILE} OUTPUT_VARIABLE owner ERROR_QUIET)
+  if(owner MATCHES "^([^:]+):")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${CMAKE_MATCH_1}")
+  endif()
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, openmpi-bin, paraview")
 set(CPACK_DUET_ONE_ARCHITECTURE "${DUET_ONE_ARCHITECTURE}")
 set(CPACK_DUET_CMAKE ${CMAKE_COMMAND})

@@ -10,7 +10,7 @@ build_packages=(
     gcc g++ cmake ninja-build pkg-config libhdf5-dev libconfig-dev libmuparser-dev libpng-dev libtiff-dev
     libjpeg-dev libexif-dev libgraphicsmagick1-dev libnetpbm-dev librsvg2-dev libxxhash-dev libjson-c-dev
     libcsv-dev libicu-dev libcairo2-dev libgif-dev libsuitesparse-dev fonts-dejavu-core libopenmpi-dev
-    openmpi-bin
+    openmpi-bin libhypre-dev
 )
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }

@@ -2,10 +2,10 @@
  */
 #include "geometry/decoders.h"
 
+#include "base/late_library.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "geometry/bmp_header.h"
-#include "geometry/late_library.h"
 
 #include <magick/api.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* SVG, by librsvg. It is loaded on first use, since it brings all of GLib and Pango with it. */
 #include "geometry/decoders.h"
 
+#include "base/late_library.h"
 #include "base/memory.h"
-#include "geometry/late_library.h"
 
 #include <librsvg/rsvg.h>
 #include <math.h>

@@ -64,7 +64,8 @@ duet_status duet_ranks_begin(int count, char *const *arguments, duet_error *err)
     here = duet_launched_as();
     if (here.count == 1) return DUET_OK;
     int threading, joined;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    /* Only hypre, on a sweep's workers, needs more than MPI_THREAD_FUNNELED, and it checks for itself. */
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &threading);
     initialised = true;
     MPI_Comm_size(MPI_COMM_WORLD, &joined);
     if (joined != here.count)

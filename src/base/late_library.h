@@ -1,6 +1,6 @@
 /* For libraries that are loaded on first use. A file lists their functions once, and applies these to it. */
-#ifndef DUET_GEOMETRY_LATE_LIBRARY_H
-#define DUET_GEOMETRY_LATE_LIBRARY_H
+#ifndef DUET_BASE_LATE_LIBRARY_H
+#define DUET_BASE_LATE_LIBRARY_H
 
 #include <dlfcn.h>
 
