@@ -149,10 +149,22 @@ def test_solute_diffuses_into_a_clay_lens(duet):
     assert_close(c[radius < 10].mean(), 4 * root / np.sqrt(np.pi) - root**2, rel=0.03)
 
 
-BUOYANT = WATER | WALLS | {
-    "lattice.size": [24, 16], "lattice.dx": 0.5, "medium.permeability": "1e-11 * exp(sin(x) * cos(y))", "medium.porosity": 0.3,
-    "scalar.diffusivity": 1e-7, "scalar.buoyancy": [0, -0.25], "scalar.reference": 0, "scalar.initial": "x < 6",
-    "run.time": 100 * DAY, "output.interval": 20 * DAY}  # fmt: skip
+BUOYANT = (
+    WATER
+    | WALLS
+    | {
+        "lattice.size": [24, 16],
+        "lattice.dx": 0.5,
+        "medium.permeability": "1e-11 * exp(sin(x) * cos(y))",
+        "medium.porosity": 0.3,
+        "scalar.diffusivity": 1e-7,
+        "scalar.buoyancy": [0, -0.25],
+        "scalar.reference": 0,
+        "scalar.initial": "x < 6",
+        "run.time": 100 * DAY,
+        "output.interval": 20 * DAY,
+    }
+)
 
 
 def test_salt_slumps_within_its_range_and_keeps_its_total(duet):
@@ -185,9 +197,14 @@ REFUSALS = {
     "falls to -": {"medium.thickness": "5 - x"},
     "nothing takes up the difference": WALLS | {"medium.recharge": 1e-8},
     "both give the flow condition": {"boundaries.left": {"head": 1, "pressure": 0}},
-    "medium.recharge_scalar = 5": {"medium.recharge": 1e-8, "scalar.diffusivity": 1e-9, "scalar.initial": 5, "boundaries.left": "wall"},
+    "medium.recharge_scalar = 5": {
+        "medium.recharge": 1e-8,
+        "scalar.diffusivity": 1e-9,
+        "scalar.initial": 5,
+        "boundaries.left": "wall",
+    },
     "Leave lattice.dt out": {"scalar.diffusivity": 1e-9, "lattice.dt": 1e5},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("message", REFUSALS)

@@ -10,8 +10,14 @@ T = K * THICKNESS
 
 
 def plan(nx, ny, dx):
-    return {"lattice.size": [nx, ny], "lattice.dx": dx, "flow.viscosity": 1e-6, "flow.density": 1000,
-            "medium.conductivity": K, "medium.thickness": THICKNESS}  # fmt: skip
+    return {
+        "lattice.size": [nx, ny],
+        "lattice.dx": dx,
+        "flow.viscosity": 1e-6,
+        "flow.density": 1000,
+        "medium.conductivity": K,
+        "medium.thickness": THICKNESS,
+    }
 
 
 def sides(condition):
@@ -46,10 +52,21 @@ def test_steady_drawdown_follows_thiem_in_an_anisotropic_aquifer(duet):
 
 
 DOUBLET_HEAD = f"{RATE / (4 * np.pi * T)} * log(((x - 240)^2 + (y - 220)^2) / ((x - 160)^2 + (y - 180)^2))"
-DOUBLET = plan(100, 100, 4) | sides({"head": DOUBLET_HEAD, "scalar_inflow": 0}) | {
-    "medium.porosity": 0.25, "scalar.diffusivity": 1e-9, "medium.dispersivity": [1, 0.1], "output.series_every": 20,
-    "wells": [{"name": "in", "at": [160, 180], "rate": RATE, "scalar": 1}, {"name": "out", "at": [240, 220], "rate": -RATE}],
-    "run.time": 300 * DAY}  # fmt: skip
+DOUBLET = (
+    plan(100, 100, 4)
+    | sides({"head": DOUBLET_HEAD, "scalar_inflow": 0})
+    | {
+        "medium.porosity": 0.25,
+        "scalar.diffusivity": 1e-9,
+        "medium.dispersivity": [1, 0.1],
+        "output.series_every": 20,
+        "wells": [
+            {"name": "in", "at": [160, 180], "rate": RATE, "scalar": 1},
+            {"name": "out", "at": [240, 220], "rate": -RATE},
+        ],
+        "run.time": 300 * DAY,
+    }
+)
 
 
 def test_a_doublet_closes_its_budget_and_breaks_through_on_time(duet):
@@ -58,7 +75,7 @@ def test_a_doublet_closes_its_budget_and_breaks_through_on_time(duet):
     left = sum(series[f"{name}.scalar_passed"] for name in ("out", "left", "right", "bottom", "top"))
     assert_close(series["scalar_total"] + left, -series["in.scalar_passed"], rel=1e-4)
     assert series["scalar_min"].min() > -1e-5 and series["scalar_max"].max() < 1 + 1e-5
-    # Hoopes & Harleman (1967): the streamline that leaves at an angle a takes this time, and a / pi has arrived.
+    # Hoopes & Harleman (1967): by the time that the streamline at an angle a takes, a / pi has arrived.
     a = np.array([0.3, 0.4]) * np.pi
     times = np.pi * 0.25 * THICKNESS * (80**2 + 40**2) / RATE * (1 - a / np.tan(a)) / np.sin(a) ** 2
     assert_close(np.interp(times, series["time"], series["out.scalar_mean"]), a / np.pi, absolute=0.02)
@@ -69,8 +86,12 @@ def test_a_uniform_scalar_stays_so_through_storage_recharge_and_wells(duet):
     case |= {"medium.recharge": "3e-7 * sin(x / 40 + t / 1e6)", "medium.recharge_scalar": 7}
     case |= {"scalar.diffusivity": 1e-7, "scalar.initial": 7, "scalar.decay": 1e-30}
     case |= {"boundaries.left": {"head": 0, "scalar": 7}}
-    case |= {"wells": [{"name": "a", "at": [83, 55], "rate": "5e-3 * cos(t / 2e6)", "scalar": 7},
-                       {"name": "b", "at": [85, 55], "rate": -1e-3}]}  # fmt: skip
+    case |= {
+        "wells": [
+            {"name": "a", "at": [83, 55], "rate": "5e-3 * cos(t / 2e6)", "scalar": 7},
+            {"name": "b", "at": [85, 55], "rate": -1e-3},
+        ]
+    }
     result = duet.run(case)
     assert_close(result.last("scalar"), 7, rel=1e-6)
     assert_close(result.series["b.scalar_mean"][1:], 7, rel=1e-6)
