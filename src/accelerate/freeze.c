@@ -125,10 +125,10 @@ static duet_status capture_flow(duet_solver *flow, duet_frozen_rule *choose, kep
     duet_totals totals;
     DUET_TRY(duet_solver_monitor(flow, false, &totals, err));
     const double unit = duet_units_of(flow->problem, flow->stage).velocity;
-    const double rms_speed = sqrt(totals.sums.speed_squared / (double)flow->problem->geometry.fluid_cells);
+
     /* Where the permeability varies, links may pass far more than the cells' velocities show. */
-    choose(flow->problem, unit * fmax(sqrt(totals.sums.max_speed_squared), kept->fastest_link),
-           unit * rms_speed);
+    choose(flow->problem, fmax(duet_peak_speed(flow->problem, &totals.sums), unit * kept->fastest_link),
+           duet_rms_speed(flow->problem, &totals.sums));
 
     DUET_TRY(duet_solver_advance(flow, 1, true, err));
     DUET_TRY(flow->backend->type->move_tallies(flow->backend, flow->tallies, DUET_TO_HOST, err));

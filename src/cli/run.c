@@ -12,7 +12,8 @@ static void print_outcome(const duet_case *spec, const char *folder, const duet_
     printf(DUET_LABEL "%llu steps", outcome->ending == DUET_STEADY ? "steady after" : "ran to",
            (unsigned long long)outcome->steps);
     if (spec->si) printf(", t = %g s", outcome->time);
-    printf("; took %s at %.0f MLUPS\n", duet_duration(outcome->seconds).text, outcome->mlups);
+    printf("; took %s", duet_duration(outcome->seconds).text);
+    printf(outcome->steps > 0 ? " at %.0f MLUPS\n" : "\n", outcome->mlups);
     if (!isnan(outcome->permeability))
         duet_print_permeability(outcome->permeability, spec->si,
                                 outcome->permeability_is_settled ? "" : ", if the flow is steady");

@@ -90,7 +90,7 @@ static duet_status solve_from(duet_seepage *seepage, place at, duet_carrying_ste
     const double buoyant = seepage->scalar ? duet_buoyant_interval(seepage) : INFINITY;
     if (chooses_dt(problem))
         for (; at.dt > buoyant; at.dt /= 2) at.index *= 2;
-    const double steps = steps_within(seepage, at, fmin(seepage->interval->longest, buoyant));
+    const double steps = steps_within(seepage, at, fmin(seepage->longest_interval, buoyant));
     duet_interval_state *next = &seepage->next;
     *next = *seepage->interval;
     next->from = problem->start.time + at.index * at.dt;
@@ -98,14 +98,15 @@ static duet_status solve_from(duet_seepage *seepage, place at, duet_carrying_ste
     DUET_TRY(solve_flow(seepage, err));
     next->end_step = stays_as_it_is(seepage) ? INFINITY : 0;
 
-    *out = (duet_carrying_step){at.dt, 0};
-    if (!problem->physics.carrying_dt) return DUET_OK;
-    const duet_carrying_step allowed = duet_longest_carrying_step(seepage);
-    out->peak_speed = allowed.peak_speed;
+    const duet_carrying_step allowed = problem->physics.carrying_dt ? duet_longest_carrying_step(seepage)
+                                                                    : (duet_carrying_step){INFINITY, 0};
+    *out = (duet_carrying_step){at.dt, allowed.peak_speed};
     if (!chooses_dt(problem)) return check_given_dt(problem, allowed, at.dt, err);
-    if (!seepage->varies && at.index == 0) out->dt /= ceil(at.dt / allowed.dt);
+    if (!seepage->varies && at.index == 0) out->dt /= fmax(ceil(at.dt / allowed.dt), 1);
     while (out->dt > allowed.dt * (1 + 1e-12)) out->dt /= 2;
-    while (2 * ROOM * out->dt <= allowed.dt && 2 * out->dt <= next->length) out->dt *= 2;
+    while (2 * ROOM * out->dt <= allowed.dt && 2 * out->dt <= next->length &&
+           duet_keeps_times(problem, 2 * out->dt))
+        out->dt *= 2;
     return DUET_OK;
 }
 
@@ -114,9 +115,9 @@ static duet_status start_state(duet_problem *problem, duet_error *err) {
     DUET_TRY(duet_open_seepage(problem, err));
     duet_seepage *seepage = problem->seepage;
     const duet_volumes *v = &seepage->flow.volumes;
-    const double longest = chooses_dt(problem) ? problem->scales.dt : duet_longest_seepage_dt(problem);
+
     *seepage->interval =
-        (duet_interval_state){.from = problem->start.time, .length = longest, .longest = longest};
+        (duet_interval_state){.from = problem->start.time, .length = seepage->longest_interval};
     if (!seepage->end) return DUET_OK;
     const duet_field *pressure = duet_field_named(&problem->physics, "pressure");
     duet_cells cells;
@@ -155,6 +156,11 @@ duet_status duet_start_seepage(duet_problem *problem, duet_carrying_step *out, d
 uint64_t duet_next_interval(const duet_solver *solver) {
     const double step = solver->stage->solves_flow ? solver->problem->seepage->interval->end_step : INFINITY;
     return step < 0x1p62 ? (uint64_t)step : UINT64_MAX;
+}
+
+void duet_end_interval_here(duet_solver *solver) {
+    solver->problem->seepage->interval->end_step = (double)solver->step;
+    solver->problem->seepage->is_solved = false;
 }
 
 duet_status duet_solve_interval(duet_solver *solver, duet_carrying_step *out, duet_error *err) {

@@ -30,6 +30,9 @@ duet_status duet_start_seepage(duet_problem *problem, duet_carrying_step *out, d
 /* The step at which the next interval begins; UINT64_MAX if there is none. */
 uint64_t duet_next_interval(const duet_solver *solver);
 
+/* For a solver whose step has been set from outside. */
+void duet_end_interval_here(duet_solver *solver);
+
 /* There, once the step is recorded. It changes nothing that lasts, until duet_begin_interval, by when the
  * lattice must have that time step. */
 duet_status duet_solve_interval(duet_solver *solver, duet_carrying_step *out, duet_error *err);

@@ -19,6 +19,7 @@ duet_status duet_open_seepage(duet_problem *problem, duet_error *err) {
     if (!seepage) return DUET_E_MEMORY;
     problem->release_seepage = release;
     seepage->varies = duet_seepage_varies(problem);
+    seepage->longest_interval = duet_longest_seepage_dt(problem);
     DUET_TRY(duet_darcy_flow_open(problem, seepage->varies, &seepage->flow, err));
 
     const duet_volumes *volumes = &seepage->flow.volumes;

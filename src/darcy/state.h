@@ -9,13 +9,14 @@
 typedef struct {
     double end_step; /* infinite if the flow stays as it is */
     double from, length;
-    double longest;
+
     double first_stored; /* volume */
 } duet_interval_state;
 
 typedef struct duet_seepage {
     duet_darcy_flow flow;
     bool varies;
+    double longest_interval;
 
     duet_interval_state *interval;
     double *start, *end;    /* the potentials, with storage or Forchheimer's term; or NULL */
@@ -40,6 +41,9 @@ double duet_volume_held(const duet_volumes *volumes, const double *potential);
 /* time_steps.c: the longest interval that buoyancy allows, and the longest step that the fluxes do. */
 double duet_buoyant_interval(const duet_seepage *seepage);
 duet_carrying_step duet_longest_carrying_step(duet_seepage *seepage);
+
+/* Whether steps of that length fall on the frames, and on the end or near it. */
+bool duet_keeps_times(const duet_problem *problem, double dt);
 
 /* carrying.c: gives the lattice the fluxes and the recharge of the present interval. */
 duet_status duet_send_fluxes(duet_solver *solver, duet_error *err);

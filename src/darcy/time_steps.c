@@ -9,8 +9,9 @@
 
 #include <math.h>
 
-/* Of a flow that varies, and of a scalar. */
-static const double LEAST_STEPS = 200, LEAST_STEPS_A_FRAME = 4, LEAST_CARRYING_STEPS_A_FRAME = 100;
+/* The first two are for a flow that varies and carries nothing, each of whose steps is a solve. */
+static const double LEAST_STEPS = 200, LEAST_SOLVES_A_FRAME = 4, LEAST_STEPS_A_FRAME = 100,
+                    LEAST_STEPS_OF_ODD_RUN = 1000;
 
 /* Signals are averaged over a step or an interval, which may then be so many times longer than they need. */
 static const double SIGNAL_STEPS = 5, CARRYING_SIGNAL_STEPS = 2, SCALAR_SIGNAL_STEPS = 10;
@@ -40,19 +41,25 @@ static double natural_dt(const duet_problem *problem) {
 
 static bool divides(double dt, double time) { return isinf(time) || fabs(remainder(time, dt)) <= 1e-6 * dt; }
 
+bool duet_keeps_times(const duet_problem *problem, double dt) {
+    const double duration = duet_known_duration(problem);
+    return divides(dt, problem->spec->output.interval) &&
+           (divides(dt, duration) || dt <= duration / LEAST_STEPS_OF_ODD_RUN);
+}
+
 static double fit_to_times(const duet_problem *problem, double longest) {
     const double first = duet_time_to_first_result(problem), duration = duet_known_duration(problem);
     if (isinf(first) || first == 0) return duet_round_dt_down(longest);
     const double least = ceil(first / longest * (1 - 1e-12));
     for (int more = 0; more < 1000; more++)
         if (divides(first / (least + more), duration)) return first / (least + more);
-    return first / ceil(first / fmin(longest, duration / 1000));
+    return first / ceil(first / fmin(longest, duration / LEAST_STEPS_OF_ODD_RUN));
 }
 
 double duet_longest_seepage_dt(const duet_problem *problem) {
     const double first = duet_time_to_first_result(problem), duration = duet_known_duration(problem);
     const bool carries = problem->physics.carrying_dt, varies = duet_seepage_varies(problem);
-    double dt = first / (carries ? LEAST_CARRYING_STEPS_A_FRAME : varies ? LEAST_STEPS_A_FRAME : 1);
+    double dt = first / (varies && !carries ? LEAST_SOLVES_A_FRAME : LEAST_STEPS_A_FRAME);
     if (varies) dt = fmin(dt, duration / LEAST_STEPS);
     if (!(dt > 0) || isinf(dt)) dt = natural_dt(problem);
     if (carries) dt = fmin(dt, SCALAR_SIGNAL_STEPS * duet_dt_for_scalar_signals(problem, dt));

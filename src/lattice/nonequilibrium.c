@@ -178,6 +178,9 @@ duet_status duet_solver_change(duet_solver *solver, const duet_field_change *cha
 duet_status duet_solver_inherit(duet_solver *solver, duet_solver *earlier, const duet_field_change *change,
                                 duet_error *err) {
     const duet_physics *now = &solver->problem->physics, *then = &earlier->problem->physics;
+    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE ||
+        earlier->mesh.lattice.variant == DUET_FIELDS_ALONE)
+        return DUET_OK;
     if (now->flow_kind != then->flow_kind ||
         now->fluids[1].density / now->fluids[0].density != then->fluids[1].density / then->fluids[0].density)
         return DUET_OK; /* its populations meant something else */

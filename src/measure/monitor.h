@@ -22,6 +22,16 @@ static inline double duet_compressed_scalar(const duet_problem *problem, const d
     return sums->compressed_scalar - problem->scales.first_compressed;
 }
 
+/* These two are in the case's units. */
+static inline double duet_peak_speed(const duet_problem *problem, const duet_row_sums *sums) {
+    return duet_flow_units(problem).velocity * sqrt(sums->max_speed_squared);
+}
+
+static inline double duet_rms_speed(const duet_problem *problem, const duet_row_sums *sums) {
+    return duet_flow_units(problem).velocity *
+           sqrt(sums->speed_squared / (double)problem->geometry.fluid_cells);
+}
+
 /* Along a steady flow from a side at 0, the largest pressure is sqrt(3) times the root mean square. */
 static inline double duet_pressure_spread(const duet_problem *problem, const duet_row_sums *sums) {
     return duet_flow_units(problem).pressure *

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "run/control_state.h"
 #include "run/output.h"
+#include "run/resume_darcy.h"
 #include "sim/scalar_control.h"
 #include "store/migrate.h"
 
@@ -292,11 +293,20 @@ static duet_status restore_links(duet_solver *solver, const duet_checkpoint *che
     return duet_restore_links(solver, list->values, list->count) ? DUET_OK : misfit("links", err);
 }
 
-/* Without a memory that fits, the corrections start afresh. */
-static void restore_corrections(const duet_host_work *work, const duet_checkpoint *checkpoint) {
+/* Without a memory that fits, corrections of the pressure start afresh. A Darcy flow cannot. */
+static duet_status restore_work(const duet_solver *solver, const duet_checkpoint *checkpoint,
+                                duet_error *err) {
+    const duet_host_work *work = &solver->work;
     const duet_number_list *list = duet_checkpoint_list(checkpoint, LIST_NAMES[LIST_CORRECTIONS]);
     if (work->memory && list && list->count * sizeof(double) == work->memory_bytes)
         memcpy(work->memory, list->values, work->memory_bytes);
+    else if (solver->stage->solves_flow)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "the checkpoint is of a run that seeks only the steady state, and this one follows the aquifer's "
+            "storage in time, or the other way round. Name that result in run.from and give another "
+            "--output, or start again with --overwrite.");
+    return DUET_OK;
 }
 
 static duet_status restore_steadiness(duet_simulation *simulation, const duet_checkpoint *checkpoint,
@@ -329,8 +339,8 @@ static duet_status restore_control(duet_simulation *simulation, const duet_check
     return duet_restore_control(simulation, numbers->values, links, err);
 }
 
-duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint,
-                             duet_error *err) {
+static duet_status restore_stage(duet_simulation *simulation, const duet_checkpoint *checkpoint,
+                                 duet_error *err) {
     duet_solver *solver = simulation->solver;
     size_t stage_index;
     duet_scales scales;
@@ -348,7 +358,7 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
         return misfit("size and precision", err);
     solver->step = checkpoint->step;
     DUET_TRY(restore_links(solver, checkpoint, err));
-    restore_corrections(&solver->work, checkpoint);
+    DUET_TRY(restore_work(solver, checkpoint, err));
     DUET_TRY(restore_steadiness(simulation, checkpoint, err));
     DUET_TRY(duet_simulation_attach(simulation, err));
     DUET_TRY(restore_control(simulation, checkpoint, err));
@@ -363,4 +373,16 @@ duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint 
             DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
     if (scales.scalar.margin > 0 || !duet_has_scalar(lattice->variant)) return DUET_OK;
     return duet_adopt_scalar(simulation, err); /* in release 0.1.0, g had another base */
+}
+
+duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint,
+                             const duet_stage *stage, duet_error *err) {
+    const duet_problem *problem = simulation->problem;
+    if (stage->solves_flow || !duet_flow_stage(&problem->physics)->solves_flow)
+        return restore_stage(simulation, checkpoint, err);
+    if (checkpoint->grid.nx != problem->geometry.nx || checkpoint->grid.ny != problem->geometry.ny)
+        return misfit("size and precision", err);
+    const duet_number_list *links;
+    DUET_TRY(find_list(checkpoint, LIST_LINKS, DUET_LINK_COLUMNS, 0, &links, err));
+    return duet_resume_lattice_darcy(simulation, checkpoint, stage, links, err);
 }

@@ -22,6 +22,7 @@ double duet_checkpoint_dt(const duet_checkpoint *checkpoint);
 
 /* Fills a planned simulation. Unless the stage has a case of its own, the plan must have had the saved
  * scales. */
-duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint, duet_error *err);
+duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint,
+                             const duet_stage *stage, duet_error *err);
 
 #endif

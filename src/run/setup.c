@@ -38,7 +38,7 @@ static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet
                                         duet_schedule_of(problem, stage, 0).end, err));
     DUET_TRY(duet_check_cost(problem, run->options->folder, stage->is_preliminary ? 0 : checkpoint->step,
                              run->notes, err));
-    DUET_TRY(duet_restore_run(run->simulation, checkpoint, err));
+    DUET_TRY(duet_restore_run(run->simulation, checkpoint, stage, err));
     /* Stopped before its first step, the run had yet to keep run.from's state as the one to go back to. */
     duet_retries *retries = &run->simulation->retries;
     if (run->spec->run.from && !stage->is_preliminary && retries->start_is_lost == DUET_NOT_LOST)

@@ -37,7 +37,8 @@ static void add_results(duet_json *json, const duet_run *run) {
 }
 
 static void add_settled_flow(duet_json *json, const duet_simulation *simulation) {
-    if (!duet_flow_stage(&simulation->problem->physics)->is_preliminary) return;
+    const duet_physics *physics = &simulation->problem->physics;
+    if (!duet_flow_stage(physics)->is_preliminary && !physics->starts_steady) return;
     json_object *flow = duet_json_add(json, json->root, "steady_flow", json_object_new_object());
     duet_json_add(json, flow, "frozen", json_object_new_boolean(!duet_is_preliminary(simulation)));
     duet_json_add_number(json, flow, "steps", (double)simulation->settled.steps);

@@ -37,10 +37,6 @@ static void shorten(const duet_problem *problem, double factor, duet_pace *pace)
     pace->brisk_dt = fmin(pace->brisk_dt, dt);
 }
 
-static double peak_speed(const duet_simulation *simulation) {
-    return duet_flow_units(simulation->problem).velocity * sqrt(simulation->totals.sums.max_speed_squared);
-}
-
 /* Divergence shows at whichever step is recorded first, so its time must not count. */
 static double time_of_failure(const duet_simulation *simulation) {
     return simulation->totals.diverged
@@ -101,7 +97,8 @@ static duet_status control_divergence(duet_simulation *simulation, duet_control_
 static duet_status control_speed(duet_simulation *simulation, duet_control_outcome *outcome,
                                  duet_error *err) {
     const duet_problem *problem = simulation->problem;
-    const double speed = peak_speed(simulation), on_lattice = speed / duet_flow_units(problem).velocity;
+    const double speed = duet_peak_speed(problem, &simulation->totals.sums),
+                 on_lattice = speed / duet_flow_units(problem).velocity;
     duet_scale_change change = duet_no_change(problem);
     change.design_reynolds = fmax(change.design_reynolds, duet_design_reynolds(problem, speed));
     if (on_lattice > MOST_SPEED && duet_controls_dt(simulation) && may_retry(simulation, true)) {

@@ -73,9 +73,8 @@ static bool flow_is_steady(const duet_simulation *simulation) {
 static void set_time_to_freeze(duet_simulation *simulation) {
     duet_problem *problem = simulation->problem;
     const duet_row_sums *sums = &simulation->totals.sums;
-    const double unit = duet_flow_units(problem).velocity, speed = unit * sqrt(sums->max_speed_squared);
-    const double dt = problem->physics.frozen_later->dt_for(
-        problem, speed, unit * sqrt(sums->speed_squared / (double)problem->geometry.fluid_cells));
+    const double speed = duet_peak_speed(problem, sums);
+    const double dt = problem->physics.frozen_later->dt_for(problem, speed, duet_rms_speed(problem, sums));
     if (dt < LEAST_GAIN * problem->scales.dt ||
         reynolds_at(problem, speed) > (has_solids(problem) ? OBSTRUCTED_REYNOLDS : OPEN_REYNOLDS))
         return;

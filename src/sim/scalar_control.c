@@ -33,10 +33,6 @@ duet_status duet_make_room_for(duet_simulation *simulation, duet_range values, d
     return duet_go_on_with(simulation, change, err);
 }
 
-static double peak_speed(const duet_simulation *simulation, const duet_row_sums *sums) {
-    return duet_flow_units(simulation->problem).velocity * sqrt(sums->max_speed_squared);
-}
-
 duet_status duet_adopt_scalar(duet_simulation *simulation, duet_error *err) {
     const duet_problem *problem = simulation->problem;
     duet_totals totals;
@@ -46,7 +42,7 @@ duet_status duet_adopt_scalar(duet_simulation *simulation, duet_error *err) {
                     (duet_range){problem->scales.scalar_offset + totals.sums.scalar_min,
                                  problem->scales.scalar_offset + totals.sums.scalar_max});
     change.scalar.is_upwind =
-        duet_cell_peclet(problem, peak_speed(simulation, &totals.sums)) > DUET_EXPECTED_TRT_PECLET;
+        duet_cell_peclet(problem, duet_peak_speed(problem, &totals.sums)) > DUET_EXPECTED_TRT_PECLET;
     DUET_TRY(duet_go_on_with(simulation, change, err));
     DUET_TRY(duet_seed_scalar_anew(simulation, err));
     return duet_set_compressed_scalar(simulation->solver, 0, err);
@@ -112,7 +108,7 @@ duet_status duet_control_scalar(duet_simulation *simulation, duet_control_outcom
     const duet_problem *problem = simulation->problem;
     if (!duet_has_scalar(simulation->solver->mesh.lattice.variant)) return DUET_OK;
     duet_scale_change change = duet_no_change(problem);
-    const double speed = peak_speed(simulation, &simulation->totals.sums);
+    const double speed = duet_peak_speed(problem, &simulation->totals.sums);
     const bool outgrows = !change.scalar.is_upwind && duet_cell_peclet(problem, speed) > DUET_MOST_TRT_PECLET;
     if (!frees_an_end(simulation, &change.scalar) && !outgrows)
         return control_precision(simulation, outcome, err);

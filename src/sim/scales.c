@@ -109,6 +109,7 @@ void duet_resume_scales(duet_problem *problem, const duet_scales *saved) {
     duet_range_join(&scalar.range, duet_ends_fed_by(gains));
     problem->scales = *saved;
     problem->scales.scalar = scalar;
+    if (duet_is_darcy_flow(problem) && saved->frozen_dt == 0) problem->scales.frozen_dt = saved->dt;
     problem->is_resumed = true;
 }
 

@@ -31,13 +31,14 @@ static uint64_t next_change_of_pace(const duet_scales *scales, uint64_t step) {
                                                                                        : DUET_NEVER;
 }
 
-/* A Darcy flow that carries nothing takes few steps, if Duet chooses them. */
+/* A Darcy flow that varies and carries nothing takes few steps, if Duet chooses them. */
 static uint64_t row_spacing(const duet_problem *problem, const duet_stage *stage, uint64_t end) {
-    enum { MOST_ROWS = 2000 };
+    enum { MOST_ROWS = 2000, MOST_CHOSEN_ROWS = 100000 };
     const uint64_t spacing = duet_sample_spacing(&problem->geometry);
     if (!stage->solves_flow) return spacing;
+    const bool is_chosen = duet_chooses_dt(problem->spec) && (end <= MOST_CHOSEN_ROWS || end == DUET_NEVER);
     const bool has_few =
-        !problem->physics.carrying_dt && (duet_chooses_dt(problem->spec) || end <= MOST_ROWS);
+        !problem->physics.carrying_dt && duet_seepage_varies(problem) && (is_chosen || end <= MOST_ROWS);
     return has_few                      ? 1
            : duet_stores_fluid(problem) ? duet_round_up(spacing, DUET_SEEPAGE_ROW_STEPS)
                                         : spacing;

@@ -118,9 +118,8 @@ void duet_warn_ahead(const duet_problem *problem, duet_notes *notes) {
 static void note_extremes(duet_simulation *simulation) {
     const duet_problem *problem = simulation->problem;
     const duet_row_sums *sums = &simulation->totals.sums;
-    const duet_units units = duet_flow_units(problem);
     duet_worst_values *worst = &simulation->course.worst;
-    worst->speed = fmax(worst->speed, units.velocity * sqrt(sums->max_speed_squared));
+    worst->speed = fmax(worst->speed, duet_peak_speed(problem, sums));
     worst->pressure_spread = fmax(worst->pressure_spread, duet_pressure_spread(problem, sums));
 }
 

@@ -68,13 +68,16 @@ static duet_status change_field(duet_simulation *simulation, const duet_field_ch
     for (size_t cell = 0; cell < geometry->nx * geometry->ny && !differs; cell++)
         differs = !geometry->solid[cell] && change->after[cell] != change->before[cell];
     if (!differs) return DUET_OK;
-    if (field->shapes_interface || !duet_solver_steps(simulation->solver, field) ||
+    const bool was_foreseen =
+        simulation->solver->stage->solves_flow && simulation->problem->physics.is_buoyant;
+    if (field->shapes_interface || was_foreseen || !duet_solver_steps(simulation->solver, field) ||
         !was_planned_for(simulation, field, range))
         return duet_rebuild_with(simulation, change, err);
 
     simulation->failure = change_in_place(simulation, change, range, &simulation->cause);
     forget_step(simulation);
     if (field->is_carried) duet_range_join(&simulation->problem->survey.scalars, range);
+
     return duet_check_idle(simulation, err);
 }
 
@@ -87,6 +90,13 @@ duet_status duet_simulation_write(duet_simulation *simulation, const char *field
     DUET_TRY(duet_find_stored(simulation, field, count, &row, err));
     if (!row->initial)
         return duet_fail(err, DUET_E_INPUT, "%s follows from this case's other fields. Write those.", field);
+    const duet_problem *problem = simulation->problem;
+    if (duet_is_darcy_flow(problem) && !row->is_carried &&
+        (row->array != DUET_DENSITY || !duet_stores_fluid(problem)))
+        return duet_fail(err, DUET_E_INPUT,
+                         "%s follows from Darcy's law. Only the scalar can be written, and the pressure "
+                         "where there is storage.",
+                         field);
     DUET_TRY(find_range(&simulation->problem->geometry, row, values, &range, err));
     if (simulation->problem->spec->flow.per_density && duet_units_per_density(row->si_units) &&
         (range.low != 0 || range.high != 0))
@@ -94,7 +104,8 @@ duet_status duet_simulation_write(duet_simulation *simulation, const char *field
     if (!duet_has_stepped(simulation)) return duet_start_again_with(simulation, row, values, err);
 
     DUET_TRY(duet_simulation_advance(simulation, 0, NULL, err)); /* which refuses one that has diverged */
-    if (!duet_solver_steps(simulation->solver, row) && simulation->problem->physics.freezing != DUET_FREEZES)
+    if (!duet_solver_steps(simulation->solver, row) && problem->physics.freezing != DUET_FREEZES &&
+        !duet_is_darcy_flow(problem))
         return duet_fail(err, DUET_E_INPUT,
                          "%s cannot be written, since the flow is frozen. A rebuild lets it settle again.",
                          field);

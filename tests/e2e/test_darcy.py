@@ -1,5 +1,7 @@
 """Flow in Darcy's regime, against finite volumes of our own and closed forms."""
 
+import shutil
+
 import h5py
 import numpy as np
 import pytest
@@ -210,3 +212,33 @@ REFUSALS = {
 @pytest.mark.parametrize("message", REFUSALS)
 def test_refusal_names_the_cause(duet, message):
     assert message in duet.refuse(aquifer(10, 4, 1) | ACROSS | STEADY | REFUSALS[message])
+
+
+@pytest.mark.parametrize("storage", [0, 1e-2])
+def test_a_varying_flow_resumes_with_the_same_bits(duet, storage):
+    case = BUOYANT | {"medium.storage": storage, "boundaries.right": {"head": "0.05 * (t > 4e6)"}}
+    case |= {"wells": [{"name": name, "at": [3, 3], "rate": -1e-6} for name in "ab"]}
+    whole = duet.run(case | {"checkpoint.every": 101}, output="whole")
+    earlier = whole.folder / "checkpoint.previous.h5"
+    shutil.copytree(whole.folder, duet.directory / "out")
+    shutil.copy(earlier, duet.directory / "out" / "checkpoint.h5")
+    resumed = duet.run(case)
+    assert "resuming from step" in resumed.stderr and f"step {whole.summary['steps']}." not in resumed.stderr
+    assert_same_bits(resumed, whole)
+
+
+def test_a_longer_run_takes_longer_steps(duet):
+    case = aquifer(200, 1, 5) | {"medium.storage": 1e-4, "boundaries.left": {"head": 1}}
+    case |= {"flow.initial_head": 0}
+    duet.run(case | {"run.time": 10})
+    result = duet.run(case | {"run.time": 1e4})
+    assert result.summary["steps"] < 2000
+    assert_close(result.last("head")[0], erfc(5 * centres(200) / 200), absolute=1e-3)
+
+
+def test_a_steady_result_starts_a_transient_one(duet):
+    case = aquifer(20, 2, 5) | ACROSS | {"medium.storage": 1e-4}
+    steady = duet.run(case | STEADY, output="steady")
+    assert "run.from" in duet.run(case | {"run.time": 100}, output="steady", status=2).stderr
+    later = duet.run(case | {"run.time": 100, "run.from": "steady"})
+    assert_close(later.last("head"), steady.last("head"), absolute=1e-6)

@@ -213,3 +213,19 @@ def test_sweep_opens_and_extends(duet):
     assert longer.steps.tolist() == [90, 90, 90]
     assert files_under(duet.directory / "out")["1/fields/step-000000000000.h5"] == first_frame
     assert_close(longer["final.mean_ux"] / longer["final.mean_ux"][2], [-0.25, 0.5, 1], rel=1e-5)
+
+
+@pytest.mark.parametrize("name", ["darcy_coupled", "darcy_frozen", "darcy_flow"])
+def test_darcy_flow_from_the_lattice_goes_on_by_finite_volumes(duet, name):
+    shutil.copytree(FORMAT_1 / name, duet.directory / "out")
+    case, longer = FORMAT_1 / f"{name}.cfg", ("--set", "run.time=6000")
+    assert "resuming from step" in duet.run(case, "--set", "run.time=4000").stderr
+    resumed, fresh = duet.run(case, *longer), duet.run(case, *longer, output="fresh")
+    old = duetlbm.open(FORMAT_1 / name)
+    assert np.array_equal(resumed.read("ux")[0], old.ux[0]) and resumed.read("step")[1] == old.step[1]
+    assert_close(resumed.read("time"), [0, 2000, 4000, 6000], absolute=20)
+    assert_close(resumed.last("ux"), fresh.last("ux"), absolute=0.02 * fresh.final["max_speed"])
+    if name != "darcy_flow":
+        assert_close(resumed.read("scalar")[1], old.scalar[1], rel=1e-6, absolute=1e-6)
+        assert_close(resumed.last("scalar"), fresh.last("scalar"), absolute=0.02)
+        assert_close(resumed.final["right.scalar_passed"], fresh.final["right.scalar_passed"], rel=0.02)
