@@ -17,6 +17,7 @@ enum {
 extern const duet_command duet_run_command;
 extern const duet_command duet_sweep_command;
 extern const duet_command duet_check_command;
+extern const duet_command duet_properties_command;
 extern const duet_command duet_examples_command;
 
 /* On results. */

@@ -17,6 +17,7 @@ static const duet_command *const COMMANDS[] = {
     &duet_run_command,
     &duet_sweep_command,
     &duet_check_command,
+    &duet_properties_command,
     &duet_examples_command,
     /* results */
     &duet_info_command,
@@ -36,7 +37,7 @@ static void print_overview(FILE *stream) {
           stream);
     for (size_t i = 0; i < DUET_COUNT(COMMANDS); i++) {
         const duet_command *c = COMMANDS[i];
-        fprintf(stream, "  %s%-*s  %s\n", c->name, 18 - (int)strlen(c->name), c->operands, c->summary);
+        fprintf(stream, "  %s%-*s  %s\n", c->name, 19 - (int)strlen(c->name), c->operands, c->summary);
     }
     fputs("\n`duet COMMAND --help` lists a command's flags, and `duet --version` describes this build.\n\n"
           "Exit status: 0 done, 1 file or device failure, a difference or a missed benchmark, 2 bad input,\n"

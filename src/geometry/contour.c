@@ -126,16 +126,20 @@ static double cut_by_levels(profile p) {
            (p.outer + p.inner) / (2 * (p.fluid - p.solid));
 }
 
-static void cut_chain(const tracing *t, const duet_face_chain *chain) {
+/* Returns how many cuts the levels placed. */
+static size_t cut_chain(const tracing *t, const duet_face_chain *chain) {
     duet_find_corners(chain);
+    size_t by_levels = 0;
     for (ptrdiff_t i = 0; i < chain->count; i++) {
         const duet_pixel_face *face = &chain->faces[i];
-        const double cut =
-            is_near_ramp(t, chain, i) ? cut_by_levels(profile_across(t, face)) : duet_fit_wall(chain, i);
+        const bool is_grey = is_near_ramp(t, chain, i);
+        by_levels += is_grey;
+        const double cut = is_grey ? cut_by_levels(profile_across(t, face)) : duet_fit_wall(chain, i);
         const size_t lower = pixel_beside(t->contour, face, -(face->ex < 0), -(face->ey < 0));
         t->contour->cuts[lower][face->ey != 0] = (int16_t)lround(
             (face->ex + face->ey) * fmin(fmax(cut, -FARTHEST_CUT), FARTHEST_CUT) * DUET_CUT_STEPS);
     }
+    return by_levels;
 }
 
 static void mark_corners(const tracing *t) {
@@ -154,8 +158,10 @@ duet_status duet_contour_trace(duet_contour *contour, const float *levels, duet_
     const duet_status status =
         t.listed && contour->cuts && contour->corners ? list_chains(&t, err) : DUET_E_MEMORY;
     if (status == DUET_OK && t.faces) {
-#pragma omp parallel for schedule(dynamic, 4) if (t.face_count > 1 << 14)
-        for (size_t i = 0; i < t.chain_count; i++) cut_chain(&t, &t.chains[i]);
+        size_t by_levels = 0;
+#pragma omp parallel for schedule(dynamic, 4) reduction(+ : by_levels) if (t.face_count > 1 << 14)
+        for (size_t i = 0; i < t.chain_count; i++) by_levels += cut_chain(&t, &t.chains[i]);
+        contour->grey_share = (double)by_levels / (double)t.face_count;
         mark_corners(&t);
     }
     free(t.listed);

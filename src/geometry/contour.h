@@ -12,6 +12,7 @@ typedef struct duet_contour {
     duet_geometry pixels; /* of the cropped and mirrored image: only its size, periodicity and solids */
     int16_t (*cuts)[2];   /* towards the next pixel along each axis, in steps past half-way */
     bool *corners;        /* at each pixel's top right: the contour turns a right angle there */
+    double grey_share;    /* of the cuts, those that grey levels placed */
 } duet_contour;
 
 /* Of a contour whose pixels are set. `levels` are above 0 in the fluid and below it in the solid, and NULL

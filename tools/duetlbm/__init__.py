@@ -15,6 +15,7 @@ from .errors import (
 )
 from .flow import speed, vorticity
 from .plots import plot_breakthrough, plot_field
+from .properties import properties, properties_table
 from .runner import run, sweep
 from .simulation import Simulation
 from .tables import series, summary, sweep_table
@@ -37,6 +38,8 @@ __all__ = [
     "open",
     "plot_breakthrough",
     "plot_field",
+    "properties",
+    "properties_table",
     "run",
     "series",
     "speed",

@@ -117,19 +117,23 @@ def _call(
 ) -> Path:
     """The folder of the results."""
     command = [find_program(program), *arguments, "--", os.fspath(case)]
-    status, printed, messages = _execute(command, progress)
+    status, printed, messages = execute(command, progress)
     for warning in WARNING.findall(messages):
         warnings.warn(warning, DuetWarning, stacklevel=3)
     named = FOLDER.search(printed)
     folder = Path(named[1]).absolute() if named else None
     if status in accepted and folder:
         return folder
+    raise failure_of(command, status, messages, folder)
+
+
+def failure_of(command: list[str], status: int, messages: str, folder: Path | None = None) -> RunError:
     failure = FAILURE.search(messages)
     message = failure[1] if failure else f"{command[0]} ended with status {status}. {messages}"
-    raise ERRORS.get(status, RunError)(message.strip(), status, folder)
+    return ERRORS.get(status, RunError)(message.strip(), status, folder)
 
 
-def _execute(command: list[str], progress: bool) -> tuple[int, str, str]:
+def execute(command: list[str], progress: bool) -> tuple[int, str, str]:
     """The exit status, stdout and stderr."""
     with (
         tempfile.TemporaryFile("w+", errors="replace") as messages,
