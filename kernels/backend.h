@@ -13,7 +13,7 @@ enum { DUET_MAX_NX = 1 << 24, DUET_MAX_NY = 1 << 30 };
 typedef struct duet_lattice {
     duet_variant variant;
     size_t nx, ny, value_size;
-    bool periodic[2], regularized, upwind, disperses, records_amount;
+    bool periodic[2], regularized, upwind, disperses, has_gains, records_amount;
     unsigned wall_kinds;        /* those of the variant's numbers beside walls that are not all 0 */
     bool walls_react;           /* and whether reactions have a share in them */
     bool flow_varies;           /* though it is frozen between the host's solves */

@@ -79,6 +79,7 @@ static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, du
         .regularized = lattice->regularized,
         .records_amount = lattice->records_amount,
         .disperses = lattice->disperses,
+        .has_gains = lattice->has_gains,
     };
     for (int i = 0; i < DUET_COEFFICIENT_COUNT; i++) {
         if (lattice->value_size == sizeof(float))

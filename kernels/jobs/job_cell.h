@@ -15,7 +15,7 @@ typedef struct {
 } duet_job_cell;
 
 /* As a step finds them: a frozen flow has its flux through special links too. No time passes at walls,
- * in wells or in recharge. */
+ * in wells or in storage. */
 DUET_KERNEL_RARE void duet_load_fixed_in_job(const duet_job_cell *cell, duet_vec *population,
                                              duet_cell_numbers *numbers) {
     enum { LANES = sizeof(duet_vec) / sizeof(duet_real) };

@@ -75,6 +75,7 @@ DUET_KERNEL_INLINE void duet_seed_scalar(const duet_job_cell *job) {
         excess[i] = half_slope * duet_resting_weight(coefficient, i);
         excess[duet_opposite(i)] = -excess[i];
     }
+    if (job->params->has_gains) cell.c = cell.total / cell.mass;
     duet_populations_from_excess(&cell, base, excess, g);
     duet_store_in_range(job, &cell, g);
 }

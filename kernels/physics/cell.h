@@ -68,10 +68,9 @@ DUET_KERNEL_INLINE void duet_load_properties(const duet_params *p, duet_variant 
     numbers->longitudinal = duet_load_property(p, may_vary, DUET_LONGITUDINAL, site);
     numbers->transverse = duet_load_property(p, may_vary, DUET_TRANSVERSE, site);
     numbers->has_recharge = may_vary && !duet_steps_f(variant) && p->fields[DUET_RECHARGE];
-    numbers->recharge = numbers->recharged_scalar = duet_splat(0);
-    if (!numbers->has_recharge) return;
-    numbers->recharge = duet_load(duet_cell_value_at(p, DUET_RECHARGE, site));
-    numbers->recharged_scalar = duet_load(duet_cell_value_at(p, DUET_RECHARGED_SCALAR, site));
+    if (numbers->has_recharge)
+        duet_add_recharge(duet_load(duet_cell_value_at(p, DUET_RECHARGE, site)),
+                          duet_load(duet_cell_value_at(p, DUET_RECHARGED_SCALAR, site)), numbers);
 }
 
 /* Reads what the variant needs besides the stepped populations and the wall numbers. */
@@ -159,6 +158,7 @@ DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_cell_n
     cell->per_mass = is_one ? cell->mass : duet_reciprocal(cell->mass);
     cell->total = duet_total(g);
     cell->c = cell->total * cell->per_mass;
+    cell->half_gain = duet_splat(0);
     if (duet_has_closures(variant)) duet_apply_source(numbers, cell);
 }
 
@@ -179,8 +179,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     state->wall = untouched;
     if (duet_steps_g(variant)) {
         if (numbers->has_recharge)
-            g[0] =
-                duet_recharged(coefficient, numbers, duet_sum_of_four(cell.before.sum), population[0], g[0]);
+            g[0] -= duet_stored_scalar(numbers, (duet_real)2 * flow->density, duet_total(g));
         duet_find_scalar(variant, numbers, flow->density, g, &cell);
     }
     state->scalar = duet_steps_g(variant) ? cell.c : zero;
@@ -196,6 +195,8 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
                                      duet_has_closures(variant) ? duet_capacity(numbers) : duet_splat(1),
                                      &numbers->wall, &spreading, &cell, &state->wall);
         state->scalar = cell.c;
+        if (duet_has_closures(variant) && p->has_gains)
+            duet_spread_gain(coefficient, numbers, population, &cell, g);
         const duet_diffusion diffusion = duet_has_closures(variant)
                                              ? duet_dispersion(disperses, coefficient, &spreading, flow)
                                              : duet_molecular_diffusion(coefficient);

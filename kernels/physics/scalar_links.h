@@ -173,13 +173,13 @@ DUET_KERNEL_INLINE void duet_conduct(const duet_link_context *at, const duet_lin
         void *const *fields = at->params->fields;
         amount += ((const duet_real *)fields[DUET_POROSITY])[at->cell] *
                   ((const duet_real *)fields[DUET_SOURCE])[at->cell] / 2;
-        if (!duet_steps_f(at->variant) && fields[DUET_RECHARGE]) { /* before storage takes its share */
-            const duet_real recharge = ((const duet_real *)fields[DUET_RECHARGE])[at->cell];
-            amount += recharge * ((const duet_real *)fields[DUET_RECHARGED_SCALAR])[at->cell];
-            mass += recharge;
+        mass *= 1 + duet_property_at(at->params, DUET_HALF_DECAY, at->cell);
+        if (!duet_steps_f(at->variant) && fields[DUET_RECHARGE]) { /* see duet_stored_scalar */
+            const duet_real half = ((const duet_real *)fields[DUET_RECHARGE])[at->cell] / 2;
+            amount += half * ((const duet_real *)fields[DUET_RECHARGED_SCALAR])[at->cell];
+            mass += half;
             for (int i = 0; i < DUET_Q; i++) mass += 2 * population[i];
         }
-        mass *= 1 + duet_property_at(at->params, DUET_HALF_DECAY, at->cell);
     }
     for (int pass = 0; pass < 2; pass++) {
         for (const duet_link *link = first; link != end; link++) {

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ static const char PURPOSE[] = "the aquifer's flow";
 /* Of the sum of the fluxes: what the cells may lack in all, and what Forchheimer's term may still change. */
 static const double IMBALANCE = 1e-9, INERTIAL_CHANGE = 1e-7;
 static const double SOLVER_TOLERANCE = 1e-10;
+static const double NO_FLUX = 1e-100; /* a recovery stops here, long before it would underflow */
 
 enum { MOST_ROUNDS = 4, MOST_INERTIAL_ROUNDS = 100, INERTIAL_SWEEPS = 8, MOST_KEPT_CELLS = 1 << 21 };
 
@@ -93,19 +95,20 @@ void duet_find_fluxes(duet_darcy_flow *flow) {
 
 /* Sums of sizes. */
 typedef struct {
-    double excess, fluxes;
+    double excess, fluxes, held; /* the last of what storage holds, at its rate */
 } imbalance;
 
 static imbalance find_excess(duet_darcy_flow *flow, double storage_rate, const double *earlier) {
     const duet_volumes *v = &flow->volumes;
     const duet_forcing *forcing = &flow->forcing;
     double *excess = flow->excess;
-    imbalance sums = {0, 0};
+    imbalance sums = {0, 0, 0};
     for (int cell = 0; cell < v->cells; cell++) {
         const double stored =
             v->storage ? storage_rate * v->storage[cell] * (flow->potential[cell] - earlier[cell]) : 0;
         excess[cell] = (forcing->recharge ? forcing->recharge[cell] : 0) - stored;
         sums.fluxes += fabs(stored);
+        sums.held += v->storage ? storage_rate * v->storage[cell] * fabs(earlier[cell]) : 0;
     }
     for (size_t i = 0; i < v->well_count; i++) excess[v->wells[i].cell] += forcing->wells[i];
     for (int face = 0; face < v->faces; face++) {
@@ -165,7 +168,8 @@ static duet_status level_sealed_regions(duet_darcy_flow *flow, duet_error *err) 
     return DUET_OK;
 }
 
-/* Still water has no fluxes to measure against, but only the rounding of those that it started with. */
+/* Still water has no fluxes to measure against, but only the rounding of those that it started with, and of
+ * its storage. */
 duet_status duet_balance_flow(duet_darcy_flow *flow, double storage_rate, const double *earlier,
                               duet_error *err) {
     const duet_volumes *v = &flow->volumes;
@@ -174,9 +178,11 @@ duet_status duet_balance_flow(duet_darcy_flow *flow, double storage_rate, const 
     for (int round = 0;; round++) {
         const double changes = v->inertia && round > 0 ? follow_forchheimer(flow) : 0;
         const imbalance sums = find_excess(flow, storage_rate, earlier);
-        if (round == 0) rounding = 1e-20 * (sums.fluxes + sums.excess);
+        if (round == 0)
+            rounding = 1e-20 * (sums.fluxes + sums.excess) + 4 * DBL_EPSILON * sums.held + NO_FLUX;
         const double share = v->inertia ? INERTIAL_CHANGE : IMBALANCE;
-        if (sums.excess + changes <= share * sums.fluxes + rounding && (round > 0 || sums.excess == 0)) break;
+        if (sums.excess + changes <= share * sums.fluxes + rounding && (round > 0 || sums.excess <= NO_FLUX))
+            break;
         if (round == (v->inertia ? MOST_INERTIAL_ROUNDS : MOST_ROUNDS) &&
             sums.excess <= 1e3 * (share * sums.fluxes + rounding))
             break;

@@ -9,6 +9,10 @@
 #include <math.h>
 #include <string.h>
 
+/* In cells. Summing Forchheimer's loss outwards from a well in one cell gives that of a radius of 0.286,
+ * against Peaceman's 0.1985. */
+static const double INERTIAL_CORE = 0.206;
+
 /* Of the interval: 0 at its start, and 1 from its end on. */
 static double share_passed(const duet_solver *solver) {
     const duet_interval_state *interval = solver->problem->seepage->interval;
@@ -123,7 +127,7 @@ duet_status duet_well_head(duet_solver *solver, size_t well, double inflow, doub
     const duet_well *given = &problem->spec->wells[well];
     const duet_field *field = duet_field_named(&problem->physics, "head");
     const duet_conversion conversion = field->conversion(problem, field);
-    double mean = 0, transmissivity = 0;
+    double mean = 0, transmissivity = 0, inertia = 0;
     for (size_t i = 0; i < v->well_count; i++) {
         const duet_well_cell *part = &v->wells[i];
         if (part->well != well) continue;
@@ -132,13 +136,18 @@ duet_status duet_well_head(duet_solver *solver, size_t well, double inflow, doub
                                   (duet_rect){(int)part->cell % v->nx, (int)part->cell / v->nx, 1, 1}, &value,
                                   err));
         mean += part->weight * value;
-        transmissivity += part->weight * v->well_conductances[i] * duet_gravity(problem->spec);
+        transmissivity += part->weight * v->well_conductances[i];
+        inertia += v->inertia ? part->weight * 2 * v->inertia[part->cell] : 0;
     }
     *head =
         conversion.offset + conversion.scale * mean + field->unstored(problem, given->at[0], given->at[1]);
-    if (given->radius > 0)
-        *head += inflow / (2 * M_PI * transmissivity) *
-                 (log_of_radius(v, well) - log(given->radius / problem->geometry.dx));
+    if (given->radius == 0 || (v->storage && duet_solver_step(solver) == 0)) return DUET_OK;
+    const double outer = exp(log_of_radius(v, well)), inner = given->radius / problem->geometry.dx,
+                 per_angle = inflow / (2 * M_PI);
+    *head += per_angle *
+             (log(outer / inner) / transmissivity +
+              inertia * fabs(per_angle) * (1 / inner - 1 / hypot(outer, INERTIAL_CORE))) /
+             duet_gravity(problem->spec);
     return DUET_OK;
 }
 

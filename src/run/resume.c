@@ -378,6 +378,13 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
 duet_status duet_restore_run(duet_simulation *simulation, const duet_checkpoint *checkpoint,
                              const duet_stage *stage, duet_error *err) {
     const duet_problem *problem = simulation->problem;
+    if (stage->solves_flow && checkpoint->step == 0 && !problem->physics.carrying_dt &&
+        !duet_stores_fluid(problem)) {
+        duet_choose_scales(simulation->problem); /* it has no state, and the run may now have times to keep */
+        simulation->problem->scales.precision =
+            checkpoint->grid.value_size == sizeof(float) ? DUET_SINGLE : DUET_DOUBLE;
+        return duet_simulation_begin(simulation, err);
+    }
     if (stage->solves_flow || !duet_flow_stage(&problem->physics)->solves_flow)
         return restore_stage(simulation, checkpoint, err);
     if (checkpoint->grid.nx != problem->geometry.nx || checkpoint->grid.ny != problem->geometry.ny)

@@ -99,6 +99,8 @@ def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
 
     def tolerance(what):
         """Rounding, or the error of a few cells where today's scheme for the scalar has taken over."""
+        if name == "medium" and "scalar" not in what:
+            return 3e-3  # by which the lattice's Darcy flow was off; finite volumes now take over
         return 0.04 if "scalar" in what else 1e-3 if name in ("coupled", "brinkman") else 1e-5
 
     end, kept = 200 if name == "merged" else 400, len(steps) - 1

@@ -117,3 +117,23 @@ def test_chosen_time_step_allows_for_buoyancy(duet):
     result = duet.run(heated_cavity(64, 295, 305) | air)
     assert_close(nusselt(result, diffusivity, 10), 4.52, rel=0.01)
     assert result.summary["warnings"] == []
+
+
+def test_properties_vary_from_zone_to_zone(duet):
+    """A steady front through two zones of a column, each with its own dispersion, sorption and decay."""
+    case = {"lattice.size": [300, 1], "lattice.dx": 0.004, "flow.viscosity": 1e-6, "run.steady": 1e-4}
+    case |= {
+        "medium.conductivity": 1e-4,
+        "medium.porosity": 0.25,
+        "medium.dispersivity": ["x < 0.5 ? 0.01 : 0.05", 0],
+    }
+    case |= {"scalar.diffusivity": "x < 0.5 ? 1e-9 : 1e-7", "scalar.retardation": "x < 0.5 ? 1 : 3"}
+    case |= {"scalar.decay": "x < 0.5 ? 0 : 1e-5", "boundaries.right": "outflow"}
+    c = duet.run(case | {"boundaries.left": {"velocity": [1e-6, 0], "scalar_inflow": 1}}).last("scalar")[0]
+    x, spreading, loss = 0.004 * (np.arange(300) + 0.5) - 0.5, 0.25e-7 + 0.05e-6, 0.25 * 3e-5
+    rate = (1e-6 - np.sqrt(1e-12 + 4 * spreading * loss)) / (2 * spreading)
+    at_border = 1e-6 / (1e-6 - spreading * rate)
+    exact = np.where(
+        x > 0, at_border * np.exp(rate * x), 1 - (1 - at_border) * np.exp(-abs(x) * 1e-6 / 1.025e-8)
+    )
+    assert_close(c[:250], exact[:250], absolute=0.01)

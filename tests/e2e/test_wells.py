@@ -118,3 +118,41 @@ def test_refusal_names_the_well(duet, message):
     case |= {"scalar.diffusivity": 1e-9, "scalar.initial": 3, "probes": [{"name": "p", "at": [1, 1]}]}
     refusal = duet.refuse(case | {"wells": [{"name": "w", "at": [5, 5], "rate": -RATE} | REFUSALS[message]]})
     assert message in refusal and "wells" in refusal
+
+
+def test_recharge_dilutes_still_water(duet):
+    case = plan(4, 4, 10) | WALLS | {"medium.storage": 0.01, "medium.porosity": 0.25, "run.time": 6e8}
+    case |= {"medium.recharge": 1e-8, "medium.recharge_scalar": 1, "scalar.diffusivity": 1e-9}
+    assert_close(duet.run(case).last("scalar"), 1 - np.exp(-6 / (0.25 * THICKNESS)), rel=1e-3)
+
+
+def test_decay_is_alike_in_sand_and_in_clay(duet):
+    case = (
+        plan(30, 20, 10) | WALLS | {"medium.conductivity": "(x - 150)^2 + (y - 100)^2 < 2500 ? 1e-8 : 1e-4"}
+    )
+    case |= {
+        "boundaries.left": {"head": 1, "scalar_inflow": "exp(-4e-9 * t)"},
+        "boundaries.right": {"head": 0},
+    }
+    case |= {"medium.porosity": 0.25, "medium.dispersivity": [10, 1], "run.time": 3e8}
+    case |= {"scalar.diffusivity": 1e-9, "scalar.initial": 1, "scalar.decay": 4e-9}
+    assert_close(duet.run(case).last("scalar"), np.exp(-1.2), rel=1e-3)
+
+
+@pytest.mark.parametrize("side", [{"head": 50}, "wall"])
+def test_heads_come_to_rest_after_pumping(duet, side):
+    well = {"name": "w", "at": [100, 100], "rate": f"t < {DAY} ? -1e-3 : 0", "radius": 0.1}
+    case = plan(20, 20, 10) | sides(side) | {"medium.storage": 1e-5, "flow.initial_head": 50, "wells": [well]}
+    heads = duet.run(case | {"run.time": 10 * DAY}).series["w.head"]
+    drawn = 86.4 / (200**2 * THICKNESS * 1e-5) if side == "wall" else 0
+    assert_close(heads[[0, -1]], [50, 50 - drawn], absolute=1e-4)
+
+
+@pytest.mark.parametrize("centre", [20.5, 20])
+def test_the_bore_has_forchheimers_loss(duet, centre):
+    case = plan(41, 41, 1) | sides({"head": 0}) | {"medium.conductivity": 1e-2, "medium.forchheimer": 5}
+    case |= {"wells": [{"name": "w", "at": [centre, centre], "rate": -1, "radius": 0.1}], "run.steady": 1e-4}
+    final = duet.run(case | {"probes": [{"name": "p", "at": [centre + 8, centre]}]}).final
+    per_angle, inertia = 1 / (2 * np.pi * THICKNESS), 5 / np.sqrt(1e-8 / 9.80665) / 9.80665
+    exact = per_angle * np.log(80) / 1e-2 + inertia * per_angle**2 * (10 - 1 / 8)
+    assert_close(final["p.head"] - final["w.head"], exact, rel=0.02)

@@ -8,8 +8,7 @@
 typedef struct {
     duet_vec half_drag, porosity, source;
     duet_vec retardation, half_decay, molecular, longitudinal, transverse; /* as their coefficients */
-    duet_vec recharge, recharged_scalar;
-    bool has_recharge;
+    bool has_recharge;                                                     /* or storage */
     duet_wall_numbers wall;
 } duet_cell_numbers;
 
@@ -28,31 +27,54 @@ DUET_KERNEL_INLINE duet_vec duet_capacity(const duet_cell_numbers *numbers) {
     return numbers->porosity * numbers->retardation;
 }
 
+DUET_KERNEL_INLINE duet_vec duet_half_source(const duet_cell_numbers *numbers) {
+    return (duet_real)0.5 * numbers->porosity * numbers->source;
+}
+
 /* Half of what source and decay add in one step to a cell that holds `amount`. */
 DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_cell_numbers *numbers, duet_vec amount) {
-    return duet_fma(-numbers->half_decay, amount, (duet_real)0.5 * numbers->porosity * numbers->source);
+    return duet_fma(-numbers->half_decay, amount, duet_half_source(numbers));
 }
 
 /* Gives the cell its c, and takes its total from before the collision to after it. A source Q(c) enters by
  * the trapezoidal rule, made explicit by the change of variable of He, Chen & Doolen (1998), J. Comput. Phys.
  * 146, 282: mass c = sum(g_i) + Q(c) / 2. */
 DUET_KERNEL_INLINE void duet_apply_source(const duet_cell_numbers *numbers, duet_scalar_cell *cell) {
-    const duet_vec half_gain = duet_half_gain(numbers, cell->total) / ((duet_real)1 + numbers->half_decay);
-    cell->c = (cell->total + half_gain) / cell->mass;
-    cell->total = duet_scale_add(2, half_gain, cell->total);
+    cell->half_gain = duet_half_gain(numbers, cell->total) / ((duet_real)1 + numbers->half_decay);
+    cell->c = (cell->total + cell->half_gain) / cell->mass;
+    cell->total = duet_scale_add(2, cell->half_gain, cell->total);
 }
 
-/* What a frozen flow's links and the recharge bring in on balance goes into storage, and takes the resting
- * population's value with it. That gives the cell its usual mass again. `moving` is half of what the links
- * bring, and `resting` half of what wells do. */
-DUET_KERNEL_INLINE duet_vec duet_recharged(const duet_vec *coefficient, const duet_cell_numbers *numbers,
-                                           duet_vec moving, duet_vec resting, duet_vec g) {
-    const duet_vec base =
-        duet_scale_add(2, resting, moving) +
-        duet_scale_add(-4, coefficient[DUET_SCALAR_WEIGHT] + coefficient[DUET_SCALAR_DIAGONAL_WEIGHT],
-                       duet_capacity(numbers));
-    const duet_vec stored = duet_scale_add(2, moving + resting, numbers->recharge);
-    return g + duet_fma(numbers->recharge, numbers->recharged_scalar, -stored * (g / base));
+/* Every population takes its share of that gain, and c becomes their new mean. Where little diffuses, the
+ * resting one could not pass it on. `f` is the flow's part of the base. */
+DUET_KERNEL_INLINE void duet_spread_gain(const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                         const duet_vec *f, duet_scalar_cell *cell, duet_vec *g) {
+    const duet_vec twice = (duet_real)2 * duet_reciprocal((duet_real)1 + numbers->half_decay),
+                   lost = twice * numbers->half_decay,
+                   fed = twice * duet_half_source(numbers) * cell->per_mass;
+    duet_vec resting = cell->mass;
+    DUET_UNROLL
+    for (int i = 1; i < DUET_Q; i++) {
+        const duet_vec base = duet_resting_weight(coefficient, i) + f[i];
+        g[i] += duet_fma(fed, base, -lost * g[i]);
+        resting -= base;
+    }
+    g[0] += duet_fma(fed, resting, -lost * g[0]);
+    cell->c = duet_fma(cell->half_gain, cell->per_mass, cell->c);
+}
+
+/* Recharge dilutes the cell with what it carries: a decay and a source. */
+DUET_KERNEL_INLINE void duet_add_recharge(duet_vec volume, duet_vec carried, duet_cell_numbers *numbers) {
+    numbers->half_decay += (duet_real)0.5 * volume / duet_capacity(numbers);
+    numbers->source += volume * carried / numbers->porosity;
+}
+
+/* What a frozen flow's links bring in on balance leaves again with the cell's c, to storage or in place of
+ * the recharge. That gives the cell its usual mass. Returns the scalar that so leaves. */
+DUET_KERNEL_INLINE duet_vec duet_stored_scalar(const duet_cell_numbers *numbers, duet_vec inflow,
+                                               duet_vec total) {
+    return inflow * (total + duet_half_source(numbers)) /
+           duet_fma(duet_capacity(numbers), (duet_real)1 + numbers->half_decay, inflow);
 }
 
 /* Diffusivities over the resting weight. */

@@ -16,6 +16,7 @@
 typedef struct {
     duet_vec c, mass, per_mass; /* the mass is the base's sum */
     duet_vec total;             /* what the collision must leave in the cell */
+    duet_vec half_gain;         /* from a source, less decay */
     duet_pairs before;          /* the flow's part of the base */
     duet_even_odd after;
 } duet_scalar_cell;

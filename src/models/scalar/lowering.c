@@ -111,6 +111,8 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     coefficient[DUET_TAYLOR] = problem->survey.taylor_time / units.dt / weight;
     lattice->disperses = coefficient[DUET_TAYLOR] != 0 || coefficient[DUET_LONGITUDINAL] != 0 ||
                          coefficient[DUET_TRANSVERSE] != 0;
+    lattice->has_gains = problem->survey.decays.high > 0 || !duet_value_is_zero(&scalar->source) ||
+                         problem->physics.aquifer.recharge;
     lattice->scalar_offset = problem->scales.scalar_offset;
     if (stage->steps_f) add_buoyancy(problem, coefficient);
 }
