@@ -5,6 +5,7 @@
 #include "post/figure.h"
 #include "post/quantity.h"
 #include "post/streamlines.h"
+#include "store/identity.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,12 +24,20 @@ static duet_status open_layer(const duet_field_panel *panel, const duet_result *
     return duet_raster_create(result->layout.grid.nx, solid, panel->view.window, pixels, &layer->raster, err);
 }
 
+static duet_status open_streamlines(duet_field_panel *panel, const duet_result *result, duet_error *err) {
+    /* An aquifer may gain or lose water anywhere, and then it has no stream function. */
+    panel->traced = duet_result_has(result, "head") || duet_identity_value(result->layout.identity, "wells");
+    if (!panel->traced) return open_layer(panel, result, "stream_function", NULL, &panel->stream, err);
+    DUET_TRY(open_layer(panel, result, "ux", result->layout.solid, &panel->ux, err));
+    return open_layer(panel, result, "uy", result->layout.solid, &panel->uy, err);
+}
+
 duet_status duet_field_panel_open(const duet_result *result, const char *field, const duet_view *view,
                                   duet_box box, duet_field_panel *out, duet_error *err) {
     *out = (duet_field_panel){.view = *view, .box = box, .least = INFINITY, .most = -INFINITY};
     DUET_TRY(open_layer(out, result, field, result->layout.solid, &out->field, err));
     if (!view->streamlines) return DUET_OK;
-    const duet_status status = open_layer(out, result, "stream_function", NULL, &out->stream, err);
+    const duet_status status = open_streamlines(out, result, err);
     if (status == DUET_E_INPUT) duet_error_prefix(err, "cannot draw streamlines: ");
     return status;
 }
@@ -41,6 +50,8 @@ static void close_layer(duet_panel_layer *layer) {
 void duet_field_panel_close(duet_field_panel *panel) {
     close_layer(&panel->field);
     close_layer(&panel->stream);
+    close_layer(&panel->ux);
+    close_layer(&panel->uy);
 }
 
 static duet_status load(duet_panel_layer *layer, size_t frame, duet_error *err) {
@@ -108,7 +119,8 @@ duet_status duet_field_panel_survey(duet_field_panel *panel, size_t frame, duet_
     panel->least = fmin(panel->least, panel->field.raster.low);
     panel->most = fmax(panel->most, panel->field.raster.high);
     choose_colours(panel, quantity.map);
-    return panel->view.streamlines ? widen_range(&panel->stream, frame, false, err) : DUET_OK;
+    return panel->view.streamlines && !panel->traced ? widen_range(&panel->stream, frame, false, err)
+                                                     : DUET_OK;
 }
 
 static void draw_labels(const duet_field_panel *panel, bool coloured, cairo_t *canvas) {
@@ -133,6 +145,22 @@ static bool is_mostly_dark(const duet_colour_scale *colours) {
     return !colours->logarithmic && colours->shades[0].g < colours->shades[DUET_SHADES - 1].g - 0.5;
 }
 
+static duet_status draw_streamlines(duet_field_panel *panel, size_t frame, bool light, cairo_t *canvas,
+                                    duet_error *err) {
+    DUET_TRY(load(panel->traced ? &panel->ux : &panel->stream, frame, err));
+    if (panel->traced) DUET_TRY(load(&panel->uy, frame, err));
+    const duet_streamlines lines = {.stream = panel->traced ? NULL : &panel->stream.raster,
+                                    .low = panel->stream.low,
+                                    .high = panel->stream.high,
+                                    .count = panel->view.streamlines,
+                                    .backdrop = &panel->field.raster,
+                                    .light = light,
+                                    .ux = &panel->ux.raster,
+                                    .uy = &panel->uy.raster};
+    duet_draw_streamlines(canvas, panel->box, &lines);
+    return DUET_OK;
+}
+
 duet_status duet_field_panel_draw(duet_field_panel *panel, size_t frame, cairo_t *canvas, duet_error *err) {
     const char *name = panel->field.reader.label.name;
     if (panel->view.logarithmic && !panel->colours.logarithmic)
@@ -141,13 +169,8 @@ duet_status duet_field_panel_draw(duet_field_panel *panel, size_t frame, cairo_t
     const duet_colour_scale *colours = strcmp(name, "solid") == 0 ? NULL : &panel->colours;
     DUET_TRY(load(&panel->field, frame, err));
     DUET_TRY(duet_raster_paint(&panel->field.raster, colours, canvas, panel->box, err));
-    if (panel->view.streamlines) {
-        DUET_TRY(load(&panel->stream, frame, err));
-        const duet_streamlines lines = {&panel->stream.raster, panel->stream.low,
-                                        panel->stream.high,    panel->view.streamlines,
-                                        &panel->field.raster,  colours && is_mostly_dark(colours)};
-        duet_draw_streamlines(canvas, panel->box, &lines);
-    }
+    if (panel->view.streamlines)
+        DUET_TRY(draw_streamlines(panel, frame, colours && is_mostly_dark(colours), canvas, err));
     draw_labels(panel, colours != NULL, canvas);
     return DUET_OK;
 }

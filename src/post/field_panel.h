@@ -17,8 +17,10 @@ typedef struct {
     duet_view view;
     duet_box box;
     duet_panel_layer field, stream; /* the second only for streamlines */
-    duet_colour_scale colours;      /* spans the frames surveyed so far */
-    double least, most;             /* of the field in those frames, its outliers included */
+    duet_panel_layer ux, uy;        /* in its place, if they are traced */
+    bool traced;
+    duet_colour_scale colours; /* spans the frames surveyed so far */
+    double least, most;        /* of the field in those frames, its outliers included */
 } duet_field_panel;
 
 /* The view's window and scale must be filled in. Close *out whatever the status. */

@@ -9,7 +9,7 @@
 enum { BAND = 10, MARKER_RADIUS = 6, LEGEND_GAP = 26, LEGEND_PITCH = 30, SWATCH = 20 };
 
 /* What the legend can list. The flow conditions come first, under their own numbers. */
-enum { PERIODIC = DUET_OUTFLOW + 1, SOLID, PADDING, ENTRIES };
+enum { PERIODIC = DUET_OUTFLOW + 1, HEAD, SOLID, PADDING, ENTRIES };
 
 /* The sides' colours are Okabe and Ito's, which stay distinct with colour blindness. */
 static const struct {
@@ -22,6 +22,7 @@ static const struct {
     [DUET_SLIP] = {"slip", &(const duet_colour){0, 0.620, 0.451}},
     [DUET_OUTFLOW] = {"outflow", &(const duet_colour){0.8, 0.475, 0.655}},
     [PERIODIC] = {"periodic", &(const duet_colour){0.941, 0.894, 0.259}},
+    [HEAD] = {"head", &(const duet_colour){0.337, 0.706, 0.914}},
     [SOLID] = {"solid", &duet_solid_colour},
     [PADDING] = {"padding", &(const duet_colour){0.84, 0.92, 0.98}},
 };
@@ -93,7 +94,8 @@ static void draw_side(drawing *picture, int name, const duet_side *side) {
         const duet_segment *segment = &side->segments[i];
         const double from = fmax(segment->from, 0), to = fmin(segment->to, length);
         if (to <= from) continue;
-        mark(picture, (int)segment->condition.flow, band_along(axes, name, from, to));
+        const bool is_head = segment->condition.pressure.of_head.scale != 0;
+        mark(picture, is_head ? HEAD : (int)segment->condition.flow, band_along(axes, name, from, to));
         uncovered -= to - from;
     }
     if (uncovered > 1e-9 * length) picture->used[DUET_WALL] = true;
@@ -115,6 +117,25 @@ static void draw_section(cairo_t *canvas, double x0, double y0, double x1, doubl
     cairo_restore(canvas);
 }
 
+/* The name goes where the panel has room for it. */
+static void draw_name(const drawing *picture, double x, double y, const char *name) {
+    const duet_box box = picture->axes.box;
+    const bool leftward = x > box.x + 0.75 * box.width, below = y < box.y + 2 * DUET_TEXT_SIZE;
+    duet_canvas_text(picture->canvas, x + (leftward ? -10 : 10), y + (below ? 18 : -18), name,
+                     (duet_text_style){.align = leftward ? 1 : 0, .halo = true});
+}
+
+/* A point in a ring, as on a map. */
+static void draw_well(const drawing *picture, const duet_well *well) {
+    const double x = duet_axes_x(&picture->axes, well->at[0]), y = duet_axes_y(&picture->axes, well->at[1]);
+    cairo_new_path(picture->canvas);
+    cairo_arc(picture->canvas, x, y, 1.5 * MARKER_RADIUS, 0, 2 * M_PI);
+    duet_canvas_colour(picture->canvas, duet_ink);
+    cairo_stroke(picture->canvas);
+    draw_point(picture->canvas, x, y);
+    draw_name(picture, x, y, well->name);
+}
+
 static void draw_probe(const drawing *picture, const duet_probe *probe) {
     const duet_box box = picture->axes.box;
     const double x = probe->kind == DUET_SECTION_Y ? box.x : duet_axes_x(&picture->axes, probe->at[0]);
@@ -124,10 +145,7 @@ static void draw_probe(const drawing *picture, const duet_probe *probe) {
     case DUET_SECTION_X: draw_section(picture->canvas, x, y, x, y + box.height); break;
     case DUET_SECTION_Y: draw_section(picture->canvas, x, y, x + box.width, y); break;
     }
-    /* The name goes where the panel has room for it. */
-    const bool leftward = x > box.x + 0.75 * box.width, below = y < box.y + 2 * DUET_TEXT_SIZE;
-    duet_canvas_text(picture->canvas, x + (leftward ? -10 : 10), y + (below ? 18 : -18), probe->name,
-                     (duet_text_style){.align = leftward ? 1 : 0, .halo = true});
+    draw_name(picture, x, y, probe->name);
 }
 
 static void draw_legend(const drawing *picture) {
@@ -150,10 +168,12 @@ static void draw_legend(const drawing *picture) {
 duet_status duet_draw_geometry(const duet_case *spec, const duet_geometry *geometry, const char *path,
                                duet_error *err) {
     const size_t nx = geometry->nx, ny = geometry->ny;
-    char details[192];
-    snprintf(details, sizeof details, "%zu \u00d7 %zu cells%s%s; porosity %.4g", nx, ny,
-             spec->si ? " of " : "", spec->si ? duet_quantity_text(geometry->dx, "m").text : "",
-             geometry->porosity);
+    char porosity[32] = "", details[192];
+    /* Without solids it would read 1, even where the cells are porous. */
+    if (geometry->fluid_cells < nx * ny)
+        snprintf(porosity, sizeof porosity, "; porosity %.4g", geometry->porosity);
+    snprintf(details, sizeof details, "%zu \u00d7 %zu cells%s%s%s", nx, ny, spec->si ? " of " : "",
+             spec->si ? duet_quantity_text(geometry->dx, "m").text : "", porosity);
     const duet_figure figure = duet_figure_arrange(nx, ny, 1);
     drawing picture = {.canvas = duet_figure_start(&figure, spec->name, details),
                        .axes = duet_lattice_axes(duet_figure_panel(&figure, 0), (duet_window){0, 0, nx, ny},
@@ -163,6 +183,7 @@ duet_status duet_draw_geometry(const duet_case *spec, const duet_geometry *geome
     if (status == DUET_OK) {
         for (int side = 0; side < DUET_SIDES; side++) draw_side(&picture, side, &spec->sides[side]);
         for (size_t i = 0; i < spec->probe_count; i++) draw_probe(&picture, &spec->probes[i]);
+        for (size_t i = 0; i < spec->well_count; i++) draw_well(&picture, &spec->wells[i]);
         duet_draw_axes(picture.canvas, &picture.axes, BAND);
         draw_legend(&picture);
         status = duet_canvas_save(picture.canvas, 1, path, err);

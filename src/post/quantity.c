@@ -35,12 +35,17 @@ const char *duet_shown_units(const duet_result_layout *layout, const char *units
     return units;
 }
 
+bool duet_is_outdone(const duet_result *result, const char *name) {
+    return strcmp(name, "pressure") == 0 && duet_result_has(result, "head");
+}
+
 size_t duet_main_fields(const duet_result *result, const char *names[DUET_MAX_FIELDS]) {
     const bool has_speed = duet_result_offers(result, "speed");
     size_t count = 0;
     for (size_t i = 0; i < result->layout.field_count; i++) {
         const char *name = result->layout.fields[i].name;
         if (has_speed && strcmp(name, "uy") == 0) continue;
+        if (duet_is_outdone(result, name)) continue;
         if (duet_find_field(name) && duet_find_field(name)->is_detail && duet_carried_name(result)) continue;
         names[count++] = has_speed && strcmp(name, "ux") == 0 ? "speed" : name;
     }

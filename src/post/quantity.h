@@ -23,4 +23,7 @@ const char *duet_carried_name(const duet_result *result);
 /* The fields that show a frame at a glance: those stored, with speed for ux and uy. Returns how many. */
 size_t duet_main_fields(const duet_result *result, const char *names[DUET_MAX_FIELDS]);
 
+/* Whether another stored field tells the same better, as the head does for the pressure. */
+bool duet_is_outdone(const duet_result *result, const char *name);
+
 #endif

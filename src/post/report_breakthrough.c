@@ -1,4 +1,4 @@
-/* A report's breakthrough curves, at outlets and cross-sections, and their moments. */
+/* A report's breakthrough curves, at outlets, cross-sections and wells, and their moments. */
 #include "post/report_parts.h"
 
 #include "post/moments.h"
@@ -10,31 +10,60 @@
 /* A change below this share of the scalar's size may be rounding. */
 static const double faintest = 1e-6;
 
-/* The name of the side or cross-section that a column belongs to, and then `suffix`. For free(). */
+/* The name of the side, cross-section or well that a column belongs to, and then `suffix`. For free(). */
 static char *owner_with(const char *column, const char *suffix, duet_error *err) {
     return duet_format(err, "%.*s%s", (int)(strlen(column) - strlen(".scalar_mean")), column, suffix);
 }
 
-static duet_status find_whether_inlet(const duet_series_table *series, const char *column, bool *is_inlet,
-                                      duet_error *err) {
-    *is_inlet = false;
-    if (!duet_is_column_of_side(column)) return DUET_OK;
-    char *flow_rate = owner_with(column, ".flow_rate", err);
-    if (!flow_rate) return DUET_E_MEMORY;
-    const size_t rates = duet_series_table_find(series, flow_rate);
-    free(flow_rate);
-    double outflow = 0;
-    for (size_t row = 0; row < series->row_count && rates < series->column_count; row++)
-        outflow += duet_series_table_at(series, row, rates);
-    *is_inlet = !(outflow > 0);
+/* The index of the same owner's column with that suffix; the count of columns if there is none. */
+static duet_status find_sibling(const duet_series_table *series, const char *column, const char *suffix,
+                                size_t *index, duet_error *err) {
+    char *name = owner_with(column, suffix, err);
+    if (!name) return DUET_E_MEMORY;
+    *index = duet_series_table_find(series, name);
+    free(name);
     return DUET_OK;
 }
 
-/* No flux has been measured at step 0, so the curve starts from the initial scalar, if that is uniform. */
-static void keep_measured_points(duet_history *curve, const duet_series_table *series) {
+/* Empty cells add nothing. */
+static double column_sum(const duet_series_table *series, size_t column) {
+    double sum = 0;
+    for (size_t row = 0; row < series->row_count && column < series->column_count; row++)
+        if (!isnan(duet_series_table_at(series, row, column)))
+            sum += duet_series_table_at(series, row, column);
+    return sum;
+}
+
+static duet_status find_whether_inlet(const duet_series_table *series, size_t column, bool *is_inlet,
+                                      duet_error *err) {
+    const char *name = series->names[column];
+    size_t rates, passed;
+    DUET_TRY(find_sibling(series, name, ".flow_rate", &rates, err));
+    DUET_TRY(find_sibling(series, name, ".scalar_passed", &passed, err));
+    /* A well has no flow rate in the series. If it injects, what has passed it is opposite to what it
+     * carries. */
+    const bool is_well = rates == series->column_count;
+    *is_inlet = duet_is_column_of_side(name)
+                    ? !(column_sum(series, rates) > 0)
+                    : is_well && column_sum(series, passed) * column_sum(series, column) < 0;
+    return DUET_OK;
+}
+
+/* No flux has been measured at step 0, so the curve starts from the initial scalar, if that is uniform and
+ * water passes from the start. */
+static void set_first_point(duet_history *curve, const duet_series_table *series) {
     const double low = duet_series_value(series, 0, "scalar_min"),
                  high = duet_series_value(series, 0, "scalar_max");
-    curve->values[0] = low == high ? low : NAN;
+    curve->values[0] = low == high && curve->count > 1 && isfinite(curve->values[1]) ? low : NAN;
+}
+
+static size_t count_measured_points(const duet_history *curve) {
+    size_t count = 0;
+    for (size_t i = 0; i < curve->count; i++) count += isfinite(curve->values[i]) != 0;
+    return count;
+}
+
+static void keep_measured_points(duet_history *curve) {
     size_t kept = 0;
     for (size_t i = 0; i < curve->count; i++) {
         if (!isfinite(curve->values[i])) continue;
@@ -49,12 +78,12 @@ static duet_status gather_curves(const duet_series_table *series, duet_histories
         const char *name = series->names[column];
         if (!strchr(name, '.') || strcmp(duet_column_quantity(name), "scalar_mean") != 0) continue;
         bool is_inlet;
-        DUET_TRY(find_whether_inlet(series, name, &is_inlet, err));
+        DUET_TRY(find_whether_inlet(series, column, &is_inlet, err));
         if (is_inlet) continue;
         duet_history *curve;
         DUET_TRY(duet_histories_add(curves, series, column, &curve, err));
-        keep_measured_points(curve, series);
-        if (curve->count < 2) duet_histories_drop_last(curves);
+        set_first_point(curve, series);
+        if (count_measured_points(curve) < 2) duet_histories_drop_last(curves);
     }
     return DUET_OK;
 }
@@ -124,6 +153,8 @@ duet_status duet_add_breakthrough(duet_report_page *page, duet_error *err) {
         status =
             duet_add_histories(page, &curves, "Breakthrough curves", "the scalar's flux over the flow rate",
                                (duet_chart_axis){.label = "c"}, err);
+        /* The chart has gaps where no water passed, which the moments must do without. */
+        for (size_t i = 0; i < curves.count; i++) keep_measured_points(&curves.items[i]);
         if (status == DUET_OK) status = add_table(page, &curves, err);
     }
     duet_histories_free(&curves);

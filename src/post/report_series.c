@@ -113,6 +113,7 @@ duet_status duet_add_monitors(duet_report_page *page, duet_error *err) {
         while (earlier < count && charted[earlier] != kind) earlier++;
         if (!kind || !kind->title || earlier < count) continue;
         charted[count++] = kind;
+        if (duet_is_outdone(page->result, duet_column_quantity(page->series.names[column]))) continue;
         duet_histories histories = {0};
         const duet_chart_axis y = {kind->symbol, .units = units_of(page, kind)};
         char title[96];

@@ -3,14 +3,13 @@
 
 #include "base/memory.h"
 #include "post/ticks.h"
+#include "post/tracing.h"
 
 #include <math.h>
 
 enum { ARROW_SPACING = 100, MOST_ARROWS = 16, ARROW_LENGTH = 12, PIECES_A_STROKE = 2048 };
 
-typedef struct {
-    double x, y;
-} point;
+typedef duet_panel_point point;
 
 /* Each patch of the panel has one arrow, on the line that passes nearest to its middle. */
 typedef struct {
@@ -50,7 +49,8 @@ static void offer_arrow(tracer *t, point at, point direction) {
     if (nearness > t->arrows[row][column].nearness) t->arrows[row][column] = (arrow){at, direction, nearness};
 }
 
-static void add_piece(tracer *t, point from, point to) {
+static void add_piece(void *context, point from, point to) {
+    tracer *t = context;
     const point middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
     if (is_solid(t, middle)) return;
     const point start = on_canvas(t, from), end = on_canvas(t, to);
@@ -108,10 +108,8 @@ static void trace_square(tracer *t, const corner square[4]) {
     for (int level = (int)(lowest + 1); level <= highest; level++) trace_level(t, square, level);
 }
 
-static void stroke_lines(tracer *t, duet_colour colour, double width) {
+static void trace_contours(tracer *t) {
     const duet_streamlines *lines = t->lines;
-    duet_canvas_colour(t->canvas, colour);
-    cairo_set_line_width(t->canvas, width);
     for (size_t j = 0; j <= lines->stream->height; j++) {
         corner square[4] = {[1] = corner_at(lines, 0, j), [2] = corner_at(lines, 0, j + 1)};
         for (size_t i = 1; i <= lines->stream->width + 1; i++) {
@@ -122,6 +120,16 @@ static void stroke_lines(tracer *t, duet_colour colour, double width) {
             trace_square(t, square);
         }
     }
+}
+
+static void stroke_lines(tracer *t, duet_colour colour, double width) {
+    const duet_streamlines *lines = t->lines;
+    duet_canvas_colour(t->canvas, colour);
+    cairo_set_line_width(t->canvas, width);
+    if (lines->stream)
+        trace_contours(t);
+    else
+        duet_trace_streamlines(&(duet_tracing){lines->ux, lines->uy, t->panel, lines->count, add_piece, t});
     cairo_stroke(t->canvas);
 }
 
@@ -140,7 +148,8 @@ static size_t arrows_along(double length) {
 }
 
 void duet_draw_streamlines(cairo_t *canvas, duet_box panel, const duet_streamlines *lines) {
-    if (lines->stream->width < 2 || lines->stream->height < 2 || duet_is_uniform(lines->low, lines->high))
+    const duet_raster *stream = lines->stream;
+    if (stream && (stream->width < 2 || stream->height < 2 || duet_is_uniform(lines->low, lines->high)))
         return;
     tracer t = {canvas, panel, lines, .arrow_columns = arrows_along(panel.width),
                 .arrow_rows = arrows_along(panel.height)};

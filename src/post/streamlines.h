@@ -1,4 +1,5 @@
-/* Streamlines, as contours of the stream function: the same flow passes between any two neighbours. */
+/* Streamlines, as contours of the stream function: the same flow passes between any two neighbours.
+ * A flow that has none is traced instead. */
 #ifndef DUET_POST_STREAMLINES_H
 #define DUET_POST_STREAMLINES_H
 
@@ -10,6 +11,7 @@ typedef struct {
     int count;
     const duet_raster *backdrop; /* no line is drawn over its solids */
     bool light;
+    const duet_raster *ux, *uy; /* only if `stream` is NULL */
 } duet_streamlines;
 
 void duet_draw_streamlines(cairo_t *canvas, duet_box panel, const duet_streamlines *lines);

@@ -65,7 +65,17 @@ static duet_short_text scaled_units(const char *units, int exponent) {
     return scaled;
 }
 
+/* Seconds that would need a power of ten are counted in days, or in Julian years. Returns the size of the
+ * unit that it leaves in *units. */
+static double choose_unit(double magnitude, const char **units) {
+    const double day = 86400, year = 365.25 * day;
+    if (strcmp(*units, "s") != 0 || duet_display_exponent(magnitude, *units) <= 0) return 1;
+    *units = magnitude < 3 * year ? "days" : "years";
+    return magnitude < 3 * year ? day : year;
+}
+
 duet_short_text duet_quantity_text(double value, const char *units) {
+    value /= choose_unit(fabs(value), &units);
     const int exponent = duet_display_exponent(fabs(value), units);
     const duet_short_text scaled = scaled_units(units, exponent);
     duet_short_text text;
@@ -155,9 +165,7 @@ static duet_ticks logarithmic_ticks(const duet_axis *axis, size_t most) {
     return ticks;
 }
 
-duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
-    if (axis->logarithmic && axis->high >= 5 * axis->low)
-        return logarithmic_ticks(axis, duet_size_min(most, DUET_MAX_TICKS));
+static duet_ticks linear_ticks(const duet_axis *axis, int exponent, size_t most) {
     if (!(axis->high > axis->low)) return single_tick(axis, exponent);
     const double step = choose_step(axis, duet_size_min(most, DUET_MAX_TICKS));
     const double offset = choose_offset(axis, step);
@@ -172,6 +180,20 @@ duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
                  shown == 0 ? 0 : decimals, fabs(shown));
     }
     write_caption(&ticks, axis, offset, exponent);
+    return ticks;
+}
+
+duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most) {
+    if (axis->logarithmic && axis->high >= 5 * axis->low)
+        return logarithmic_ticks(axis, duet_size_min(most, DUET_MAX_TICKS));
+    duet_axis shown = *axis;
+    const double magnitude = fmax(fabs(axis->low), fabs(axis->high)),
+                 unit = choose_unit(magnitude, &shown.units);
+    shown.low /= unit;
+    shown.high /= unit;
+    duet_ticks ticks = linear_ticks(
+        &shown, unit == 1 ? exponent : duet_display_exponent(magnitude / unit, shown.units), most);
+    for (size_t i = 0; i < ticks.count; i++) ticks.values[i] *= unit;
     return ticks;
 }
 

@@ -10,7 +10,7 @@ enum { DUET_MAX_TICKS = 12 };
 #define DUET_HUGE 1e150
 #define DUET_TINY 1e-150
 
-/* A tick's value is offset + label * 10^exponent. */
+/* A tick's value is offset + label * 10^exponent, in the caption's units. */
 typedef struct {
     size_t count;
     double values[DUET_MAX_TICKS];
@@ -39,7 +39,7 @@ duet_ticks duet_choose_ticks(const duet_axis *axis, int exponent, size_t most);
 /* Moves each end of a range out to a round number if one is very near, so that it gets a tick. */
 void duet_round_ends(double *low, double *high);
 
-/* Such as "2.5 ms". */
+/* Such as "2.5 ms". Here and on a linear axis, a million seconds or more are in days or years. */
 duet_short_text duet_quantity_text(double value, const char *units);
 
 #endif

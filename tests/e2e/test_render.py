@@ -140,6 +140,20 @@ def test_streamlines_part_the_flow_equally_and_point_along_it(duet):
     assert thickness[start + 1] > thickness[end - 1]  # an arrowhead narrows to the right
 
 
+def test_streamlines_run_straight_to_a_well(duet):
+    head = {"head": "0.5 * log((x - 130)^2 + (y - 90)^2)"}
+    case = {"lattice": {"size": [60, 40], "dx": 5}, "flow.viscosity": 1e-6, "medium.conductivity": 1e-4}
+    case |= dict.fromkeys(WALLS, head) | {"run.steady": 1e-6}
+    result = duet.run(case | {"wells": [{"name": "w", "at": [130, 90], "rate": -2e-4 * np.pi}]})
+    panel = Picture(render(duet, result.folder, "--field", "solid", "--lines", 8)).panel
+    rows, columns = np.nonzero(panel[:, :, 0] < 170)
+    places = (columns + 0.5 + 1j * (rows + 0.5)) * 200 / len(panel) - (130 + 90j)
+    inner, outer = (np.angle(places[abs(abs(places) - radius) < 0.5]) for radius in (50, 70))
+    turns = abs(np.angle(np.exp(1j * (inner[:, None] - outer)))).min(axis=1)
+    assert len(set(np.floor(inner / (np.pi / 2)))) == 4
+    assert np.quantile(turns, 0.75) < 0.01  # the rest are arrowheads, and lines that end
+
+
 @pytest.mark.parametrize("size", [[3, 64], [9000, 1], [1, 40000]])
 def test_thin_lattices(duet, size):
     ramp = "x / 9000" if size[0] > size[1] else f"y / {size[1]}"

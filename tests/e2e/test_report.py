@@ -117,6 +117,21 @@ def test_a_curve_that_is_cut_short_or_has_not_begun_says_so(duet):
     assert "Raise run.time" in page.text
 
 
+def test_an_aquifer_shows_heads_and_only_what_its_wells_have_pumped(duet):
+    case = {"lattice": {"size": [20, 1], "dx": 10}, "flow.viscosity": 1e-6, "boundaries.right": {"head": 0}}
+    case |= {"medium.conductivity": 1e-4, "scalar.diffusivity": 1e-8, "run.time": 1e8}
+    case["wells"] = [
+        {"name": "source", "at": [5, 5], "rate": 2e-4, "scalar": 1},
+        {"name": "late", "at": [55, 5], "rate": "t < 5e7 ? 0 : -1e-4"},
+    ]
+    page = report(duet, duet.run(case).folder)
+    assert "head" in page.pictures and "pressure" not in page.pictures
+    assert "source" not in page.tables["moments"]
+    assert page.tables["moments"]["right"][0] == "step"
+    # The front had passed before it started, so its curve is flat.
+    assert page.tables["moments"]["late"] == ["nothing has broken through"]
+
+
 def test_numbers_and_units_in_si(duet):
     gap = 16e-5
     case = {

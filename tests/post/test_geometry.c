@@ -77,12 +77,16 @@ static int inked_of_twenty(cairo_surface_t *picture, duet_box panel, double righ
     return inked;
 }
 
-START_TEST(probes_are_marked) {
+START_TEST(probes_and_wells_are_marked) {
     duet_probe probes[] = {{.name = "p", .kind = DUET_POINT, .at = {3.5e-3, 1.5e-3}},
                            {.name = "s", .kind = DUET_SECTION_X, .at = {5.5e-3, 0}},
                            {.name = "t", .kind = DUET_SECTION_Y, .at = {0, 0.5e-3}}};
+    duet_well well = {.name = "w", .at = {4.5e-3, 2.5e-3}};
     duet_box panel;
-    cairo_surface_t *picture = draw((duet_case){.probes = probes, .probe_count = DUET_COUNT(probes)}, &panel);
+    cairo_surface_t *picture = draw(
+        (duet_case){.probes = probes, .probe_count = DUET_COUNT(probes), .wells = &well, .well_count = 1},
+        &panel);
+    ck_assert(same_colour(panel_pixel(picture, panel, 4.5 / F_WIDTH, 2.5 / F_HEIGHT), duet_ink));
     ck_assert(same_colour(panel_pixel(picture, panel, 3.5 / F_WIDTH, 1.5 / F_HEIGHT), duet_ink));
     ck_assert_int_ge(inked_of_twenty(picture, panel, 5.5 / F_WIDTH, 0, true), 10);
     ck_assert_int_ge(inked_of_twenty(picture, panel, 0, 0.5 / F_HEIGHT, false), 10);
@@ -100,7 +104,7 @@ END_TEST
 bool add_tests(TCase *tests) {
     tcase_add_test(tests, solids_and_padding_are_where_the_case_puts_them);
     tcase_add_loop_test(tests, each_side_shows_its_segments, 0, DUET_SIDES);
-    tcase_add_test(tests, probes_are_marked);
+    tcase_add_test(tests, probes_and_wells_are_marked);
     tcase_add_test(tests, a_path_that_cannot_be_written_is_named);
     return true;
 }

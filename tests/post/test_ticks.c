@@ -23,6 +23,8 @@ static const struct {
     {{"c", "", -1 - 2e-7, -1 + 2e-7, 0, false}, 3, "c + 1 (×10⁻⁹)", "−200 0 200"},
     {{"p", "Pa", -0.0025, -0.0025, 0, false}, 5, "p (mPa)", "−2.5"},
     {{"p", "Pa", 0, 0, 0, false}, 5, "p (Pa)", "0"},
+    {{"t", "s", 0, 30 * 86400, 0, false}, 4, "t (days)", "0 10 20 30"},
+    {{"t", "s", 0, 3.2e9, 0, false}, 3, "t (years)", "0 50 100"},
 };
 
 static duet_ticks ticks_of(const duet_axis *axis, size_t most) {
@@ -75,7 +77,7 @@ START_TEST(quantities_take_a_prefix) {
     const duet_short_text texts[] = {duet_quantity_text(2.5e-3, "s"), duet_quantity_text(7200, "s"),
                                      duet_quantity_text(3e7, "s"),    duet_quantity_text(2e-6, "m"),
                                      duet_quantity_text(0, "s"),      duet_quantity_text(1000, "")};
-    static const char *const expected[] = {"2.5 ms", "7200 s", "30 ×10⁶ s", "2 µm", "0 s", "1000"};
+    static const char *const expected[] = {"2.5 ms", "7200 s", "347.222 days", "2 µm", "0 s", "1000"};
     for (size_t i = 0; i < DUET_COUNT(texts); i++) ck_assert_str_eq(texts[i].text, expected[i]);
 }
 END_TEST
