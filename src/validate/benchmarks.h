@@ -31,6 +31,14 @@ duet_status duet_measure_darcy_layers(duet_trial *trial, duet_error *err);
 duet_status duet_measure_brinkman_channel(duet_trial *trial, duet_error *err);
 duet_status duet_measure_henry(duet_trial *trial, duet_error *err);
 
+/* aquifers.c */
+duet_status duet_measure_theis(duet_trial *trial, duet_error *err);
+duet_status duet_measure_thiem(duet_trial *trial, duet_error *err);
+duet_status duet_measure_recharge_mound(duet_trial *trial, duet_error *err);
+duet_status duet_measure_doublet(duet_trial *trial, duet_error *err);
+duet_status duet_measure_horton_rogers_lapwood(duet_trial *trial, duet_error *err);
+duet_status duet_measure_elder(duet_trial *trial, duet_error *err);
+
 /* two_fluids.c */
 duet_status duet_measure_laplace(duet_trial *trial, duet_error *err);
 duet_status duet_measure_shan_chen_laplace(duet_trial *trial, duet_error *err);

@@ -4,6 +4,7 @@
 #include "validate/benchmarks.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The constants of a medium that is the same everywhere, for a Darcy flux q. */
 typedef struct {
@@ -121,21 +122,32 @@ static double isochlor(const duet_snapshot *c, double level, double y) {
     return NAN;
 }
 
-duet_status duet_measure_henry(duet_trial *trial, duet_error *err) {
+static void check_isochlors(duet_trial *trial, const char *problem) {
     static const struct {
         const char *column;
         double level;
     } isochlors[] = {{"x_25", 0.25}, {"x_50", 0.5}, {"x_75", 0.75}};
-    DUET_TRY(duet_trial_run(trial, err, "constants.cells=%d", trial->full ? 80 : 30));
+    const duet_csv *table = &trial->reference;
     const duet_snapshot *c = duet_trial_last(trial, "scalar");
+    const size_t first = duet_csv_find(table, "problem", problem);
     for (size_t k = 0; k < DUET_COUNT(isochlors); k++) {
-        duet_check check = {
-            .tolerance = 0.02, .scale = (double)c->nx * c->dx, .source = "Henry's 1964 series"};
-        for (size_t row = 0; row < trial->reference.rows; row++)
-            duet_check_keep_worst(
-                &check, isochlor(c, isochlors[k].level, duet_csv_number(&trial->reference, row, "y")),
-                duet_csv_number(&trial->reference, row, isochlors[k].column));
-        duet_trial_check(trial, check, "x of the %g isochlor, m, worst height", isochlors[k].level);
+        duet_check check =
+            duet_trial_against(trial, first, isochlors[k].column,
+                               isochlor(c, isochlors[k].level, duet_csv_number(table, first, "y")), 0.02);
+        check.scale = (double)c->nx * c->dx;
+        for (size_t row = first + 1; strcmp(duet_csv_text(table, row, "problem"), problem) == 0; row++)
+            duet_check_keep_worst(&check, isochlor(c, isochlors[k].level, duet_csv_number(table, row, "y")),
+                                  duet_csv_number(table, row, isochlors[k].column));
+        duet_trial_check(trial, check, "%s: x of c = %g, m, worst height", problem, isochlors[k].level);
     }
+}
+
+duet_status duet_measure_henry(duet_trial *trial, duet_error *err) {
+    const int cells = trial->full ? 80 : 30;
+    DUET_TRY(duet_trial_run(trial, err, "constants.cells=%d", cells));
+    check_isochlors(trial, "standard");
+    /* With half the inflow, the wedge depends more on buoyancy (Simpson and Clement 2004). */
+    DUET_TRY(duet_trial_run(trial, err, "constants.cells=%d; constants.Q=3.3e-5", cells));
+    check_isochlors(trial, "modified");
     return DUET_OK;
 }

@@ -59,8 +59,9 @@ def test_example_is_sound_and_starts(duet, name):
     case = duet.directory / f"{name}.cfg"
     assert "warning" not in duet.check(case).stderr
     result = duet.run(case, "--set", "run.steps=20", status=None)
-    assert result.summary["status"] in ("done", "not-steady")
-    assert result.summary["steps"] == 20
+    # A steady Darcy flow is one solve.
+    endings = [("steady", 0)] if name in ("darcy_layers", "thiem") else [("done", 20), ("not-steady", 20)]
+    assert (result.summary["status"], result.summary["steps"]) in endings
     assert np.isfinite(result.last("ux")).all()
 
 
