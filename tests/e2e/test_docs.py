@@ -45,7 +45,7 @@ def test_aquifer_tutorial_works_on_coarser_cells(duet):
     assert_close(0.012 + 15 * final["right.flow_rate"], rain * 2000 * 1200, rel=1e-5)
     assert_close(0.012 * final["supply.scalar_mean"], 2000 * rain * 200 * 160, rel=0.01)
     remedies = pd.read_csv(duet.directory / "remedies/sweep.csv")
-    assert_close(remedies["final.supply.scalar_mean"].to_numpy(), [20.2, 3.3, 1.2], absolute=3)
+    assert_close(remedies["final.supply.scalar_mean"].to_numpy(), [20.3, 3.4, 1.2], absolute=3)
 
 
 def anchors(page):
