@@ -19,7 +19,8 @@ typedef struct duet_lattice {
     bool flow_varies;           /* though it is frozen between the host's solves */
     bool has_recharge;          /* or storage: the links of a cell need not balance */
     unsigned varied_properties; /* a bit for each that has an array */
-    bool watches_change;        /* keeps the earlier fields */
+    bool has_tight_cells, has_inertial_drag;
+    bool watches_change; /* keeps the earlier fields */
     double coefficients[DUET_COEFFICIENT_COUNT], scalar_offset;
     uint8_t *walls; /* nx * ny, like the roles */
     int32_t *roles;

@@ -13,6 +13,9 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     if (array < DUET_POPULATIONS) return array < DUET_Q ? f : g;
     const int property = array - DUET_FIRST_FIELD_ARRAY - DUET_PROPERTY;
     if (property >= 0 && property < DUET_PROPERTIES) return lattice->varied_properties >> property & 1;
+    if (array >= DUET_FIRST_FIELD_ARRAY + DUET_LINK_RESISTANCE &&
+        array < DUET_FIRST_FIELD_ARRAY + DUET_WETTING)
+        return lattice->has_tight_cells;
     switch (array - DUET_FIRST_FIELD_ARRAY) {
     case DUET_DENSITY:
     case DUET_UX:
@@ -38,6 +41,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_EARLIER_UY: return (f || lattice->flow_varies) && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
     case DUET_HALF_DRAG: return f && closures;
+    case DUET_HALF_INERTIAL_DRAG: return lattice->has_inertial_drag;
     case DUET_POROSITY:
     case DUET_SOURCE: return g && closures;
     case DUET_RECHARGE:

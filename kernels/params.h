@@ -26,7 +26,11 @@ typedef enum {
     DUET_RECHARGE =
         DUET_PROPERTY + DUET_PROPERTIES, /* the volume that enters in a step, and what it carries */
     DUET_RECHARGED_SCALAR,
-    DUET_WETTING, /* see duet_wet */
+    DUET_HALF_INERTIAL_DRAG, /* for each unit of speed */
+    /* See physics/flow/tight.h: two, of the axes and the diagonals; and one for each direction. */
+    DUET_LINK_RESISTANCE,
+    DUET_LINK_STIFFNESS = DUET_LINK_RESISTANCE + 2,
+    DUET_WETTING = DUET_LINK_STIFFNESS + DUET_Q, /* see duet_wet */
     /* Beside walls, and 0 elsewhere: see physics/walls.h. */
     DUET_WALL_FORCE = DUET_WETTING + DUET_WETTING_PARTS, /* four */
     DUET_WALL_RATE = DUET_WALL_FORCE + DUET_WALL_FORCE_PARTS,
@@ -120,9 +124,14 @@ typedef struct {
 /* Cells side by side in one row. */
 typedef struct {
     int32_t x, y, width;
+    uint32_t skipped; /* a bit for each population that belongs to another pore */
 } duet_cell_run;
 
-enum { DUET_ROLE_SOLID = -2, DUET_ROLE_PLAIN = -1 }; /* any other role indexes the special cells */
+/* Any other role indexes the special cells, which may be tight too. */
+enum { DUET_ROLE_TIGHT = -3, DUET_ROLE_SOLID, DUET_ROLE_PLAIN };
+
+/* Whether the fastest traversals must leave the cell to others. */
+DUET_INLINE bool duet_is_rare_role(int role) { return role >= 0 || role == DUET_ROLE_TIGHT; }
 
 typedef struct {
     /* [copy][f0..f8, g0..g8], after collision. Within a row the stepped populations take turns: in whole rows

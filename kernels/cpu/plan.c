@@ -86,7 +86,7 @@ void duet_classify_vectors(const uint8_t *walls, const int32_t *roles, int plane
         for (int x = first; x < first + lanes; x++) {
             fluid |= roles[x] != DUET_ROLE_SOLID;
             bounces |= roles[x] != DUET_ROLE_SOLID && walls[x] != 0;
-            special |= roles[x] >= 0;
+            special |= duet_is_rare_role(roles[x]);
         }
         classes[first / lanes] = special   ? DUET_VECTOR_SPECIAL
                                  : bounces ? DUET_VECTOR_WALLS

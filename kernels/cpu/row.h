@@ -135,6 +135,7 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
     duet_cell_numbers numbers;
     duet_cell_state state;
     duet_load_fixed(row->params, variant, &site, population, &numbers);
+    numbers.may_be_tight = rare;
     duet_load_wall_numbers(row->params, variant, &site, has_walls, &numbers.wall);
     duet_pull_vector(row, variant, x, has_walls, population);
     if (rare) duet_add_wall_supply(&numbers.wall, duet_patch_special_lanes(row, variant, x, population));

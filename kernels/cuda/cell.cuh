@@ -133,6 +133,32 @@ DUET_KERNEL_INLINE duet_cell_state collide_two_fluids(const duet_site &site, uns
     return state;
 }
 
+template <duet_variant VARIANT>
+DUET_KERNEL_RARE void collide_tight(ptrdiff_t index, unsigned walls, duet_real supply, duet_real *cell,
+                                    duet_cell_state *state) {
+    const duet_site site = {index, index, {0, 0, 0}}; /* it reads no neighbour's numbers */
+    duet_cell_numbers numbers;
+    duet_load_fixed(&block, VARIANT, &site, cell, &numbers);
+    numbers.may_be_tight = true;
+    duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
+    duet_add_wall_supply(&numbers.wall, supply);
+    duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, cell, state);
+}
+
+/* Works on copies too, so that other cells pay nothing for it. */
+template <duet_variant VARIANT>
+DUET_KERNEL_INLINE duet_cell_state update_tight(ptrdiff_t index, unsigned walls, duet_real supply,
+                                                duet_real *population) {
+    duet_real cell[DUET_POPULATIONS];
+    duet_cell_state state = {};
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(VARIANT); q++) cell[q] = population[q];
+    collide_tight<VARIANT>(index, walls, supply, cell, &state);
+    DUET_UNROLL
+    for (int q = 0; q < duet_stepped_count(VARIANT); q++) population[q] = cell[q];
+    return state;
+}
+
 /* One step of any fluid cell; of two fluids, only its first half. */
 template <duet_variant VARIANT>
 DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const duet_site &site,
@@ -144,6 +170,9 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     pull<VARIANT>(view, walls, population);
     const duet_real supply =
         role >= 0 ? apply_links<VARIANT>(view, site.row + site.column[1], frame, duty, population) : 0;
+    if constexpr (duet_has_closures(VARIANT) && duet_steps_f(VARIANT))
+        if (duet_is_rare_role(role) && block.fields[DUET_LINK_RESISTANCE])
+            return update_tight<VARIANT>(numbers.cell, walls, supply, population);
     if constexpr (!duet_has_two_fluids(VARIANT)) {
         duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
         duet_add_wall_supply(&numbers.wall, supply);

@@ -61,7 +61,7 @@ static void classify(const piece_grid *grid) {
             for (const size_t end = duet_size_min(x + grid->width, lattice->nx); x < end; x++) {
                 if (roles[x] != DUET_ROLE_SOLID && *piece == PIECE_SOLID)
                     *piece = marches ? PIECE_PLAIN : PIECE_SPECIAL;
-                if (roles[x] >= 0 && marches) mark_special(grid, (int)x, (int)y);
+                if (duet_is_rare_role(roles[x]) && marches) mark_special(grid, (int)x, (int)y);
             }
         }
     }

@@ -33,8 +33,13 @@ DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
         duet_pairs f;
         duet_pair_up(change, &f);
         duet_add_to_field(cell, DUET_DENSITY, duet_total(change));
-        duet_add_to_field(cell, DUET_UX, duet_momentum_x(&f));
-        duet_add_to_field(cell, DUET_UY, duet_momentum_y(&f));
+        /* A tight cell's momentum is not its velocity. */
+        const duet_vec zero = duet_splat(0),
+                       tight = p->fields[DUET_LINK_RESISTANCE]
+                                   ? duet_tight_lanes(p, cell->site.row + cell->site.column[1])
+                                   : zero;
+        duet_add_to_field(cell, DUET_UX, duet_select_above(tight, zero, duet_momentum_x(&f)));
+        duet_add_to_field(cell, DUET_UY, duet_select_above(tight, zero, duet_momentum_y(&f)));
         mass += duet_load(duet_cell_value_at(p, DUET_DENSITY, &cell->site)) +
                 duet_load(duet_cell_value_at(p, DUET_HELD_DENSITY, &cell->site));
     }

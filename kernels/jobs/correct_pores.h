@@ -11,6 +11,12 @@ DUET_KERNEL_INLINE duet_real *duet_f0_of(const duet_params *p, int copy, int gro
            (x / group * DUET_Q * group + x % group);
 }
 
+/* What a population gains for each unit of density. */
+DUET_KERNEL_INLINE double duet_stored_share(const duet_params *p, int i, int x, int y) {
+    const duet_real *stiffness = (const duet_real *)p->fields[DUET_LINK_STIFFNESS + i];
+    return stiffness ? duet_weight(i) / stiffness[(ptrdiff_t)y * p->plane + x] : duet_weight(i);
+}
+
 /* Adds the pore's value to each cell's density, and replaces that value by the pore's mass. One thread takes
  * a whole pore, so the sum has one order. It is of what was stored, since rounding may swallow a small
  * correction. */
@@ -23,7 +29,8 @@ DUET_KERNEL_INLINE void duet_correct_pore(const duet_params *p, int copy, int gr
             duet_real *f = duet_f0_of(p, copy, group, x, run.y);
             DUET_UNROLL
             for (int i = 0; i < DUET_Q; i++, f += group) {
-                if (correction != 0) *f += (duet_real)(duet_weight(i) * correction);
+                if (run.skipped >> i & 1) continue;
+                if (correction != 0) *f += (duet_real)(duet_stored_share(p, i, x, run.y) * correction);
                 mass += *f;
             }
         }

@@ -21,6 +21,7 @@ DUET_KERNEL_RARE void duet_load_fixed_in_job(const duet_job_cell *cell, duet_vec
     enum { LANES = sizeof(duet_vec) / sizeof(duet_real) };
     const duet_params *p = cell->params;
     duet_load_fixed(p, p->variant, &cell->site, population, numbers);
+    numbers->may_be_tight = true;
     duet_load_wall_numbers(p, p->variant, &cell->site, false, &numbers->wall);
     numbers->has_recharge = false;
     for (int lane = 0; lane < LANES && !duet_steps_f(p->variant); lane++) {

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     duet_flow_state flow;
-    duet_vec resting; /* f0, and then its excess: see duet_resting_excess */
+    duet_vec resting;  /* f0, and then its excess: see duet_resting_excess */
+    duet_vec unstored; /* the density that a tight cell has without holding its mass */
     duet_vec scalar;
     duet_wall_state wall;
 } duet_cell_state;
@@ -90,6 +91,12 @@ DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant varia
     const bool drags = duet_has_closures(variant) && duet_steps_f(variant);
     const bool stores = duet_has_closures(variant) && duet_steps_g(variant);
     numbers->half_drag = drags ? duet_load(duet_cell_value_at(p, DUET_HALF_DRAG, site)) : duet_splat(0);
+    numbers->has_inertial_drag = drags && p->fields[DUET_HALF_INERTIAL_DRAG];
+    numbers->half_inertial_drag = numbers->has_inertial_drag
+                                      ? duet_load(duet_cell_value_at(p, DUET_HALF_INERTIAL_DRAG, site))
+                                      : duet_splat(0);
+    numbers->may_be_tight = false;
+    numbers->cell = site->row + site->column[1];
     numbers->porosity = stores ? duet_load(duet_cell_value_at(p, DUET_POROSITY, site)) : duet_splat(1);
     numbers->source = stores ? duet_load(duet_cell_value_at(p, DUET_SOURCE, site)) : duet_splat(0);
     duet_load_properties(p, variant, site, numbers);
@@ -119,7 +126,7 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     duet_body_force(variant, coefficient, state);
     flow->ux += flow->half_force_x;
     flow->uy += flow->half_force_y;
-    if (duet_has_closures(variant)) duet_apply_drag(numbers->half_drag, flow);
+    if (duet_has_closures(variant)) duet_apply_drag(numbers, flow);
     const bool has_diagonals = duet_wall_kinds(variant) & DUET_CURVED_WALLS || duet_may_regularize(variant);
     duet_odd_source source[2] = {{flow->half_force_x, duet_splat(0), has_diagonals},
                                  {flow->half_force_y, duet_splat(0), has_diagonals}};
@@ -131,6 +138,51 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
     if (duet_may_regularize(variant) && (!duet_has_closures(variant) || p->regularized))
         duet_regularize(coefficient, f, flow, after->even, source);
     duet_relax_flow_odd(coefficient, f, flow, source, after->odd);
+}
+
+DUET_KERNEL_INLINE bool duet_meets_tight(const duet_params *p, duet_variant variant,
+                                         const duet_cell_numbers *numbers) {
+    return duet_has_closures(variant) && duet_steps_f(variant) && numbers->may_be_tight &&
+           p->fields[DUET_LINK_RESISTANCE] && duet_any_above(duet_tight_lanes(p, numbers->cell), 0);
+}
+
+/* Puts that collision in place of the other, in the lanes that are tight. */
+DUET_KERNEL_INLINE void duet_adopt_tight(duet_vec lanes, const duet_tight_cell *tight, duet_cell_state *state,
+                                         duet_even_odd *after) {
+    const duet_vec zero = duet_splat(0);
+    DUET_UNROLL
+    for (int k = 0; k < DUET_PAIRS; k++) {
+        after->even[k] = duet_select_above(lanes, tight->after.even[k], after->even[k]);
+        after->odd[k] = duet_select_above(lanes, tight->after.odd[k], after->odd[k]);
+    }
+    state->flow.ux = duet_select_above(lanes, tight->u[0], state->flow.ux);
+    state->flow.uy = duet_select_above(lanes, tight->u[1], state->flow.uy);
+    state->unstored = duet_select_above(lanes, tight->density - state->flow.density, zero);
+    state->resting = duet_select_above(lanes, zero, state->resting);
+    DUET_UNROLL
+    for (int part = 0; part < 2; part++) {
+        state->wall.stress[part] = duet_select_above(lanes, zero, state->wall.stress[part]);
+        state->wall.held_back[part] = duet_select_above(lanes, zero, state->wall.held_back[part]);
+    }
+}
+
+/* The tight collision comes first and works on a copy, which keeps it out of the other's registers. */
+DUET_KERNEL_INLINE void duet_collide_flow(const duet_params *p, duet_variant variant,
+                                          const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                          const duet_vec *f, duet_cell_state *state, duet_scalar_cell *cell) {
+    const bool is_tight = duet_meets_tight(p, variant, numbers);
+    duet_tight_cell tight;
+    if (is_tight) {
+        duet_body_force(variant, coefficient, state);
+        DUET_UNROLL
+        for (int i = 0; i < DUET_Q; i++) tight.f[i] = f[i];
+        tight.half_force[0] = state->flow.half_force_x;
+        tight.half_force[1] = state->flow.half_force_y;
+        tight.half_inertial_drag = numbers->half_inertial_drag;
+        duet_collide_tight(p, numbers->cell, &tight);
+    }
+    duet_relax_flow(p, variant, coefficient, numbers, &cell->before, state, &cell->after);
+    if (is_tight) duet_adopt_tight(duet_tight_lanes(p, numbers->cell), &tight, state, &cell->after);
 }
 
 /* Takes from the cell what its walls do. */
@@ -176,6 +228,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     flow->ux = duet_momentum_x(&cell.before);
     flow->uy = duet_momentum_y(&cell.before);
     state->resting = population[0];
+    state->unstored = zero;
     state->wall = untouched;
     if (duet_steps_g(variant)) {
         if (numbers->has_recharge)
@@ -184,7 +237,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
     }
     state->scalar = duet_steps_g(variant) ? cell.c : zero;
     if (duet_steps_f(variant))
-        duet_relax_flow(p, variant, coefficient, numbers, &cell.before, state, &cell.after);
+        duet_collide_flow(p, variant, coefficient, numbers, population, state, &cell);
     else
         duet_frozen_after(&cell.before, &cell.after);
 
@@ -217,6 +270,7 @@ DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, 
     duet_vec density = state->flow.density;
     if (!duet_has_two_fluids(variant)) {
         density -= DUET_COEFFICIENTS(p)[DUET_SOUND_DAMPING] * state->resting;
+        if (duet_has_closures(variant) && p->fields[DUET_LINK_RESISTANCE]) density += state->unstored;
         duet_store(duet_cell_value_at(p, DUET_HELD_DENSITY, site), state->flow.density - density);
     }
     duet_store(duet_cell_value_at(p, DUET_DENSITY, site), density);
@@ -244,11 +298,19 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
         const duet_vec ux = duet_load(duet_cell_value_at(p, DUET_UX, site)),
                        uy = duet_load(duet_cell_value_at(p, DUET_UY, site));
         duet_body_force(variant, coefficient, &state);
-        const duet_vec hx = state.flow.half_force_x - numbers->half_drag * ux;
-        const duet_vec hy = state.flow.half_force_y - numbers->half_drag * uy;
+        const duet_vec half_drag =
+            numbers->has_inertial_drag
+                ? numbers->half_drag + numbers->half_inertial_drag * duet_speed_of(ux, uy)
+                : numbers->half_drag;
+        const duet_vec hx = state.flow.half_force_x - half_drag * ux;
+        const duet_vec hy = state.flow.half_force_y - half_drag * uy;
         DUET_UNROLL
         for (int i = 0; i < DUET_Q; i++)
             population[i] = duet_flow_equilibrium(i, density, ux, uy) - duet_first_order_term(i, hx, hy);
+        if (duet_meets_tight(p, variant, numbers)) {
+            const duet_flow_state flow = {density, ux, uy, state.flow.half_force_x, state.flow.half_force_y};
+            duet_equilibrate_tight(p, numbers->cell, half_drag, &flow, population);
+        }
     }
     if (!duet_steps_g(variant)) return;
     duet_vec *g = population + DUET_Q;

@@ -1,5 +1,6 @@
 #include "accelerate/correction.h"
 
+#include "accelerate/link_shares.h"
 #include "accelerate/network_solver.h"
 #include "base/memory.h"
 #include "problem/units.h"
@@ -89,7 +90,10 @@ duet_status duet_plan_corrections(duet_solver *solver, duet_error *err) {
     if (!corrector) return DUET_E_MEMORY;
     work->release = release;
     work->before = correct_pressure;
-    DUET_TRY(duet_creeping_network(solver->problem, &corrector->network, err));
+    DUET_TRY(duet_creeping_network(solver->problem, solver->mesh.tightness, &corrector->network, err));
+    if (solver->mesh.tightness)
+        DUET_TRY(duet_share_out_links(&solver->problem->geometry, &solver->mesh, &corrector->network, err));
+    duet_network_forget_cells(&corrector->network);
     DUET_TRY(
         duet_network_factor(&corrector->network, solver->problem->regions.count, &corrector->equations, err));
 

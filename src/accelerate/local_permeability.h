@@ -6,7 +6,9 @@
 
 /* Fills nx * ny values with 1 / k, in cells. With walls a and b away along x, and c and d along y,
  *     1 / k = 2 / (a b) + 2 / (c d) + that of any sub-grid pores,
- * which gives the exact velocity in a slit at any angle. Solid cells are left alone. */
-duet_status duet_local_resistivity(const duet_problem *problem, float *resistivity, duet_error *err);
+ * which gives the exact velocity in a slit at any angle. Solid cells are left alone. `tightness` may be NULL;
+ * cells that it makes like walls count as such, and have only the last term. */
+duet_status duet_local_resistivity(const duet_problem *problem, const double *tightness, float *resistivity,
+                                   duet_error *err);
 
 #endif

@@ -10,6 +10,8 @@
 
 enum { LEAST_BLOCK = 4, BLOCKS_OF_FLUID = 40000 };
 
+static const double MOST_CONTRAST = 8; /* of a cell's tightness to that of its pore's first */
+
 typedef struct {
     int32_t x, y;
 } place;
@@ -42,6 +44,13 @@ static bool is_unclaimed(const builder *b, duet_rect block, place at) {
            !b->labels[index_of(b, at)];
 }
 
+static bool are_alike(const builder *b, place one, place other) {
+    const double *tightness = b->network->tightness;
+    if (!tightness) return true;
+    const double ratio = fmax(tightness[index_of(b, one)], 1) / fmax(tightness[index_of(b, other)], 1);
+    return fmax(ratio, 1 / ratio) <= MOST_CONTRAST;
+}
+
 /* Labels the fluid that a cell reaches within its block, and returns how many cells that is. */
 static size_t claim(const builder *b, duet_rect block, place first, int32_t label) {
     size_t count = 0;
@@ -50,7 +59,7 @@ static size_t claim(const builder *b, duet_rect block, place first, int32_t labe
     for (size_t done = 0; done < count; done++) {
         for (int i = 1; duet_is_axis(i); i++) {
             const place next = {b->members[done].x + duet_ex(i), b->members[done].y + duet_ey(i)};
-            if (!is_unclaimed(b, block, next)) continue;
+            if (!is_unclaimed(b, block, next) || !are_alike(b, first, next)) continue;
             b->labels[index_of(b, next)] = label;
             b->members[count++] = next;
         }
@@ -70,6 +79,7 @@ static void measure_resistances(const builder *b, duet_rect block, int axis, due
         middle += slice + 0.5;
     }
     middle /= pore->cells;
+    pore->middle[axis] = middle + (axis ? block.y : block.x);
     for (int slice = 0; slice < count; slice++) {
         if (b->slices[slice] == 0) continue;
         const double before = fmin(fmax(middle - slice, 0), 1);
@@ -92,7 +102,7 @@ static duet_status list_runs(builder *b, duet_rect block, int32_t y, int32_t lab
                     duet_grow(b->network->runs, b->run_count, &b->run_capacity, sizeof *runs, err);
                 if (!runs) return DUET_E_MEMORY;
                 b->network->runs = runs;
-                runs[b->run_count++] = (duet_cell_run){x, y, 0};
+                runs[b->run_count++] = (duet_cell_run){.x = x, .y = y};
             }
             b->network->runs[b->run_count - 1].width++;
         }
@@ -137,8 +147,14 @@ static duet_status find_pores(builder *b, duet_error *err) {
     return DUET_OK;
 }
 
+/* Among tight cells a pore may end anywhere in its block, so the distance itself has to do. */
 double duet_resistance_to(const duet_network *network, size_t cell, int side) {
-    return network->pores[network->labels[cell] - 1].to_face[side] * duet_resistivity_at(network, cell);
+    const duet_pore *pore = &network->pores[network->labels[cell] - 1];
+    if (!network->tightness) return pore->to_face[side] * duet_resistivity_at(network, cell);
+    const int axis = duet_side_axis(side);
+    const size_t index = axis ? cell / network->nx : cell % network->nx;
+    const double outwards = duet_side_inward(side) * (pore->middle[axis] - ((double)index + 0.5));
+    return (fmax(outwards, 0) + 0.5) * duet_resistivity_at(network, cell);
 }
 
 static duet_status join(builder *b, int axis, size_t cell, size_t next, duet_error *err) {
@@ -162,8 +178,9 @@ static duet_status find_throats(builder *b, int axis, duet_error *err) {
     const duet_geometry *geometry = &b->problem->geometry;
     const size_t length = duet_cells_along(geometry, axis), width = duet_cells_along(geometry, !axis);
     const size_t along = axis ? geometry->nx : 1, across = axis ? 1 : geometry->nx;
-    for (size_t start = 0; start < length; start += b->block) {
-        const size_t end = duet_size_min(start + b->block, length);
+    const size_t spacing = b->network->tightness ? 1 : b->block;
+    for (size_t start = 0; start < length; start += spacing) {
+        const size_t end = duet_size_min(start + spacing, length);
         for (size_t i = 0; i < width && (end < length || geometry->periodic[axis]); i++)
             DUET_TRY(join(b, axis, (end - 1) * along + i * across, end % length * along + i * across, err));
     }
@@ -192,6 +209,7 @@ duet_status duet_network_build(const duet_problem *problem, size_t block, duet_n
                                duet_error *err) {
     const char *purpose = "the pore network";
     builder b = {.problem = problem, .network = network, .block = block};
+    network->nx = problem->geometry.nx;
     b.labels = network->labels =
         duet_allocate(problem->geometry.nx * problem->geometry.ny, sizeof *b.labels, purpose, err);
     b.members = duet_allocate(block * block, sizeof *b.members, purpose, err);
@@ -202,15 +220,15 @@ duet_status duet_network_build(const duet_problem *problem, size_t block, duet_n
     return status;
 }
 
-duet_status duet_creeping_network(const duet_problem *problem, duet_network *out, duet_error *err) {
+duet_status duet_creeping_network(const duet_problem *problem, const double *tightness, duet_network *out,
+                                  duet_error *err) {
     const duet_geometry *geometry = &problem->geometry;
     *out = (duet_network){
-        .resistivity = duet_allocate(geometry->nx * geometry->ny, sizeof(float), "the pore network", err)};
+        .resistivity = duet_allocate(geometry->nx * geometry->ny, sizeof(float), "the pore network", err),
+        .tightness = tightness};
     if (!out->resistivity) return DUET_E_MEMORY;
-    DUET_TRY(duet_local_resistivity(problem, out->resistivity, err));
-    DUET_TRY(duet_network_build(problem, duet_network_block(geometry), out, err));
-    duet_network_forget_cells(out);
-    return DUET_OK;
+    DUET_TRY(duet_local_resistivity(problem, tightness, out->resistivity, err));
+    return duet_network_build(problem, duet_network_block(geometry), out, err);
 }
 
 void duet_network_forget_cells(duet_network *network) {

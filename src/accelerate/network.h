@@ -1,5 +1,5 @@
 /* A coarse model of the pore space. Each body of fluid within a square block of cells is a pore, and a throat
- * joins two pores that touch. Lattice units. */
+ * joins two pores that touch. Cells that differ much in tightness make separate pores. Lattice units. */
 #ifndef DUET_ACCELERATE_NETWORK_H
 #define DUET_ACCELERATE_NETWORK_H
 
@@ -10,7 +10,8 @@ typedef struct {
     double cells;
     double to_face[DUET_SIDES]; /* its resistance from the middle to each face, in cells like those on that
                                    face */
-    double opening;             /* its conductance to the sides that hold a pressure */
+    double middle[2];
+    double opening; /* its conductance to the sides that hold a pressure */
     size_t region;
 } duet_pore;
 
@@ -27,8 +28,10 @@ typedef struct {
     size_t pore_count, throat_count;
     size_t *first_runs; /* pore_count + 1 */
     duet_cell_run *runs;
-    float *resistivity; /* of each cell; NULL stands for 1 */
-    int32_t *labels;    /* each cell's pore, plus 1 */
+    float *resistivity;      /* of each cell; NULL stands for 1 */
+    int32_t *labels;         /* each cell's pore, plus 1 */
+    const double *tightness; /* of each cell, or NULL; not owned */
+    size_t nx;
 } duet_network;
 
 /* Sides of blocks, which grow with the lattice so that the network stays quick to solve. The second is for
@@ -50,8 +53,9 @@ double duet_resistance_to(const duet_network *network, size_t cell, int side);
 /* Releases the resistivity and the labels. */
 void duet_network_forget_cells(duet_network *network);
 
-/* The network of a creeping flow, without its cells. Release *out whatever the status. */
-duet_status duet_creeping_network(const duet_problem *problem, duet_network *out, duet_error *err);
+/* The network of a creeping flow. `tightness` may be NULL. Release *out whatever the status. */
+duet_status duet_creeping_network(const duet_problem *problem, const double *tightness, duet_network *out,
+                                  duet_error *err);
 void duet_network_free(duet_network *network);
 
 #endif

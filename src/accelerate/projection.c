@@ -1,6 +1,7 @@
 #include "accelerate/projection.h"
 
 #include "base/memory.h"
+#include "lattice/tight_links.h"
 #include "problem/cells.h"
 #include "problem/sides.h"
 #include "problem/units.h"
@@ -148,8 +149,9 @@ static void pass_link(duet_projection *projection, duet_projection_sides sides, 
     double way[2];
     way_to_face(projection, cell, out, way);
     const int side = duet_ex(out) ? duet_ex(out) > 0 : DUET_BOTTOM + (duet_ey(out) > 0);
-    const double outside =
-        sides.densities ? (value_of(link->flow, sides.densities) - sides.density_offset) / 3 : 0;
+    const double density = value_of(link->flow, sides.densities) *
+                           duet_link_stiffness(&projection->solver->problem->geometry, mesh, cell, out),
+                 outside = sides.densities ? (density - sides.density_offset) / 3 : 0;
     const double outflow =
         ((is_solved ? projection->gains[pore] : 0) - outside + work_along(&projection->pores[pore], way)) /
         duet_resistance_to(&projection->network, cell, side);

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "problem/collision.h"
 #include "problem/sides.h"
+#include "problem/tight_cells.h"
 #include "problem/units.h"
 
 #include <float.h>
@@ -44,14 +45,17 @@ static bool may_accelerate(const duet_problem *problem) {
 /* The steps that viscosity needs, times the lattice viscosity. */
 static double viscous_area(const duet_problem *problem) {
     const double width = problem->survey.pore_width, dx = problem->geometry.dx;
-    return fmin(width * width / 40, problem->survey.permeabilities.high) / (dx * dx);
+    return fmax(fmin(width * width / 40, problem->survey.permeabilities.high) / (dx * dx),
+                duet_has_tight_cells(problem) ? DUET_QUICK_PERMEABILITY : 0);
 }
 
 /* The higher the viscosity, the more density it takes to drive a velocity, and the more of the density's
  * rounding that velocity inherits. */
 static double precise_viscosity(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
-    const double epsilon = duet_is_single(problem) ? FLT_EPSILON : DBL_EPSILON;
+    const bool will_be_double =
+        problem->spec->lattice.precision == DUET_CHOSEN_PRECISION && duet_is_too_tight_for_single(problem);
+    const double epsilon = duet_is_single(problem) && !will_be_double ? FLT_EPSILON : DBL_EPSILON;
     const double density_per_speed =
         6 * survey->settling_length * problem->geometry.dx / (survey->drag_length * survey->drag_length);
     return MOST_ROUNDING / (epsilon * density_per_speed);
@@ -67,12 +71,23 @@ double duet_longest_settling_dt(const duet_problem *problem) {
     const double dx = problem->geometry.dx, area = viscous_area(problem);
     const double quick_enough = 2 * area / (double)duet_sample_spacing(&problem->geometry);
     /* Within a block, pressure still has to spread by itself. */
-    const double tightest = fmin(survey->drag_length, sqrt(survey->permeabilities.low)) / dx;
+    const double tightest = duet_has_tight_cells(problem)
+                                ? sqrt(DUET_QUICK_PERMEABILITY)
+                                : fmin(survey->drag_length, sqrt(survey->permeabilities.low)) / dx;
     const double balanced = sqrt(3 * area) * tightest / (double)duet_network_block(&problem->geometry);
     const double viscosity =
         fmin(fmin(quick_enough, balanced), fmin(precise_viscosity(problem), MOST_VISCOSITY));
     return fmin(viscosity * dx * dx / spec->flow.viscosity,
                 dx * sqrt(MOST_DENSITY_SPREAD * spec->flow.density / (3 * survey->pressure_spread)));
+}
+
+/* A matrix may enclose pores, which no estimate sees, and which only corrections fill in good time. Single
+ * precision would have them answer its rounding. */
+static bool corrects_matrix(const duet_problem *problem, const duet_scales *scales) {
+    duet_problem planned = *problem;
+    planned.scales = *scales;
+    return !duet_is_regularized(&planned) &&
+           !(duet_is_single(&planned) && duet_is_too_tight_for_single(&planned));
 }
 
 void duet_plan_shortcuts(const duet_problem *problem, duet_scales *scales) {
@@ -84,7 +99,9 @@ void duet_plan_shortcuts(const duet_problem *problem, duet_scales *scales) {
     const double viscous = fmax(viscous_area(problem) / viscosity, spacing);
     const double slenderness = problem->survey.settling_length / problem->survey.drag_length;
     const double spreading = 12 / (M_PI * M_PI) * viscosity * slenderness * slenderness;
-    scales->corrects = !duet_is_darcy_flow(problem) && spreading > LEAST_GAIN * viscous;
+    scales->corrects = duet_has_tight_cells(problem)
+                           ? corrects_matrix(problem, scales)
+                           : !duet_is_darcy_flow(problem) && spreading > LEAST_GAIN * viscous;
     scales->shortcut_interval =
         scales->corrects ? fmin(spacing * round(viscous / spacing), 2 * crossing) : crossing;
 }

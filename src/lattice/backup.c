@@ -1,6 +1,7 @@
 #include "lattice/backup.h"
 
 #include "base/memory.h"
+#include "problem/tight_cells.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,11 +92,12 @@ static void rescale_scalar(double *const *values, size_t cell, const double *new
     }
 }
 
-/* `values` has a row of cells for each array. */
-static void rescale_cell(double *const *values, size_t cell, duet_rescaling by) {
+/* `values` has a row of cells for each array. What a tight cell's links hold beyond its equilibrium is
+ * pressure. */
+static void rescale_cell(double *const *values, size_t cell, bool is_tight, duet_rescaling by) {
     double *const *fields = values + DUET_FIRST_FIELD_ARRAY, f[DUET_Q];
-    for (int i = 0; i < DUET_Q; i++) f[i] = values[i][cell];
-    rescale_flow(f, &by);
+    for (int i = 0; i < DUET_Q; i++) f[i] = values[i][cell] * (is_tight ? by.density : 1);
+    if (!is_tight) rescale_flow(f, &by);
     if (values[DUET_Q]) rescale_scalar(values, cell, f, &by);
     for (int i = 0; i < DUET_Q; i++) values[i][cell] = f[i];
     fields[DUET_HELD_DENSITY][cell] = 0;
@@ -116,9 +118,12 @@ static duet_status load_block(const duet_backup *backup, duet_solver *solver, co
         DUET_TRY(duet_backup_move(backup, i, rows, is_single ? (void *)singles : own, DUET_TO_HOST, err));
         for (size_t cell = 0; is_single && cell < cells; cell++) own[cell] = singles[cell];
     }
+    const double *tightness = solver->mesh.tightness;
+    const size_t first_cell = rows.first * solver->mesh.lattice.nx;
 #pragma omp parallel for schedule(static) if (backup->ny * solver->mesh.lattice.nx > 1 << 20)
     for (size_t cell = 0; cell < cells; cell++)
-        if (rescaling && values[0]) rescale_cell(values, cell, *rescaling);
+        if (rescaling && values[0])
+            rescale_cell(values, cell, tightness && tightness[first_cell + cell] > DUET_TIGHT, *rescaling);
     for (const int *array = backup->arrays; array != backup->arrays + backup->array_count; array++)
         if (!rescaling || !rescaling->keeps_populations ||
             (*array >= DUET_FIRST_FIELD_ARRAY && *array != DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY))

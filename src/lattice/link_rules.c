@@ -1,11 +1,13 @@
 #include "lattice/link_rules.h"
 
 #include "lattice/solid_links.h"
+#include "lattice/tight_links.h"
 #include "problem/collision.h"
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
 #include "problem/inflow.h"
 #include "problem/sides.h"
+#include "problem/tight_cells.h"
 
 static const duet_condition SEALED_WALL = {.flow = DUET_WALL};
 
@@ -30,6 +32,15 @@ static size_t cell_at(const draft *d, int dx, int dy) {
     return duet_geometry_index(d->geometry, d->cell[0] + dx, d->cell[1] + dy);
 }
 
+static double tightness_at(const draft *d, int dx, int dy) {
+    return d->setting->tightness ? d->setting->tightness[cell_at(d, dx, dy)] : 0;
+}
+
+/* Of the link's cell and its neighbour. */
+static double greater_tightness(const draft *d) {
+    return fmax(tightness_at(d, 0, 0), tightness_at(d, d->link->neighbour[0], d->link->neighbour[1]));
+}
+
 double duet_capacity_of(const duet_link_setting *setting, size_t cell) {
     return duet_cells_at(setting->exchange.capacity, cell);
 }
@@ -41,7 +52,9 @@ static duet_status add_velocity(const draft *d, const duet_condition *condition,
                               &d->link->flow[axis], d->err);
 }
 
-static duet_status add_both_velocities(const draft *d, const duet_condition *condition) {
+/* A side drags no fluid along through a matrix that is like a wall. */
+static duet_status add_both_velocities(const draft *d, const duet_condition *condition, int side) {
+    if (greater_tightness(d) > DUET_WALL_LIKE) return add_velocity(d, condition, duet_side_axis(side));
     DUET_TRY(add_velocity(d, condition, 0));
     return add_velocity(d, condition, 1);
 }
@@ -61,8 +74,11 @@ static const duet_condition *condition_at(const draft *d, int side, size_t cell)
 }
 
 static uint8_t what_lies_beside(const draft *d, int along, int way) {
-    const size_t cell = cell_at(d, way * d->link->along[0], way * d->link->along[1]);
-    if (cell != SIZE_MAX) return d->geometry->solid[cell] ? DUET_BESIDE_WALL : DUET_BESIDE_FLUID;
+    const int dx = way * d->link->along[0], dy = way * d->link->along[1];
+    const size_t cell = cell_at(d, dx, dy);
+    if (cell != SIZE_MAX)
+        return d->geometry->solid[cell] || tightness_at(d, dx, dy) > DUET_TIGHT ? DUET_BESIDE_WALL
+                                                                                : DUET_BESIDE_FLUID;
     const int side = 2 * along + (way * d->link->along[along] > 0);
     const duet_flow_condition flow = condition_at(d, side, cell_at(d, 0, 0))->flow;
     return flow == DUET_WALL ? DUET_BESIDE_WALL : flow == DUET_SLIP ? DUET_BESIDE_SLIP : DUET_BESIDE_UNKNOWN;
@@ -105,12 +121,16 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     link->exit_resistance = ends_channel ? per_flux * CHANNEL_RESISTANCE : 0;
 }
 
-/* A link that copies from a cell compares that cell's pressure with the side's straight across from it. */
+/* A link that copies from a cell compares that cell's pressure with the side's straight across from it. A
+ * tight cell has no shear to pass on, and its links hold a pressure over their stiffness. */
 static duet_status add_pressure(const draft *d, const duet_condition *condition, int side,
                                 bool is_in_corner) {
     if (!d->setting->has_flow) return DUET_OK;
     const int along = !duet_side_axis(side);
     double at[2] = {d->at[0], d->at[1]};
+    const double unit =
+        d->setting->units.pressure * duet_own_stiffness(tightness_at(d, 0, 0), d->link->direction);
+    if (greater_tightness(d) > DUET_TIGHT) d->link->flow_rule = DUET_LINK_ANTI_BOUNCE_BACK;
     if (d->link->flow_rule == DUET_LINK_COPYING && !duet_sides_copy(d->setting->problem)) {
         pair_with_twin(d, along, is_in_corner);
     } else if (d->link->flow_rule == DUET_LINK_COPYING) {
@@ -119,11 +139,9 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
         at[along] = (source + 0.5) * d->geometry->dx;
     }
     d->link->flow[1].factor =
-        -duet_hydrostatic_on_side(&d->setting->problem->scales.hydrostatics, condition, at) /
-        d->setting->units.pressure;
-    return duet_boundary_term(d->setting->boundary_values, &condition->pressure, at,
-                              1 / d->setting->units.pressure, d->setting->problem->scales.pressure_offset,
-                              &d->link->flow[0], d->err);
+        -duet_hydrostatic_on_side(&d->setting->problem->scales.hydrostatics, condition, at) / unit;
+    return duet_boundary_term(d->setting->boundary_values, &condition->pressure, at, 1 / unit,
+                              d->setting->problem->scales.pressure_offset, &d->link->flow[0], d->err);
 }
 
 static void conduct(const draft *d) {
@@ -206,10 +224,11 @@ static void open_to(const draft *d, int side) {
 }
 
 /* The links on both sides of a periodic seam must see one speed, or fluid would leak there. */
-static duet_status add_sliding(const draft *d, const duet_condition *condition, int along) {
+static duet_status add_sliding(const draft *d, const duet_condition *condition, int side) {
+    const int along = !duet_side_axis(side);
     draft joined = *d;
     if (d->at[along] == (double)duet_cells_along(d->geometry, along) * d->geometry->dx) joined.at[along] = 0;
-    return add_both_velocities(&joined, condition);
+    return add_both_velocities(&joined, condition, side);
 }
 
 /* A diagonal link meets the side where its cell touches the next one along it. */
@@ -226,7 +245,7 @@ static duet_status through_side(const draft *d, int side) {
 
     if (duet_forces_flow(condition, side)) {
         open_to(d, side);
-        DUET_TRY(add_both_velocities(d, condition));
+        DUET_TRY(add_both_velocities(d, condition, side));
     } else if (duet_holds_pressure(condition) && (!beside || duet_holds_pressure(beside))) {
         open_to(d, side);
         link->flow_rule = beside ? DUET_LINK_COPYING : DUET_LINK_ANTI_BOUNCE_BACK;
@@ -240,7 +259,7 @@ static duet_status through_side(const draft *d, int side) {
         /* What a moving wall takes from one cell it gives to the next, so both must use the same scalar. */
         link->is_shared = true;
         link->capacity[1] = duet_capacity_of(d->setting, next);
-        DUET_TRY(add_sliding(d, condition, !axis));
+        DUET_TRY(add_sliding(d, condition, side));
     }
     return add_scalar(d, condition, duet_is_axis(link->direction) ? length_of_edge(d, side) : 0);
 }
@@ -259,7 +278,7 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
         DUET_TRY(add_velocity(d, conditions[0], 0));
         DUET_TRY(add_velocity(d, conditions[1], 1));
     } else if (conditions[!held]->flow == DUET_VELOCITY) {
-        DUET_TRY(add_both_velocities(d, conditions[!held]));
+        DUET_TRY(add_both_velocities(d, conditions[!held], sides[!held]));
     } else {
         d->link->flow_rule = DUET_LINK_COPYING;
         if (conditions[!held]->flow == DUET_SLIP) d->link->source_direction = (uint8_t)mirrored(d, !held);
@@ -287,6 +306,7 @@ duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place plac
     if (!duet_bounces(setting->walls[cell], i)) return duet_rule_between_cells(setting, place, out, err);
     out->link.flow_rule = DUET_LINK_WALL;
     out->link.scalar_rule = DUET_SCALAR_LINK_SEALED;
+    if (duet_is_tight_corner(geometry, setting->walls, place)) return DUET_OK;
 
     int sides[2];
     for (int axis = 0; axis < 2; axis++) {

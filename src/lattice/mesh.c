@@ -3,16 +3,18 @@
 #include "base/memory.h"
 #include "lattice/loads.h"
 #include "lattice/solid_links.h"
+#include "lattice/tight_links.h"
 #include "lattice/wall_force.h"
 #include "problem/cells.h"
 #include "problem/collision.h"
 #include "problem/points.h"
 #include "problem/sides.h"
+#include "problem/tight_cells.h"
 
 #include <stdlib.h>
 
 /* A role while the mesh is built: the cell may have special links. */
-enum { ROLE_CANDIDATE = -3, OUTSIDE = 0x80 };
+enum { ROLE_CANDIDATE = DUET_ROLE_TIGHT - 1, OUTSIDE = 0x80 };
 
 typedef struct {
     duet_mesh *mesh;
@@ -134,6 +136,7 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     }
     for (place.direction = 1; place.direction < DUET_Q; place.direction++) {
         duet_link_rule *rule = &rules[place.direction];
+        if (duet_is_tight_corner(&b->setting.problem->geometry, lattice->walls, place)) continue;
         rule->link.passes_fluid = rule->passes_fluid;
         conducts |= rule->link.diffusivity != 0;
         rule->link.wall_force =
@@ -179,6 +182,8 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         .upwind = needs.upwind,
         .wall_kinds = wall_kinds,
         .walls_react = steps_g && physics->solids_react,
+        .has_tight_cells = stage->steps_f && duet_has_tight_cells(problem),
+        .has_inertial_drag = stage->steps_f && physics->inertial_resistivity,
         .nx = nx,
         .ny = ny,
         .value_size = duet_is_single(problem) ? sizeof(float) : sizeof(double),
@@ -197,6 +202,22 @@ static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lat
     lattice->variant = duet_variant_with(
         (duet_variant_needs){duet_flow_of(variant), duet_steps_g(variant), duet_has_closures(variant),
                              lattice->regularized, lattice->upwind, lattice->wall_kinds});
+}
+
+static duet_status find_tight_cells(builder *b, duet_error *err) {
+    duet_mesh *mesh = b->mesh;
+    if (!mesh->lattice.has_tight_cells) return DUET_OK;
+    DUET_TRY(duet_tightness_of_cells(b->setting.problem, &mesh->tightness, err));
+    duet_seal_tight_corners(&b->setting.problem->geometry, mesh->tightness, mesh->lattice.walls);
+    b->setting.tightness = mesh->tightness;
+    return DUET_OK;
+}
+
+static void mark_tight_cells(duet_mesh *mesh) {
+    int32_t *roles = mesh->lattice.roles;
+    for (size_t cell = 0; mesh->tightness && cell < mesh->lattice.nx * mesh->lattice.ny; cell++)
+        if (roles[cell] == DUET_ROLE_PLAIN && mesh->tightness[cell] > DUET_TIGHT)
+            roles[cell] = DUET_ROLE_TIGHT;
 }
 
 duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage, duet_mesh *out,
@@ -229,6 +250,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     for (size_t y = 0; y < geometry->ny; y++)
         classify_row(geometry, (int)y, plain, lattice->walls + y * geometry->nx,
                      lattice->roles + y * geometry->nx);
+    DUET_TRY(find_tight_cells(&b, err));
     drop_needless_force(geometry, lattice);
     DUET_TRY(duet_meters_open(&out->meters, problem, err));
     mark_sections(geometry, &out->meters, lattice->roles);
@@ -240,6 +262,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     for (size_t i = 0; i < b.well_count; i++) lattice->roles[b.wells[i].cell] = ROLE_CANDIDATE;
     for (size_t cell = 0; cell < cells && status == DUET_OK; cell++)
         if (lattice->roles[cell] == ROLE_CANDIDATE) status = consider_cell(&b, cell, err);
+    mark_tight_cells(out);
     free(b.setting.resistivity.values);
     free(b.wells);
     duet_exchange_close(&b.setting.exchange);
@@ -253,6 +276,7 @@ void duet_mesh_free(duet_mesh *mesh) {
     free(mesh->lattice.special_cells);
     free(mesh->lattice.links);
     free(mesh->link_keys);
+    free(mesh->tightness);
     duet_meters_close(&mesh->meters);
     duet_boundary_values_free(&mesh->boundary_values);
     *mesh = (duet_mesh){0};

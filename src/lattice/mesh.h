@@ -10,6 +10,7 @@ typedef struct {
     duet_lattice lattice;
     duet_boundary_values boundary_values;
     duet_meters meters;
+    double *tightness; /* see duet_tightness_of_cells */
     uint64_t
         *link_keys; /* 9 x the cell's index + the direction, 0 for a well; they rise with the link's index */
 } duet_mesh;

@@ -1,6 +1,7 @@
 #include "lattice/solver.h"
 
 #include "base/memory.h"
+#include "lattice/tight_links.h"
 #include "lattice/wall_numbers.h"
 #include "ranks/split.h"
 
@@ -55,6 +56,7 @@ duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
     DUET_TRY(engine->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
     DUET_TRY(duet_solver_send_held_values(solver, err));
     DUET_TRY(duet_write_wall_numbers(solver, err));
+    DUET_TRY(duet_write_tight_numbers(solver, err));
     DUET_EACH_MODEL (model, &solver->problem->physics)
         if (model->write_cells && duet_takes_part(model, solver->stage))
             DUET_TRY(model->write_cells(solver, err));

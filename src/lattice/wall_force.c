@@ -8,7 +8,7 @@
  * undoes what the missing populations do to the S that the cell measures. */
 #include "lattice/wall_force.h"
 
-#include "lattice/link_rules.h"
+#include "lattice/tight_links.h"
 
 #include <math.h>
 
@@ -42,8 +42,9 @@ duet_wall_force duet_wall_force_at(const duet_geometry *geometry, const uint8_t 
     if (is_hemmed_in(walls) || throats > 1) return force;
     double divisors[2] = {4, 4};
     for (int i = 1; i < DUET_Q; i++) {
-        if (!duet_bounces(walls, i)) continue;
-        const duet_wall_link link = duet_way_to_wall((duet_link_place){(int)x, (int)y, i});
+        const duet_link_place place = {(int)x, (int)y, i};
+        if (!duet_bounces(walls, i) || duet_is_tight_corner(geometry, all_walls, place)) continue;
+        const duet_wall_link link = duet_way_to_wall(place);
         force.of_link[i] = fmin(1 - 2 * duet_wall_crossing(geometry, link).fraction,
                                 throats ? MOST_NEARNESS_IN_THROAT : MOST_NEARNESS);
         divisors[duet_is_axis(i)] -= force.of_link[i];

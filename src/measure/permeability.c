@@ -147,6 +147,11 @@ static bool flows_straight_through(const duet_problem *problem, int axis) {
     return duet_range_is_empty(flank[0]) && duet_range_is_empty(flank[1]);
 }
 
+/* The estimate of the drag overlooks a porous body that no wall stands beside. */
+static bool is_resisted(const duet_problem *problem) {
+    return isfinite(problem->survey.drag_length) || isfinite(problem->survey.permeabilities.low);
+}
+
 static duet_status measure_if_creeping(duet_solver *solver, int axis, duet_permeability *out,
                                        duet_error *err) {
     const duet_problem *problem = solver->problem;
@@ -179,7 +184,7 @@ duet_status duet_solver_permeability(duet_solver *solver, duet_permeability *out
         out->withheld = SEAM;
     else if (!problem->regions.percolates[axis])
         out->value = problem->survey.inflow[axis] == 0 ? 0 : NAN;
-    else if (!isfinite(problem->survey.drag_length) || !flows_straight_through(problem, axis))
+    else if (!is_resisted(problem) || !flows_straight_through(problem, axis))
         return DUET_OK;
     else if (duet_sample_has_bypass(&problem->geometry, axis))
         out->withheld = BYPASS;

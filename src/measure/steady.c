@@ -46,16 +46,17 @@ static double decay_time(const duet_steady_history *history) {
     return fall > 0 ? (double)(end - middle) / fall : 0;
 }
 
-static double reference_size(const duet_steady_history *history) {
+static double reference_size(const duet_steady_history *history, duet_steady_goal goal) {
+    const double least = LEAST_SIZE / fmax(goal.contrast, 1);
     double size = history->tests[history->count - 1].size;
-    for (size_t i = 0; i < history->count; i++) size = fmax(size, LEAST_SIZE * history->tests[i].size);
+    for (size_t i = 0; i < history->count; i++) size = fmax(size, least * history->tests[i].size);
     return size;
 }
 
 /* Corrections hide the slow decay from the history. Viscous modes still take about two intervals, and the
  * density's rounding stays in the velocity. */
 static double hidden_stall(const duet_steady_history *history, duet_steady_goal goal) {
-    const double size = reference_size(history);
+    const double size = reference_size(history, goal);
     if (goal.strength == 0 || size == 0) return 0;
     return goal.epsilon * goal.interval + history->tests[history->count - 1].noise * goal.strength / size;
 }
@@ -71,7 +72,7 @@ duet_steady_verdict duet_steady_judge(const duet_steady_history *history, duet_s
     const double remaining =
         in_noise ? 0
                  : fmax(remaining_path(history, window), remaining_path(history, duet_divide_up(window, 4)));
-    const double estimate = remaining == 0 ? 0 : remaining / reference_size(history);
+    const double estimate = remaining == 0 ? 0 : remaining / reference_size(history, goal);
     /* A mode stops decaying once a step would change it by less than rounding does. */
     const double stall =
         fmax(goal.epsilon / 2 * goal.interval * decay_time(history), hidden_stall(history, goal));

@@ -41,6 +41,7 @@ typedef struct {
     double interval; /* steps between tests */
     double patience; /* steps before a field may be said not to converge */
     double strength; /* of the corrections of the pressure, by which the tests were divided; 0 for none */
+    double contrast; /* by how much a tight matrix may keep a flow weaker than its start; 0 for none */
 } duet_steady_goal;
 
 duet_status duet_steady_add(duet_steady_history *history, duet_steady_test test, duet_error *err);

@@ -6,6 +6,7 @@
 #include "problem/hydrostatics.h"
 #include "problem/sides.h"
 #include "problem/survey.h"
+#include "problem/tight_cells.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +16,8 @@ typedef struct {
     double run, first_run; /* the open stretch being measured, and the one at the slice's start */
     bool met_solid;
     double open, widest, slits;
-    double cubes, darcy; /* the sums of width^3 / 12 and of permeability */
+    double cubes, darcy;         /* the sums of width^3 / 12 and of permeability */
+    double matrix_cells, matrix; /* between the slits, and their sum of permeability */
 } slice;
 
 typedef struct {
@@ -52,18 +54,27 @@ static void close_slice(const duet_case *spec, int axis, size_t index, slice *s)
     }
 }
 
+/* Above this resistivity a cell ends a slit, unless all cells would. */
+static double matrix_resistivity(const duet_problem *problem) {
+    const double wall_like = DUET_WALL_LIKE / (problem->geometry.dx * problem->geometry.dx);
+    return 1 / problem->survey.permeabilities.high <= wall_like ? wall_like : INFINITY;
+}
+
 static void measure_slices(const duet_problem *problem, int axis, duet_cells resistivity, slice *slices) {
     const duet_geometry *geometry = &problem->geometry;
-    const double area = geometry->dx * geometry->dx;
+    const double area = geometry->dx * geometry->dx, most_open = matrix_resistivity(problem);
     for (size_t y = 0; y < geometry->ny; y++) {
         for (size_t x = 0; x < geometry->nx; x++) {
             slice *s = &slices[axis ? y : x];
-            if (!geometry->solid[y * geometry->nx + x]) {
+            const bool is_fluid = !geometry->solid[y * geometry->nx + x];
+            const double own = duet_cells_at(resistivity, y * geometry->nx + x);
+            if (is_fluid && own <= most_open) {
                 s->run++;
-                if (s->darcy < INFINITY)
-                    s->darcy += 1 / (area * duet_cells_at(resistivity, y * geometry->nx + x));
+                if (s->darcy < INFINITY) s->darcy += 1 / (area * own);
                 continue;
             }
+            s->matrix_cells += is_fluid;
+            s->matrix += is_fluid ? 1 / (area * own) : 0;
             if (!s->met_solid)
                 s->first_run = s->run;
             else if (s->run > 0)
@@ -85,10 +96,13 @@ static duet_status measure_passage(const duet_problem *problem, int axis, duet_c
     for (size_t i = 0; i < count; i++) {
         slice *s = &slices[i];
         close_slice(problem->spec, axis, i, s);
+        if (s->open == 0 && s->matrix_cells == 0) continue;
+        const double parabolic = s->cubes < s->darcy ? s->widest * s->widest / 8 / s->cubes : 0,
+                     of_slits = 1 / s->cubes + 1 / s->darcy;
+        out->resistance += s->matrix > 0 ? 1 / (1 / of_slits + s->matrix) : of_slits;
+        out->speed_per_rate =
+            fmax(out->speed_per_rate, fmax(parabolic, 1 / (s->open > 0 ? s->open : s->matrix_cells)));
         if (s->open == 0) continue;
-        const double parabolic = s->cubes < s->darcy ? s->widest * s->widest / 8 / s->cubes : 0;
-        out->resistance += 1 / s->cubes + 1 / s->darcy;
-        out->speed_per_rate = fmax(out->speed_per_rate, fmax(parabolic, 1 / s->open));
         widest_inverse += 1 / s->widest;
         open_slices++;
         out->winding += s->slits;
@@ -98,6 +112,42 @@ static duet_status measure_passage(const duet_problem *problem, int axis, duet_c
     out->winding = fmin(out->winding / open_slices, 20);
     free(slices);
     return DUET_OK;
+}
+
+/* Of the matrix alone, with each line of cells along the axis as a resistor, and those in parallel. */
+static double resistance_of_lines(const duet_problem *problem, int axis, duet_cells resistivity) {
+    const duet_geometry *geometry = &problem->geometry;
+    const size_t along = axis ? geometry->nx : 1, across = axis ? 1 : geometry->nx;
+    const double most_open = matrix_resistivity(problem);
+    double conductance = 0;
+    for (size_t line = 0; line < duet_cells_along(geometry, !axis); line++) {
+        double sum = 0;
+        for (size_t i = 0, cell = line * across; i < duet_cells_along(geometry, axis); i++, cell += along)
+            if (!geometry->solid[cell] && resistivity.values[cell] > most_open)
+                sum += resistivity.values[cell];
+        if (sum > 0) conductance += 1 / (sum * geometry->dx * geometry->dx);
+    }
+    return conductance > 0 ? 1 / conductance : 0;
+}
+
+/* A tilted band may leave slits in every slice, and still bar the way. */
+static duet_status allow_for_barriers(const duet_problem *problem, duet_cells resistivity, passage ways[2],
+                                      duet_error *err) {
+    const double most_open = matrix_resistivity(problem);
+    if (!resistivity.values || 1 / problem->survey.permeabilities.low <= most_open) return DUET_OK;
+    duet_geometry open = problem->geometry;
+    if (!(open.solid = duet_allocate(open.nx * open.ny, 1, "a flow estimate", err))) return DUET_E_MEMORY;
+    for (size_t cell = 0; cell < open.nx * open.ny; cell++)
+        open.solid[cell] = problem->geometry.solid[cell] || resistivity.values[cell] > most_open;
+    duet_regions regions = {0};
+    const duet_status status = duet_regions_find(&open, &regions, err);
+    for (int axis = 0; axis < 2 && status == DUET_OK; axis++)
+        if (!regions.percolates[axis] && problem->regions.percolates[axis])
+            ways[axis].resistance =
+                fmax(ways[axis].resistance, resistance_of_lines(problem, axis, resistivity));
+    duet_regions_free(&regions);
+    free(open.solid);
+    return status;
 }
 
 static duet_range pressures_on_axis(const duet_survey *survey, int axis) {
@@ -243,13 +293,14 @@ duet_status duet_estimate_flow(duet_problem *problem, duet_error *err) {
     duet_cells resistivity;
     passage ways[2];
     duet_status status = duet_resistivity_cells(problem, &resistivity, err);
-    for (int axis = 0; axis < 2 && status == DUET_OK; axis++)
-        status = measure_passage(problem, axis, resistivity, &ways[axis], err);
     if (status == DUET_OK) {
         const duet_range range = duet_cells_range(&problem->geometry, resistivity, NULL);
         problem->survey.permeabilities = (duet_range){1 / range.high, 1 / range.low};
-        estimate_from(problem, ways);
     }
+    for (int axis = 0; axis < 2 && status == DUET_OK; axis++)
+        status = measure_passage(problem, axis, resistivity, &ways[axis], err);
+    if (status == DUET_OK) status = allow_for_barriers(problem, resistivity, ways, err);
+    if (status == DUET_OK) estimate_from(problem, ways);
     free(resistivity.values);
     return status;
 }

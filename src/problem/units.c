@@ -1,5 +1,7 @@
 #include "problem/units.h"
 
+#include "problem/tight_cells.h"
+
 #include <math.h>
 
 /* In cells squared. */
@@ -36,11 +38,11 @@ double duet_lattice_viscosity(const duet_problem *problem) {
 }
 
 /* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong Duet chooses 3/8. See
- * Ginzburg (2008), Phys. Rev. E 77, 066704. */
+ * Ginzburg (2008), Phys. Rev. E 77, 066704. Tight cells need no such help. */
 double duet_flow_magic(const duet_problem *problem) {
     if (problem->spec->flow.magic > 0) return problem->spec->flow.magic;
     if (problem->physics.fixed_magic) return problem->physics.fixed_magic;
     const bool strong_drag = problem->survey.permeabilities.low <
                              STRONG_DRAG_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
-    return strong_drag ? 3.0 / 8 : 3.0 / 16;
+    return strong_drag && !duet_has_tight_cells(problem) ? 3.0 / 8 : 3.0 / 16;
 }

@@ -12,7 +12,7 @@ static size_t work_of_row(const duet_lattice *lattice, size_t y) {
         bool fluid = false;
         for (const size_t end = duet_size_min(x + RUN, lattice->nx); x < end; x++) {
             fluid |= roles[x] != DUET_ROLE_SOLID;
-            work += roles[x] >= 0 ? SPECIAL_CELL_WORK : 0;
+            work += duet_is_rare_role(roles[x]) ? SPECIAL_CELL_WORK : 0;
         }
         work += fluid ? FLUID_RUN_WORK : SOLID_RUN_WORK;
     }

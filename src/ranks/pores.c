@@ -18,8 +18,9 @@ static double add_run(double mass, duet_cell_run run, duet_rect rect, const void
     const size_t cells = (size_t)rect.width * (size_t)rect.height,
                  first = (size_t)(run.y - rect.y) * (size_t)rect.width + (size_t)run.x;
     for (size_t cell = first; cell < first + (size_t)run.width; cell++)
-        for (size_t at = cell; at < DUET_Q * cells; at += cells)
-            mass += value_size == sizeof(float) ? ((const float *)f)[at] : ((const double *)f)[at];
+        for (size_t i = 0, at = cell; i < DUET_Q; i++, at += cells)
+            if (!(run.skipped >> i & 1))
+                mass += value_size == sizeof(float) ? ((const float *)f)[at] : ((const double *)f)[at];
     return mass;
 }
 

@@ -2,6 +2,7 @@
 
 #include "accelerate/correction.h"
 #include "problem/advice.h"
+#include "problem/tight_cells.h"
 
 #include <float.h>
 #include <math.h>
@@ -63,20 +64,27 @@ static double patience(const duet_simulation *simulation) {
 }
 
 duet_steady_verdict duet_judge_flow(const duet_simulation *simulation, double tolerance) {
-    const duet_steady_goal goal = {tolerance, epsilon_of(simulation->solver),
-                                   (double)simulation->schedule.steady_every, INFINITY, 0};
+    const duet_steady_goal goal = {tolerance,
+                                   epsilon_of(simulation->solver),
+                                   (double)simulation->schedule.steady_every,
+                                   INFINITY,
+                                   0,
+                                   duet_matrix_contrast(simulation->solver->problem)};
     return duet_steady_judge(&simulation->steadiness.histories[DUET_WATCH_VELOCITY], goal);
 }
 
 static duet_steady_verdict judge(const duet_simulation *simulation) {
     const duet_solver *solver = simulation->solver;
-    const duet_steady_goal goal = {duet_steady_tolerance(solver), epsilon_of(solver),
-                                   (double)simulation->schedule.steady_every,
-                                   simulation->schedule.end == DUET_NEVER ? patience(simulation) : INFINITY,
-                                   duet_correction_strength(solver)};
+    duet_steady_goal goal = {duet_steady_tolerance(solver),
+                             epsilon_of(solver),
+                             (double)simulation->schedule.steady_every,
+                             simulation->schedule.end == DUET_NEVER ? patience(simulation) : INFINITY,
+                             duet_correction_strength(solver),
+                             0};
     duet_steady_verdict worst = {DUET_STEADY_REACHED, 0};
     for (int what = 0; what < DUET_WATCHED; what++) {
         if (!is_watched(solver, what)) continue;
+        goal.contrast = what == DUET_WATCH_VELOCITY ? duet_matrix_contrast(solver->problem) : 0;
         const duet_steady_verdict verdict = duet_steady_judge(&simulation->steadiness.histories[what], goal);
         if (verdict.state > worst.state) worst.state = verdict.state;
         worst.distance = fmax(worst.distance, verdict.distance);

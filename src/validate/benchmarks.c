@@ -29,6 +29,8 @@ const duet_benchmark duet_benchmarks[] = {
      .double_in_full = true},
     {"darcy_layers", NULL, duet_measure_darcy_layers, .title = "Darcy flow through two layers"},
     {"brinkman_channel", NULL, duet_measure_brinkman_channel, .title = "Channel filled with a coarse medium"},
+    {"porous_cavity", "porous_cavity.csv", duet_measure_porous_cavity,
+     .title = "Porous cavity heated from the side"},
     {"henry", "henry.csv", duet_measure_henry, .title = "Henry's saltwater wedge", .double_in_full = true},
     {"elder", "elder.csv", duet_measure_elder, .title = "Elder's sinking brine"},
     {"horton_rogers_lapwood", "horton_rogers_lapwood.csv", duet_measure_horton_rogers_lapwood,

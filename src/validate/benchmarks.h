@@ -17,6 +17,7 @@ duet_status duet_measure_cylinder_open(duet_trial *trial, duet_error *err);
 
 /* transport.c */
 duet_status duet_measure_heated_cavity(duet_trial *trial, duet_error *err);
+duet_status duet_measure_porous_cavity(duet_trial *trial, duet_error *err);
 duet_status duet_measure_rayleigh_benard(duet_trial *trial, duet_error *err);
 duet_status duet_measure_turbulent_convection(duet_trial *trial, duet_error *err);
 duet_status duet_measure_taylor_aris(duet_trial *trial, duet_error *err);

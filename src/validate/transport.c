@@ -27,6 +27,26 @@ duet_status duet_measure_heated_cavity(duet_trial *trial, duet_error *err) {
     return DUET_OK;
 }
 
+/* The quick set leaves out the thinnest boundary layers, and all but one porosity. */
+duet_status duet_measure_porous_cavity(duet_trial *trial, duet_error *err) {
+    const duet_csv *table = &trial->reference;
+    for (size_t row = 0; row < table->rows; row++) {
+        const double darcy = duet_csv_number(table, row, "Da"),
+                     porosity = duet_csv_number(table, row, "porosity"),
+                     rayleigh = duet_csv_number(table, row, "Ra");
+        if (!trial->full && (porosity > 0.5 || rayleigh > 5e6)) continue;
+        const int cells = (darcy > 1e-3 ? 40 : 80) * (trial->full ? 3 : 1);
+        DUET_TRY(duet_trial_run(
+            trial, err, "constants.Da=%g; constants.e=%g; constants.Ra=%g; constants.N=%d; constants.dT=%g",
+            darcy, porosity, rayleigh, cells, TEMPERATURE_DIFFERENCE));
+        duet_trial_check(trial,
+                         duet_trial_against(trial, row, "Nu", nusselt(trial, "right.scalar_flux", 1), 0.01),
+                         "Da %s, porosity %g, Ra %s: Nusselt number", duet_csv_text(table, row, "Da"),
+                         porosity, duet_csv_text(table, row, "Ra"));
+    }
+    return DUET_OK;
+}
+
 static double roll_strength(const duet_csv *series, size_t row) {
     return duet_csv_number(series, row, "rising.uy") - duet_csv_number(series, row, "sinking.uy");
 }

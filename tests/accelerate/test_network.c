@@ -19,7 +19,7 @@ static double resistance_of(const char *text) {
               err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};
     assert_ok(duet_problem_build(&problem, &engine, NULL, &notes, &err), err);
-    assert_ok(duet_creeping_network(&problem, &network, &err), err);
+    assert_ok(duet_creeping_network(&problem, NULL, &network, &err), err);
     assert_ok(duet_network_factor(&network, problem.regions.count, &equations, &err), err);
 
     size_t cells = 0;

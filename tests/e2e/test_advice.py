@@ -190,8 +190,11 @@ ADVICE = {
     ),
     "tight cells": Advice(
         "tightest cells",
-        LATTICE | pipe(1e-3) | {"medium.permeability": "x < 1 && y < 1 ? 1e-4 : 10"},
+        LATTICE | pipe(1e-3) | {"medium.permeability": "x < 1 && y < 1 ? 1e-13 : 10"},
         reading=change({"medium.permeability": 10, "geometry.shapes": [{"box": [0, 0, 1, 1]}]}),
+    ),
+    "tight cells in single precision": Advice(
+        "loses the flow", LATTICE | pipe(1e-3) | SINGLE | {"medium.permeability": "x < 1 ? 1e-4 : 10"}
     ),
     # Two fluids
     "magic of two fluids": Advice("remove flow.magic", WATER | OIL | {"flow.magic": 0.1}),

@@ -75,7 +75,7 @@ def test_a_field_outside_its_range_is_refused(duet, keys, words):
     [
         ({"medium.dispersivity": [1, 0], "scalar.diffusivity": 1e-12}, "more false diffusion than true"),
         ({"medium.permeability": 1e-6, "boundaries.left": {"velocity": [0.01, 0]}}, "Darcy's law"),
-        ({"medium.permeability": "x < 30 ? inf : 1e-15"}, "settles very slowly"),
+        ({"medium.permeability": "x < 30 ? inf : 1e-15"}, "Make parts that carry no flow solid"),
     ],
 )
 def test_settings_outside_the_model_draw_a_warning(duet, keys, words):

@@ -73,6 +73,12 @@ def test_cheap_benchmark_passes_and_leaves_nothing(duet, temporary, name, checks
     assert list(duet.directory.rglob("*")) == [temporary]
 
 
+def test_porous_cavity_passes_at_the_cheaper_darcy_number(duet, installed):
+    edit(installed / "share/duet/data/reference/porous_cavity.csv", r"^1e-4,.*\n", "")
+    process = duet.command("validate", "porous_cavity", *MACHINE, binary=installed / "bin/duet")
+    assert TOTAL.search(process.stdout).groups() == ("3", "3")
+
+
 def test_array_dispersion_passes_at_the_cheaper_porosity(duet, installed):
     edit(installed / "share/duet/data/reference/array_dispersion.csv", r"^0\.5,.*\n", "")
     process = duet.command("validate", "array_dispersion", *MACHINE, binary=installed / "bin/duet")

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Watches a field that is 1 + departure(step) until there is a verdict. */
 static ending watch(double (*departure)(double), double tolerance, double epsilon) {
-    const duet_steady_goal goal = {tolerance, epsilon, INTERVAL, 1e5, 0};
+    const duet_steady_goal goal = {tolerance, epsilon, INTERVAL, 1e5, 0, 0};
     duet_steady_history history = {0};
     duet_error err;
     ending end = {{DUET_STEADY_NOT_YET, INFINITY}, 0};

@@ -32,6 +32,9 @@
 #define MEDIUM                                                                                               \
     "medium = { permeability = \"x < 12 ? inf : 2 + noise(x, y)\"; porosity = \"0.7 + 0.2 * noise(y, x)\";"  \
     "           dispersivity = [0.8, 0.2]; };"
+#define TIGHT_MEDIUM                                                                                         \
+    "medium = { permeability = \"x < 30 && sin(x / 3 + y / 4) > 0.3 ? 10^(-1 - 2 * noise(x, y)) : 50\";"     \
+    "           forchheimer = 0.5; };"
 
 /* Between them they use every model, every link rule, every kind of periodicity and the shortcuts. */
 static const char *const TRIAL_CASES[] = {
@@ -111,6 +114,14 @@ static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; }; scalar = { diffusivity = 1e-4; initial = \"x > "
     "9\"; start = \"steady-flow\"; };"
     "boundaries = { left = { velocity = [0.02, 0]; scalar = \"y > 9\"; }; right = { pressure = 0; }; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-5, 2e-5]; };" TIGHT_MEDIUM
+    "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; };",
+
+    "geometry = {" PIXELS "}; flow = { viscosity = 0.1; };" TIGHT_MEDIUM
+    "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; reference = 0; buoyancy = [0, 1e-4]; };"
+    "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; top = { "
+    "velocity = [0.01, 0]; }; };",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };

@@ -2,6 +2,7 @@
 #ifndef DUET_PHYSICS_CLOSURES_MEDIUM_H
 #define DUET_PHYSICS_CLOSURES_MEDIUM_H
 
+#include "kernels/physics/flow/tight.h"
 #include "kernels/physics/scalar/upwind.h"
 #include "kernels/physics/walls.h"
 
@@ -9,13 +10,22 @@ typedef struct {
     duet_vec half_drag, porosity, source;
     duet_vec retardation, half_decay, molecular, longitudinal, transverse; /* as their coefficients */
     bool has_recharge;                                                     /* or storage */
+    duet_vec half_inertial_drag;
+    bool has_inertial_drag;
+    bool may_be_tight; /* a traversal that takes such cells sets this */
+    ptrdiff_t cell;    /* in the fields */
     duet_wall_numbers wall;
 } duet_cell_numbers;
 
 /* The drag -nu u / k of Brinkman (1949), Appl. Sci. Res. A1, 27. It is implicit, so that any drag is stable,
- * as in Guo & Zhao (2002), Phys. Rev. E 66, 036304, but without their porosity and Forchheimer terms:
- *     u = (sum(f_i e_i) + F / 2) / (1 + nu / (2 k)). */
-DUET_KERNEL_INLINE void duet_apply_drag(duet_vec half_drag, duet_flow_state *state) {
+ * as in Guo & Zhao (2002), Phys. Rev. E 66, 036304, with their Forchheimer term but not their porosity:
+ *     u = (sum(f_i e_i) + F / 2) / (1 + nu / (2 k) + c |u| / (2 sqrt(k))). */
+DUET_KERNEL_INLINE void duet_apply_drag(const duet_cell_numbers *numbers, duet_flow_state *state) {
+    duet_vec half_drag = numbers->half_drag;
+    if (numbers->has_inertial_drag)
+        half_drag += numbers->half_inertial_drag * duet_resisted_speed((duet_real)1 + half_drag,
+                                                                       numbers->half_inertial_drag,
+                                                                       duet_speed_of(state->ux, state->uy));
     const duet_vec share = (duet_real)1 / ((duet_real)1 + half_drag);
     state->ux *= share;
     state->uy *= share;

@@ -5,6 +5,7 @@
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
 #include "problem/stray_lines.h"
+#include "problem/tight_cells.h"
 #include "problem/time_step.h"
 
 #include <math.h>
@@ -149,7 +150,7 @@ double duet_flow_settling_steps(const duet_problem *problem, const duet_stage *s
     if (!stage->steps_f) return 0;
     const duet_survey *survey = &problem->survey;
     const double viscosity = duet_lattice_viscosity(problem),
-                 slenderness = survey->settling_length / survey->drag_length;
+                 slenderness = survey->settling_length / duet_spreading_length(problem);
     const double width =
         (isfinite(survey->drag_length) ? survey->pore_width : survey->settling_length) / problem->geometry.dx;
     return width * width / viscosity + 100 * viscosity * slenderness * slenderness;

@@ -4,6 +4,7 @@
 #include "problem/hydrostatics.h"
 #include "problem/slow_convection.h"
 #include "problem/survey.h"
+#include "problem/tight_cells.h"
 #include "problem/time_step.h"
 
 #include <math.h>
@@ -11,14 +12,15 @@
 static const double LEAST_CHOSEN_VISCOSITY = 0.01, MOST_CONVECTING_VISCOSITY = 2.5, LEAST_STEPS = 100;
 /* In single precision, a flow that takes T steps to settle can stop 3e-8 T short. */
 static const double MOST_SINGLE_SETTLING_STEPS = 1e5, DITHERING_SPEED = 0.01;
+static const double MOST_DENSITY_ACROSS_MATRIX = 0.15;
 static const double DARCY_COUPLED_SPEED = 0.1, DARCY_SETTLING_SPEED = 1e-3; /* over the drag */
 
 /* A lattice fluid is slightly compressible, so pressure takes time to spread through a long, tight sample,
  * and the longer the more viscous it is. At about this viscosity that time equals the viscous one. */
 static double balanced_viscosity(const duet_problem *problem) {
     const duet_survey *survey = &problem->survey;
-    const double balanced =
-        survey->pore_width * survey->drag_length / (7 * survey->settling_length * problem->geometry.dx);
+    const double balanced = survey->pore_width * duet_spreading_length(problem) /
+                            (7 * survey->settling_length * problem->geometry.dx);
     if (duet_convects_slowly(problem))
         return fmin(fmax(2 * balanced, LEAST_CHOSEN_VISCOSITY), MOST_CONVECTING_VISCOSITY);
     return fmin(fmax(balanced, LEAST_CHOSEN_VISCOSITY), DUET_MOST_DIFFUSIVITY);
@@ -32,13 +34,21 @@ static double darcy_speed_over_drag(const duet_problem *problem) {
     return coupled ? DARCY_COUPLED_SPEED : DARCY_SETTLING_SPEED;
 }
 
+/* A matrix keeps the flow slow under any pressure, but not the shock with which that pressure sets in. */
+static double shockless_dt(const duet_problem *problem) {
+    if (!duet_has_tight_cells(problem)) return INFINITY;
+    return problem->geometry.dx * sqrt(MOST_DENSITY_ACROSS_MATRIX * problem->spec->flow.density /
+                                       (3 * problem->survey.pressure_difference));
+}
+
 double duet_flow_longest_dt(const duet_problem *problem) {
     const double dx = problem->geometry.dx, crossing = dx / problem->survey.peak_speed;
     if (problem->physics.fluid_count > 1)
         return DUET_TARGET_SPEED * crossing; /* their model bounds the viscosities */
     const double duration =
         duet_flow_stage(&problem->physics)->is_preliminary ? 0 : duet_known_duration(problem);
-    return fmin(fmin(DUET_TARGET_SPEED * crossing, duration > 0 ? duration / LEAST_STEPS : INFINITY),
+    return fmin(fmin(fmin(DUET_TARGET_SPEED * crossing, shockless_dt(problem)),
+                     duration > 0 ? duration / LEAST_STEPS : INFINITY),
                 duet_is_darcy_flow(problem)
                     ? darcy_speed_over_drag(problem) * duet_darcy_drag(problem) * crossing
                     : duet_spare_inertia(problem) * balanced_viscosity(problem) * dx * dx /
@@ -68,7 +78,8 @@ void duet_flow_choose_scales(const duet_problem *problem, duet_scales *scales) {
     if (duet_has_initial_pressure(problem))
         scales->first_pressure = problem->survey.mean_pressure - scales->pressure_offset;
     scales->inertia = inertia_for(problem, scales->dt, duet_chooses_dt(problem->spec));
-    if (is_too_slow_for_single(problem, scales->dt)) scales->precision = DUET_DOUBLE;
+    if (is_too_slow_for_single(problem, scales->dt) || duet_is_too_tight_for_single(problem))
+        scales->precision = DUET_DOUBLE;
 }
 
 /* The links that a wall cuts pass no fluid, which makes a tilted wall slightly rough. So the diagonals give
@@ -113,11 +124,22 @@ void duet_flow_set_coefficients(const duet_problem *problem, const duet_stage *s
     coefficient[DUET_FRAME_SHIFT] = lattice->regularized ? (1 - times.even / times.odd) / 8 : 0;
 }
 
+static duet_status write_inertial_drag(duet_solver *solver, duet_error *err) {
+    const duet_problem *problem = solver->problem;
+    if (!solver->mesh.lattice.has_inertial_drag) return DUET_OK;
+    const duet_conversion conversion = {DUET_FIRST_FIELD_ARRAY + DUET_HALF_INERTIAL_DRAG,
+                                        2 * problem->scales.inertia / problem->geometry.dx, 0};
+    duet_cells cells;
+    return duet_solver_write_and_free(solver, problem->physics.inertial_resistivity(problem, &cells, err),
+                                      conversion, &cells, err);
+}
+
 duet_status duet_flow_write_drag(duet_solver *solver, duet_error *err) {
     if (!solver->stage->steps_f || !solver->problem->physics.resistivity) return DUET_OK;
     const duet_problem *problem = solver->problem;
     const duet_units units = duet_flow_units(problem);
     const double per_half_drag = 2 * units.viscosity / (problem->spec->flow.viscosity * units.dx * units.dx);
+    DUET_TRY(write_inertial_drag(solver, err));
     duet_cells cells;
     return duet_solver_write_and_free(
         solver, duet_resistivity_cells(problem, &cells, err),

@@ -4,14 +4,13 @@
 #include "case/key_rows.h"
 #include "darcy/seepage.h"
 #include "problem/cells.h"
+#include "problem/tight_cells.h"
 #include "problem/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define AT(member) .offset = offsetof(duet_medium_settings, member)
-
-static const double WARNED_DRAG = 100; /* in lattice units */
 
 static const duet_key keys[] = {
     {"medium", &duet_type_group, "{}", ANY, "",
@@ -166,17 +165,25 @@ static void estimate(duet_problem *problem) {
     duet_aquifer_estimate(problem);
 }
 
+static void warn_of_tight_cells(const duet_problem *problem, duet_notes *notes) {
+    const char *where = duet_case_where(problem->spec, "medium.permeability");
+    const double tightness = duet_matrix_contrast(problem);
+    if (tightness > DUET_MOST_TIGHTNESS * (1 + 1e-9))
+        duet_note(
+            notes, DUET_WARNING,
+            "%s: the tightest cells have a permeability of %.2g times their area, and count as having %g. "
+            "Make parts that carry no flow solid, or raise their permeability.",
+            where, 1 / tightness, 1 / DUET_MOST_TIGHTNESS);
+    if (duet_is_single(problem) && duet_is_too_tight_for_single(problem))
+        duet_note(
+            notes, DUET_WARNING,
+            "%s: at a permeability of %.2g times a cell's area, single precision loses the flow through "
+            "the matrix in rounding. Leave lattice.precision out.",
+            where, 1 / tightness);
+}
+
 static duet_status check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
-    const duet_case *spec = problem->spec;
-    const duet_units units = duet_flow_units(problem);
-    const double drag =
-        spec->flow.viscosity / units.viscosity * units.dx * units.dx / problem->survey.permeabilities.low;
-    if (drag > WARNED_DRAG && !duet_is_darcy_flow(problem))
-        duet_note(notes, DUET_WARNING,
-                  "%s: in its tightest cells the medium takes %.2g steps to pass a change of pressure on by "
-                  "one cell, so the flow there settles very slowly. Make parts that carry no flow solid, or "
-                  "raise their permeability.",
-                  duet_case_where(spec, "medium.permeability"), 3 * drag);
+    warn_of_tight_cells(problem, notes);
     return duet_aquifer_check(problem, notes, err);
 }
 
