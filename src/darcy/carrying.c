@@ -124,18 +124,26 @@ static duet_status write_recharge(duet_solver *solver, duet_error *err) {
     return duet_solver_write(solver, carried, (duet_cells){.values = values}, err);
 }
 
-duet_status duet_write_seepage(duet_solver *solver, duet_error *err) {
-    if (!solver->stage->solves_flow || solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
+static duet_status send_inflows(duet_solver *solver, duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
     double *held = solver->work.state;
     for (size_t i = 0; i < lattice->link_count; i++) held[i] = lattice->links[i].frozen_inflow;
-    DUET_TRY(duet_solver_send_held_values(solver, err));
+    return duet_solver_send_held_values(solver, err);
+}
+
+duet_status duet_write_seepage(duet_solver *solver, duet_error *err) {
+    if (!solver->stage->solves_flow || solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
+    DUET_TRY(send_inflows(solver, err));
     return solver->problem->physics.aquifer.recharge ? write_recharge(solver, err) : DUET_OK;
 }
 
 duet_status duet_send_fluxes(duet_solver *solver, duet_error *err) {
+    const duet_aquifer *aquifer = &solver->problem->physics.aquifer;
     DUET_TRY(with_link_fluxes(solver, true, err));
-    return duet_write_seepage(solver, err);
+    DUET_TRY(send_inflows(solver, err));
+    const bool varies = aquifer->recharge && (duet_varies_in_time(aquifer->recharge) ||
+                                              duet_varies_in_time(aquifer->recharge_scalar));
+    return varies ? write_recharge(solver, err) : DUET_OK;
 }
 
 /* Each link gets a channel, through which the host can change its flow. */

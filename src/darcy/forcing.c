@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char PURPOSE[] = "the aquifer's forcing";
 
@@ -14,7 +15,7 @@ static const double TOLERATED_IMBALANCE = 0.01;
 
 /* The end is taken just before it, so that a jump there belongs to the next step. The stages are shifted
  * alike, to give the step the signal's true mean. */
-static double sample(const duet_value *signal, const double at[2], duet_sampling when) {
+double duet_sample_signal(const duet_value *signal, const double at[2], duet_sampling when) {
     if (!duet_varies_in_time(signal)) return duet_value_at(signal, at[0], at[1], 0);
     const double step = when.to - when.from, g = DUET_STAGE_FRACTION, inside = 1 - 1e-9;
     const double last = duet_value_at(signal, at[0], at[1], when.from + inside * step);
@@ -27,7 +28,7 @@ static double sample(const duet_value *signal, const double at[2], duet_sampling
 
 static duet_status take(const duet_value *signal, const double at[2], duet_sampling when, double *value,
                         duet_error *err) {
-    *value = sample(signal, at, when);
+    *value = duet_sample_signal(signal, at, when);
     return isfinite(*value) ? DUET_OK : duet_undefined_signal(signal, at, when.to, err);
 }
 
@@ -166,15 +167,29 @@ static duet_status balance_sealed_regions(const duet_volumes *v, duet_forcing *f
     return status;
 }
 
+/* What does not vary is sampled once, and kept behind the copy that balancing may scale. */
+static duet_status find_recharge(const duet_volumes *v, duet_sampling when, duet_forcing *forcing,
+                                 duet_error *err) {
+    const duet_value *signal = v->problem->physics.aquifer.recharge;
+    const size_t cells = (size_t)v->cells;
+    const bool is_known = forcing->recharge && !duet_varies_in_time(signal);
+    if (!forcing->recharge && !(forcing->recharge = duet_allocate(2 * cells, sizeof(double), PURPOSE, err)))
+        return DUET_E_MEMORY;
+    const double area = v->problem->geometry.dx * v->problem->geometry.dx;
+    if (!is_known)
+        DUET_TRY(
+            duet_sample_cells(v, signal, when, area / v->mean_thickness, forcing->recharge + cells, err));
+    memcpy(forcing->recharge, forcing->recharge + cells, cells * sizeof(double));
+    return DUET_OK;
+}
+
 duet_status duet_forcing_find(const duet_volumes *volumes, duet_sampling when, const double *scalar,
                               duet_forcing *forcing, duet_error *err) {
     const duet_problem *problem = volumes->problem;
     const duet_value *recharge = problem->physics.aquifer.recharge;
     if (!forcing->fall) forcing->fall = duet_allocate((size_t)volumes->faces, sizeof(double), PURPOSE, err);
     if (!forcing->wells) forcing->wells = duet_allocate(volumes->well_count, sizeof(double), PURPOSE, err);
-    if (recharge && !forcing->recharge)
-        forcing->recharge = duet_allocate((size_t)volumes->cells, sizeof(double), PURPOSE, err);
-    if (!forcing->fall || !forcing->wells || (recharge && !forcing->recharge)) return DUET_E_MEMORY;
+    if (!forcing->fall || !forcing->wells) return DUET_E_MEMORY;
 
     DUET_TRY(find_falls(volumes, when, scalar, forcing->fall, err));
     for (size_t i = 0; i < volumes->well_count; i++) {
@@ -182,10 +197,7 @@ duet_status duet_forcing_find(const duet_volumes *volumes, duet_sampling when, c
         DUET_TRY(take(&well->rate, well->at, when, &forcing->wells[i], err));
         forcing->wells[i] *= volumes->wells[i].weight / volumes->mean_thickness;
     }
-    const double area = problem->geometry.dx * problem->geometry.dx;
-    if (recharge)
-        DUET_TRY(duet_sample_cells(volumes, recharge, when, area / volumes->mean_thickness, forcing->recharge,
-                                   err));
+    if (recharge) DUET_TRY(find_recharge(volumes, when, forcing, err));
     return volumes->sealed_region ? balance_sealed_regions(volumes, forcing, when.to, err) : DUET_OK;
 }
 

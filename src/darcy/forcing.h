@@ -30,4 +30,7 @@ void duet_forcing_free(duet_forcing *forcing);
 duet_status duet_sample_cells(const duet_volumes *volumes, const duet_value *signal, duet_sampling when,
                               double scale, double *values, duet_error *err);
 
+/* NaN where it is undefined. */
+double duet_sample_signal(const duet_value *signal, const double at[2], duet_sampling when);
+
 #endif

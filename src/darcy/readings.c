@@ -20,16 +20,21 @@ static double share_passed(const duet_solver *solver) {
     return share < 1e-6 ? 0 : share > 1 - 1e-6 ? 1 : share;
 }
 
+/* Just before the present step, or just after the start. */
+static duet_sampling at_present(const duet_solver *solver) {
+    const double time = duet_solver_time(solver), dt = solver->problem->scales.frozen_dt;
+    return (duet_sampling){DUET_AT_END, time - dt, solver->step > 0 ? time : time + 2e-9 * dt};
+}
+
 static duet_status solve_now(duet_solver *solver, duet_error *err) {
     duet_seepage *seepage = solver->problem->seepage;
     duet_darcy_flow *flow = &seepage->flow;
     if (seepage->is_solved) return DUET_OK;
-    const double time = duet_solver_time(solver), dt = solver->problem->scales.frozen_dt,
-                 share = share_passed(solver);
+    const double time = duet_solver_time(solver), share = share_passed(solver);
     const size_t cells = (size_t)flow->volumes.cells;
     DUET_TRY(duet_read_buoyant_scalar(solver, err));
-    const duet_sampling now = {DUET_AT_END, time - dt, solver->step > 0 ? time : time + 2e-9 * dt};
-    DUET_TRY(duet_forcing_find(&flow->volumes, now, seepage->scalar, &flow->forcing, err));
+
+    DUET_TRY(duet_forcing_find(&flow->volumes, at_present(solver), seepage->scalar, &flow->forcing, err));
     for (size_t cell = 0; cell < cells; cell++)
         flow->potential[cell] = !seepage->end ? 0 : (share == 0 ? seepage->start : seepage->end)[cell];
     if (!flow->volumes.storage) {
@@ -121,7 +126,7 @@ static double log_of_radius(const duet_volumes *v, size_t well) {
     return sum;
 }
 
-duet_status duet_well_head(duet_solver *solver, size_t well, double inflow, double *head, duet_error *err) {
+duet_status duet_well_head(duet_solver *solver, size_t well, double *head, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const duet_volumes *v = &problem->seepage->flow.volumes;
     const duet_well *given = &problem->spec->wells[well];
@@ -143,7 +148,8 @@ duet_status duet_well_head(duet_solver *solver, size_t well, double inflow, doub
         conversion.offset + conversion.scale * mean + field->unstored(problem, given->at[0], given->at[1]);
     if (given->radius == 0 || (v->storage && duet_solver_step(solver) == 0)) return DUET_OK;
     const double outer = exp(log_of_radius(v, well)), inner = given->radius / problem->geometry.dx,
-                 per_angle = inflow / (2 * M_PI);
+                 per_angle = duet_sample_signal(&given->rate, given->at, at_present(solver)) /
+                             (2 * M_PI * v->mean_thickness);
     *head += per_angle *
              (log(outer / inner) / transmissivity +
               inertia * fabs(per_angle) * (1 / inner - 1 / hypot(outer, INERTIAL_CORE))) /

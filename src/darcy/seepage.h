@@ -50,8 +50,8 @@ duet_status duet_show_seepage(duet_solver *solver, duet_error *err);
 /* In cells: what storage has taken up since the start. */
 double duet_seepage_stored_volume(const duet_solver *solver);
 
-/* At a step that has been shown. `inflow` is the well's, for each unit of the mean thickness. */
-duet_status duet_well_head(duet_solver *solver, size_t well, double inflow, double *head, duet_error *err);
+/* At a step that has been shown. */
+duet_status duet_well_head(duet_solver *solver, size_t well, double *head, duet_error *err);
 
 /* Of a whole domain that is periodic along the axis, or lies between two pressures; otherwise NaN. */
 duet_status duet_seepage_permeability(duet_solver *solver, int axis, double *value, duet_error *err);

@@ -13,8 +13,8 @@ typedef struct {
     uint64_t interval;                                           /* in steps */
     duet_status (*before)(duet_solver *solver, duet_error *err); /* each interval's first step; may be NULL */
     duet_status (*after)(duet_solver *solver, duet_error *err);  /* its last, which is taken by itself */
-    /* Of a flow that the host solves: a well's head, given its inflow for each unit of the mean thickness. */
-    duet_status (*well_head)(duet_solver *solver, size_t well, double inflow, double *head, duet_error *err);
+    /* Of a flow that the host solves. */
+    duet_status (*well_head)(duet_solver *solver, size_t well, double *head, duet_error *err);
     void *state;
     void (*release)(void *state);
     void *memory; /* doubles that a checkpoint must keep */

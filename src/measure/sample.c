@@ -88,8 +88,7 @@ static duet_status put_all(writer *w, duet_solver *solver, duet_gauge gauge, con
     for (size_t i = 0; i < spec->well_count; i++) {
         const duet_reading *reading = &readings[duet_well_meter(spec, i)];
         double head;
-        DUET_TRY(solver->work.well_head(solver, i, -reading->volume * duet_cell_area(&gauge) / gauge.units.dt,
-                                        &head, w->err));
+        DUET_TRY(solver->work.well_head(solver, i, &head, w->err));
         DUET_TRY(put(w, spec->wells[i].name, "head", head));
         DUET_TRY(put_columns(w, DUET_OF_WELL, spec->wells[i].name, gauge, reading));
     }

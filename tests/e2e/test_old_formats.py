@@ -91,7 +91,7 @@ def test_result_starts_a_new_run(duet, case, source, field):
     assert_close(result.last(field), duetlbm.open(FORMAT_1 / source)[field][-1], rel=1e-6)
 
 
-@pytest.mark.parametrize("name", [name for name in RESULTS if name not in ("leaking", "shortened")])
+@pytest.mark.parametrize("name", [name for name in RESULTS if name not in ("leaking", "medium", "shortened")])
 def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     """A run that began without the control goes on without it, so a fresh run is no measure of it."""
     steps, fields = RESULTS[name]
@@ -99,8 +99,6 @@ def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
 
     def tolerance(what):
         """Rounding, or the error of a few cells where today's scheme for the scalar has taken over."""
-        if name == "medium" and "scalar" not in what:
-            return 3e-3  # by which the lattice's Darcy flow was off; finite volumes now take over
         return 0.04 if "scalar" in what else 1e-3 if name in ("coupled", "brinkman") else 1e-5
 
     end, kept = 200 if name == "merged" else 400, len(steps) - 1
@@ -231,3 +229,18 @@ def test_darcy_flow_from_the_lattice_goes_on_by_finite_volumes(duet, name):
         assert_close(resumed.read("scalar")[1], old.scalar[1], rel=1e-6, absolute=1e-6)
         assert_close(resumed.last("scalar"), fresh.last("scalar"), absolute=0.02)
         assert_close(resumed.final["right.scalar_passed"], fresh.final["right.scalar_passed"], rel=0.02)
+
+
+def test_layers_from_the_lattice_go_on_with_their_exact_flow(duet):
+    shutil.copytree(FORMAT_1 / "medium", duet.directory / "out")
+    old, resumed = (
+        duetlbm.open(FORMAT_1 / "medium"),
+        duet.run(FORMAT_1 / "medium.cfg", "--set", "run.steps=400"),
+    )
+    assert resumed.read("step").tolist() == [0, *range(50, 401, 50)]
+    assert np.array_equal(resumed.read("scalar")[:2], old.scalar[:2])
+    assert_close(resumed.last("ux")[:, 5], [1e-6] * 4 + [4e-6] * 4, rel=1e-6)
+    flags = "--set", f"run.time={resumed.summary['time']}"
+    fresh = duet.run(FORMAT_1 / "medium.cfg", *flags, output="fresh")
+    assert_close(resumed.last("scalar"), fresh.last("scalar"), absolute=0.005)
+    assert_close(resumed.final["left.scalar_passed"], fresh.final["left.scalar_passed"], rel=2e-3)

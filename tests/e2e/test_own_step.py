@@ -141,7 +141,13 @@ def test_flux_into_a_medium_is_right_from_the_first_rows(duet):
     case = WATER | {"lattice.size": [4, 50], "lattice.dx": 0.1, "scalar.diffusivity": 1e-8, "run.time": 2e7}
     case |= {"medium.permeability": 1e-12, "medium.porosity": 0.2, "scalar.buoyancy": [0, -0.0981]}
     result = duet.run(
-        case | {"boundaries.top": {"scalar": 1}, "boundaries.bottom": "wall", "output.series_every": 25}
+        case
+        | {
+            "boundaries.top": {"scalar": 1},
+            "boundaries.bottom": "wall",
+            "output.series_every": 15,
+            "output.interval": 2e5,
+        }
     )
     series = result.series[1:]
     flux, time = -series["top.scalar_flux"] / (0.2 * 0.4), series["time"]

@@ -49,8 +49,11 @@ static void warn_of_false_diffusion(const duet_problem *problem, duet_flow_extre
         duet_note(notes, DUET_WARNING,
                   "%s: the cell Peclet number across the flow %s %.3g; above %.3g, a layer that is oblique "
                   "to the grid "
-                  "has more false diffusion than true. %s.",
+                  "has more false diffusion than true. %s%s.",
                   duet_case_where(problem->spec, "scalar.diffusivity"), extremes.verb, peclet, most,
+                  duet_is_darcy_flow(problem) && problem->survey.dispersivities[1].low == 0
+                      ? "A real aquifer disperses: give medium.dispersivity. Or: "
+                      : "",
                   duet_finer(problem, peclet / most).text);
 }
 

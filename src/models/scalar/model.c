@@ -196,12 +196,13 @@ static void describe_stage(const duet_problem *problem, const duet_stage *stage,
         return;
     }
     const duet_relaxation_times times = duet_scalar_times(problem, stage);
-    duet_text_add(text, DUET_LABEL "dt = %g%s%s, relaxation times %.5g and %.5g%s\n", "scalar", dt, unit,
+    duet_text_add(text, DUET_LABEL "dt = %g%s%s", "scalar", dt, unit,
                   stage->steps_f       ? ""
                   : stage->solves_flow ? " on the Darcy flow"
-                                       : " on the frozen flow",
-                  times.odd, times.even,
-                  problem->survey.dispersivities[0].high > 0 ? " before dispersion" : "");
+                                       : " on the frozen flow");
+    if (problem->survey.dispersivities[0].high == 0) /* or they vary from cell to cell */
+        duet_text_add(text, ", relaxation times %.5g and %.5g", times.odd, times.even);
+    duet_text_add(text, "\n");
     if (problem->physics.freezing == DUET_MAY_FREEZE)
         duet_text_add(text, DUET_LABEL "and near %g s once the flow is steady\n", "",
                       problem->physics.frozen_later->expected_dt(problem));
