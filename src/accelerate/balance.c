@@ -24,10 +24,10 @@ typedef struct {
     duet_projection projection;
 } balance;
 
-/* array = kept x array + scale x what the projection has found for it. */
+/* The array gains scale x what the projection has found for it. */
 typedef struct {
     duet_cell_array array;
-    double kept, scale;
+    double scale;
 } update;
 
 static duet_status update_band(const balance *b, update u, duet_interval rows, double *band,
@@ -40,10 +40,9 @@ static duet_status update_band(const balance *b, update u, duet_interval rows, d
         for (size_t x = 0, cell = y * geometry->nx, i = (y - rows.first) * geometry->nx; x < geometry->nx;
              x++, cell++, i++) {
             if (geometry->solid[cell]) continue;
-            band[i] = u.kept * band[i] +
-                      u.scale * (u.array == DUET_DENSITY
-                                     ? duet_projected_potential(&b->projection, x, y)
-                                     : duet_projected_velocity(&b->projection, cell, u.array == DUET_UY));
+            band[i] += u.scale * (u.array == DUET_DENSITY
+                                      ? duet_projected_potential(&b->projection, x, y)
+                                      : duet_projected_velocity(&b->projection, cell, u.array == DUET_UY));
         }
     }
     return duet_solver_write_rows(b->solver, (duet_conversion){array, 1, 0}, rows.first, rows.count,
@@ -61,9 +60,9 @@ static duet_status update_field(const balance *b, update u, duet_error *err) {
     return status;
 }
 
-static duet_status update_velocity(const balance *b, double kept, double scale, duet_error *err) {
-    DUET_TRY(update_field(b, (update){DUET_UX, kept, scale}, err));
-    return update_field(b, (update){DUET_UY, kept, scale}, err);
+static duet_status update_velocity(const balance *b, duet_error *err) {
+    DUET_TRY(update_field(b, (update){DUET_UX, 1}, err));
+    return update_field(b, (update){DUET_UY, 1}, err);
 }
 
 static double largest_correction(const duet_projection *projection) {
@@ -78,20 +77,19 @@ static duet_status balance_velocity(balance *b, duet_error *err) {
     const duet_problem *problem = b->solver->problem;
     const bool was_moving = b->is_start && !duet_starts_at_rest(problem);
     if (was_moving) DUET_TRY(duet_add_divergence(b->solver, &b->projection, err));
-    duet_project(&b->projection, (duet_projection_sides){b->values, .inflow_scale = 1});
+    duet_project(&b->projection, (duet_projection_sides){.inflows = b->values});
     const double least =
         was_moving ? LEAST_CORRECTION * problem->survey.imposed_speed / duet_flow_units(problem).velocity : 0;
-    if (largest_correction(&b->projection) > least) DUET_TRY(update_velocity(b, 1, 1, err));
+    if (largest_correction(&b->projection) > least) DUET_TRY(update_velocity(b, err));
     duet_projection_clear(&b->projection);
     return DUET_OK;
 }
 
-/* A Darcy flow has no inertia, so its pressure gives it its velocity. */
 static duet_status balance_fields(balance *b, duet_error *err) {
     const duet_problem *problem = b->solver->problem;
     duet_projection *projection = &b->projection;
-    const bool is_darcy = duet_is_darcy_flow(problem);
-    DUET_TRY(duet_projection_open(b->solver, !is_darcy, b->time, projection, err));
+
+    DUET_TRY(duet_projection_open(b->solver, b->time, projection, err));
     duet_pore_flow *before = NULL;
     if (!b->is_start) {
         DUET_TRY(duet_add_forces(b->solver, -1, b->time, projection, err));
@@ -100,7 +98,7 @@ static duet_status balance_fields(balance *b, duet_error *err) {
         memcpy(before, projection->pores, projection->network.pore_count * sizeof *before);
         duet_projection_clear(projection);
     }
-    const duet_status status = is_darcy ? DUET_OK : balance_velocity(b, err);
+    const duet_status status = balance_velocity(b, err);
     if (before) memcpy(projection->pores, before, projection->network.pore_count * sizeof *before);
     free(before);
     DUET_TRY(status);
@@ -108,10 +106,8 @@ static duet_status balance_fields(balance *b, duet_error *err) {
 
     DUET_TRY(duet_add_forces(b->solver, 1, b->time, projection, err));
     const double level = b->is_start ? problem->scales.first_pressure / duet_flow_units(problem).pressure : 0;
-    duet_project(projection, (duet_projection_sides){is_darcy ? b->values : b->rates, b->values,
-                                                     is_darcy ? 1 / b->time : 1, level});
-    if (is_darcy) DUET_TRY(update_velocity(b, !b->is_start, b->time, err));
-    return update_field(b, (update){DUET_DENSITY, 1, 3}, err);
+    duet_project(projection, (duet_projection_sides){b->rates, b->values, level});
+    return update_field(b, (update){DUET_DENSITY, 3}, err);
 }
 
 /* The values at the instant between two steps, and their rates, from the two steps on one side of it. */

@@ -65,12 +65,12 @@ static double friction(const visit *v, const stencil *s, int part) {
 static void add_forces(const visit *v, const stencil *s) {
     const duet_network *network = &v->projection->network;
     const double *coefficient = v->solver->mesh.lattice.coefficients;
-    const bool is_darcy = duet_is_darcy_flow(v->solver->problem);
+
     for (int part = 0; part < 2; part++) {
         double force = 2 * (coefficient[DUET_HALF_FORCE_X + part] +
                             coefficient[DUET_HALF_BUOYANCY_X + part] * s->own[SCALAR]);
-        if (!is_darcy) force += friction(v, s, part) - 2 * s->own[HALF_DRAG] * s->own[part];
-        for (int axis = 0; axis < 2 && !is_darcy; axis++)
+        force += friction(v, s, part) - 2 * s->own[HALF_DRAG] * s->own[part];
+        for (int axis = 0; axis < 2; axis++)
             force -= s->own[axis] * (on_face(s, axis, part) - on_face(s, axis + 2, part));
         v->projection->pores[network->labels[s->cell] - 1].drive[part] +=
             v->sign * force / duet_resistivity_at(network, s->cell);

@@ -16,7 +16,7 @@ static double open_share(const duet_solver *solver, size_t cell) {
     const duet_lattice *lattice = &solver->mesh.lattice;
     const size_t place[2] = {cell % lattice->nx, cell / lattice->nx};
     double share = 1;
-    for (int i = 1; duet_is_axis(i) && !duet_is_darcy_flow(solver->problem); i++) {
+    for (int i = 1; duet_is_axis(i); i++) {
         if (!duet_bounces(lattice->walls[cell], i)) continue;
         const int axis = duet_ey(i) != 0, side = 2 * axis + (duet_ex(i) + duet_ey(i) < 0);
         const bool is_side =
@@ -36,8 +36,7 @@ static double share_of(const duet_solver *solver, size_t cell) {
                : 1;
 }
 
-static duet_status find_resistivity(const duet_solver *solver, double inertia, double time, float **out,
-                                    duet_error *err) {
+static duet_status find_resistivity(const duet_solver *solver, double time, float **out, duet_error *err) {
     const duet_problem *problem = solver->problem;
     const double dx = problem->geometry.dx,
                  per_resistivity = time * duet_lattice_viscosity(problem) * dx * dx;
@@ -52,8 +51,7 @@ static duet_status find_resistivity(const duet_solver *solver, double inertia, d
     }
 #pragma omp parallel for schedule(static) if (count > 1 << 20)
     for (size_t cell = 0; cell < count; cell++)
-        (*out)[cell] =
-            (float)((inertia + per_resistivity * duet_cells_at(cells, cell)) / share_of(solver, cell));
+        (*out)[cell] = (float)((1 + per_resistivity * duet_cells_at(cells, cell)) / share_of(solver, cell));
     free(cells.values);
     return status;
 }
@@ -75,11 +73,11 @@ static void measure_pores(duet_projection *projection) {
     }
 }
 
-duet_status duet_projection_open(const duet_solver *solver, double inertia, double time, duet_projection *out,
+duet_status duet_projection_open(const duet_solver *solver, double time, duet_projection *out,
                                  duet_error *err) {
     const duet_problem *problem = solver->problem;
     *out = (duet_projection){.solver = solver};
-    DUET_TRY(find_resistivity(solver, inertia, time, &out->network.resistivity, err));
+    DUET_TRY(find_resistivity(solver, time, &out->network.resistivity, err));
     DUET_TRY(duet_network_build(problem, duet_finest_block(&problem->geometry), &out->network, err));
     DUET_TRY(duet_network_factor(&out->network, problem->regions.count, &out->equations, err));
     out->pores = duet_allocate(out->network.pore_count, sizeof *out->pores, PURPOSE, err);
@@ -139,7 +137,7 @@ static void pass_link(duet_projection *projection, duet_projection_sides sides, 
     const size_t cell = mesh->link_keys[index] / DUET_Q, pore = pore_of(projection, cell);
     const int out = duet_opposite(link->direction);
     if (link->flow_rule == DUET_LINK_WALL) {
-        const double inflow = sides.inflow_scale * value_of(link->flow, sides.inflows);
+        const double inflow = value_of(link->flow, sides.inflows);
         if (!is_solved) projection->gains[pore] += inflow;
         /* A link along an axis carries two thirds of its face's flow. */
         if (!is_solved && duet_is_axis(out)) duet_add_outflow_moment(projection, cell, out, -1.5 * inflow);

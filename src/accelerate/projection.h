@@ -22,8 +22,8 @@ typedef struct {
     double *gains; /* what enters each pore; after a solve, its potential */
 } duet_projection;
 
-/* A cell's resistivity is `inertia` plus `time` times its drag. Release *out whatever the status. */
-duet_status duet_projection_open(const duet_solver *solver, double inertia, double time, duet_projection *out,
+/* A cell's resistivity is 1 plus `time` times its drag. Release *out whatever the status. */
+duet_status duet_projection_open(const duet_solver *solver, double time, duet_projection *out,
                                  duet_error *err);
 void duet_projection_close(duet_projection *projection);
 
@@ -35,7 +35,7 @@ void duet_add_outflow_moment(duet_projection *projection, size_t cell, int i, do
 /* Rows of boundary values. NULL stands for 0. */
 typedef struct {
     const double *inflows, *densities;
-    double inflow_scale, density_offset;
+    double density_offset;
 } duet_projection_sides;
 
 /* Finds the potential, and adds the flow of that and of the drives to the moments. */

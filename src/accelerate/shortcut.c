@@ -65,8 +65,7 @@ double duet_longest_settling_dt(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
     /* Only with two relaxation times is the steady state the same at any viscosity. */
-    if (!may_accelerate(problem) || spec->flow.collision == DUET_BGK || duet_is_regularized(problem) ||
-        duet_is_darcy_flow(problem))
+    if (!may_accelerate(problem) || spec->flow.collision == DUET_BGK || duet_is_regularized(problem))
         return 0;
     const double dx = problem->geometry.dx, area = viscous_area(problem);
     const double quick_enough = 2 * area / (double)duet_sample_spacing(&problem->geometry);
@@ -99,9 +98,8 @@ void duet_plan_shortcuts(const duet_problem *problem, duet_scales *scales) {
     const double viscous = fmax(viscous_area(problem) / viscosity, spacing);
     const double slenderness = problem->survey.settling_length / problem->survey.drag_length;
     const double spreading = 12 / (M_PI * M_PI) * viscosity * slenderness * slenderness;
-    scales->corrects = duet_has_tight_cells(problem)
-                           ? corrects_matrix(problem, scales)
-                           : !duet_is_darcy_flow(problem) && spreading > LEAST_GAIN * viscous;
+    scales->corrects =
+        duet_has_tight_cells(problem) ? corrects_matrix(problem, scales) : spreading > LEAST_GAIN * viscous;
     scales->shortcut_interval =
         scales->corrects ? fmin(spacing * round(viscous / spacing), 2 * crossing) : crossing;
 }

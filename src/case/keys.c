@@ -19,7 +19,8 @@ const duet_key duet_leading_keys[] = {
      "Time step: 1 in lattice units; in SI, chosen and controlled by its error if left out",
      CASE(lattice.dt)},
     {"lattice.precision", &duet_type_word, "auto", "single, double, auto", "",
-     "Floating-point precision; auto is single, unless that would stall a slow process or run.steady",
+     "Floating-point precision; auto is single, unless that would stall a slow process, a tight matrix or "
+     "run.steady",
      CASE(lattice.precision)},
 
     {"geometry", &duet_type_group, "{}", ANY, "",

@@ -78,7 +78,7 @@ duet_sound duet_listen(duet_sound_memory *memory, const duet_solver *solver, con
     }
     memory->looks++;
     if (memory->speed == 0) return (duet_sound){0};
-    const double per_density = duet_is_darcy_flow(problem) ? 0 : units.pressure / memory->pressure;
+    const double per_density = units.pressure / memory->pressure;
     /* A look may fall on a wave's zero, so what was heard before counts until it can have died away. */
     memory->echo = fmax(memory->echo * exp(-FASTEST_FADING * interval / time), density * units.pressure);
     memory->last = (duet_sound){speed * units.velocity / memory->speed,

@@ -27,16 +27,14 @@ double duet_design_reynolds(const duet_problem *problem, double speed) {
 bool duet_is_regularized(const duet_problem *problem) {
     const duet_collision given = problem->spec->flow.collision;
     if (given != DUET_CHOSEN_COLLISION) return given == DUET_REGULARIZED;
-    return problem->physics.fluid_count == 1 && !duet_is_darcy_flow(problem) &&
-           !duet_case_has(problem->spec, "flow.magic") &&
+    return problem->physics.fluid_count == 1 && !duet_case_has(problem->spec, "flow.magic") &&
            cell_reynolds(problem, problem->scales.design_reynolds) > most_for_trt(problem);
 }
 
-/* Darcy flow has its sound damped by its drag, and corrections of the pressure expect none held back. */
+/* Corrections of the pressure expect none held back. */
 static bool damps_sound(const duet_problem *problem) {
     const duet_scales *scales = &problem->scales;
-    if (scales->design_reynolds == 0 || scales->corrects || duet_is_darcy_flow(problem) ||
-        problem->spec->flow.collision == DUET_BGK)
+    if (scales->design_reynolds == 0 || scales->corrects || problem->spec->flow.collision == DUET_BGK)
         return false;
     return duet_is_regularized(problem) ||
            cell_reynolds(problem, scales->design_reynolds) <= most_for_trt(problem);
@@ -57,10 +55,8 @@ bool duet_outgrows_collision(const duet_problem *problem, double speed) {
     return now.odd != then.odd || now.resting != then.resting;
 }
 
-/* A Darcy flow keeps its lattice viscosity at any time step. */
 bool duet_sides_copy(const duet_problem *problem) {
-    return duet_is_darcy_flow(problem) ||
-           (problem->scales.design_reynolds == 0 && problem->scales.dt_ratio == 1);
+    return problem->scales.design_reynolds == 0 && problem->scales.dt_ratio == 1;
 }
 
 double duet_excess_speed(const duet_problem *problem) {
@@ -74,12 +70,6 @@ double duet_sound_time(const duet_problem *problem) {
     return 2 * sqrt(3) / M_PI * problem->survey.settling_length / problem->geometry.dx;
 }
 
-/* Raised in Darcy flow, where the true value would leave the lattice's spurious modes undamped. */
-static double shear_viscosity(const duet_problem *problem) {
-    const double floor = DUET_DARCY_PERMEABILITY * problem->geometry.dx * problem->geometry.dx;
-    return problem->spec->flow.viscosity * fmax(floor / problem->survey.permeabilities.high, 1);
-}
-
 /* nu = (tau+ - 1/2) / 3. At a fixed magic parameter (tau+ - 1/2) (tau- - 1/2), a steady flow's errors do not
  * depend on nu: d'Humieres & Ginzburg (2009), Comput. Math. Appl. 58, 823. At 3/16, bounce-back puts the
  * walls of a straight channel exactly half-way.
@@ -88,7 +78,7 @@ static double shear_viscosity(const duet_problem *problem) {
  * the excess speed. So it sets in gradually, and keeps that independence. The resting time is the one that
  * damps the lowest note the most. */
 duet_flow_times duet_flow_times_of(const duet_problem *problem) {
-    const double even = 3 * shear_viscosity(problem) / duet_flow_units(problem).viscosity;
+    const double even = 3 * problem->spec->flow.viscosity / duet_flow_units(problem).viscosity;
     const double ghost = even + (duet_is_regularized(problem) ? 3 * duet_excess_speed(problem) : 0);
     const double odd = problem->spec->flow.collision == DUET_BGK ? even : duet_flow_magic(problem) / ghost;
     const double resting = damps_sound(problem) ? fmin(duet_sound_time(problem), MOST_RESTING_TIME) : 0;

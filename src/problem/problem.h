@@ -90,9 +90,9 @@ typedef struct duet_scales {
     double pressure_offset, scalar_offset; /* taken off before storing, to save digits */
     double scalar_reference;
     double first_pressure; /* the mean, less the offset, that has come through no side */
-    double inertia;  /* by how much the lattice fluid is heavier than the real one; 1 outside Darcy flow and
-                        slow convection */
-    double dt_ratio; /* by how much dt is longer than it would be without run.accelerate */
+    double inertia; /* by how much the lattice fluid is heavier than the real one; above 1 in slow convection,
+                       and in Darcy's regime only a unit */
+    double dt_ratio;          /* by how much dt is longer than it would be without run.accelerate */
     double shortcut_interval; /* in steps, or 0 */
     duet_precision precision; /* where the case leaves it open */
     bool corrects;            /* the shortcuts include corrections of the pressure */

@@ -11,8 +11,8 @@ static double greatest_tightness(const duet_problem *problem) {
 /* A run that release 0.1.0 began has no design, and goes on with the drag that it had. */
 bool duet_has_tight_cells(const duet_problem *problem) {
     const duet_range permeabilities = problem->survey.permeabilities;
-    return problem->scales.design_reynolds > 0 && !duet_is_darcy_flow(problem) &&
-           permeabilities.high > permeabilities.low && greatest_tightness(problem) > DUET_TIGHT;
+    return problem->scales.design_reynolds > 0 && permeabilities.high > permeabilities.low &&
+           greatest_tightness(problem) > DUET_TIGHT;
 }
 
 double duet_matrix_contrast(const duet_problem *problem) {

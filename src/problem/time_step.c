@@ -10,13 +10,3 @@ double duet_round_dt_down(double dt) {
     while (i + 1 < DUET_COUNT(digits) && digits[i] > mantissa * (1 + 1e-9)) i++;
     return exponent < 0 ? digits[i] * 1000 / (power * 1000) : digits[i] * power;
 }
-
-double duet_darcy_drag(const duet_problem *problem) {
-    const duet_survey *survey = &problem->survey;
-    const double contrast = survey->permeabilities.high / (survey->drag_length * survey->drag_length);
-    return M_PI / sqrt(3) * problem->geometry.dx / survey->settling_length / sqrt(fmax(contrast, 1));
-}
-
-double duet_darcy_inertia(const duet_problem *problem, double dt, double drag) {
-    return problem->spec->flow.viscosity * dt / (problem->survey.permeabilities.high * drag);
-}

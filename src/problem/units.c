@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* In cells squared. */
-static const double STRONG_DRAG_PERMEABILITY = 4;
+static const double STRONG_DRAG_PERMEABILITY = 4, DARCY_PERMEABILITY = 0.003;
 
 duet_units duet_units_of(const duet_problem *problem, const duet_stage *stage) {
     const duet_scales *scales = &problem->scales;
@@ -28,9 +28,8 @@ duet_units duet_flow_units(const duet_problem *problem) {
 }
 
 bool duet_is_darcy_flow(const duet_problem *problem) {
-    return problem->physics.aquifer.key || problem->survey.permeabilities.high < DUET_DARCY_PERMEABILITY *
-                                                                                     problem->geometry.dx *
-                                                                                     problem->geometry.dx;
+    const double dx = problem->geometry.dx;
+    return problem->physics.aquifer.key || problem->survey.permeabilities.high < DARCY_PERMEABILITY * dx * dx;
 }
 
 double duet_lattice_viscosity(const duet_problem *problem) {

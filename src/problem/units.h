@@ -19,8 +19,6 @@ duet_units duet_units_of(const duet_problem *problem, const duet_stage *stage);
 /* Those of any stage that steps the flow. */
 duet_units duet_flow_units(const duet_problem *problem);
 
-#define DUET_DARCY_PERMEABILITY 0.003 /* in cells squared */
-
 /* Every cell is so much tighter than its size that viscous shear and inertia do not matter, or the case
  * describes an aquifer. */
 bool duet_is_darcy_flow(const duet_problem *problem);

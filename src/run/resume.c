@@ -5,6 +5,7 @@
 #include "run/output.h"
 #include "run/resume_darcy.h"
 #include "sim/scalar_control.h"
+#include "sim/scales.h"
 #include "store/migrate.h"
 
 #include <math.h>

@@ -19,8 +19,7 @@ static bool forgets_stress(const duet_problem *problem, double dt) {
     trial.scales.dt = dt;
     trial.scales.inertia = duet_spare_inertia(problem);
     const duet_flow_times times = duet_flow_times_of(&trial);
-    return problem->scales.design_reynolds > 0 && !duet_is_darcy_flow(problem) &&
-           fmin(fabs(times.even - 1), fabs(times.odd - 1)) < 0.005;
+    return problem->scales.design_reynolds > 0 && fmin(fabs(times.even - 1), fabs(times.odd - 1)) < 0.005;
 }
 
 double duet_longest_dt(const duet_problem *problem) {

@@ -13,7 +13,6 @@ static const double LEAST_CHOSEN_VISCOSITY = 0.01, MOST_CONVECTING_VISCOSITY = 2
 /* In single precision, a flow that takes T steps to settle can stop 3e-8 T short. */
 static const double MOST_SINGLE_SETTLING_STEPS = 1e5, DITHERING_SPEED = 0.01;
 static const double MOST_DENSITY_ACROSS_MATRIX = 0.15;
-static const double DARCY_COUPLED_SPEED = 0.1, DARCY_SETTLING_SPEED = 1e-3; /* over the drag */
 
 /* A lattice fluid is slightly compressible, so pressure takes time to spread through a long, tight sample,
  * and the longer the more viscous it is. At about this viscosity that time equals the viscous one. */
@@ -24,14 +23,6 @@ static double balanced_viscosity(const duet_problem *problem) {
     if (duet_convects_slowly(problem))
         return fmin(fmax(2 * balanced, LEAST_CHOSEN_VISCOSITY), MOST_CONVECTING_VISCOSITY);
     return fmin(fmax(balanced, LEAST_CHOSEN_VISCOSITY), DUET_MOST_DIFFUSIVITY);
-}
-
-/* The lattice speed, over the drag, up to which the lattice fluid's own inertia stays negligible. A flow that
- * only has to settle can be as slow as we like. */
-static double darcy_speed_over_drag(const duet_problem *problem) {
-    const bool coupled =
-        duet_carried_field(&problem->physics) && !duet_flow_stage(&problem->physics)->is_preliminary;
-    return coupled ? DARCY_COUPLED_SPEED : DARCY_SETTLING_SPEED;
 }
 
 /* A matrix keeps the flow slow under any pressure, but not the shock with which that pressure sets in. */
@@ -49,18 +40,8 @@ double duet_flow_longest_dt(const duet_problem *problem) {
         duet_flow_stage(&problem->physics)->is_preliminary ? 0 : duet_known_duration(problem);
     return fmin(fmin(fmin(DUET_TARGET_SPEED * crossing, shockless_dt(problem)),
                      duration > 0 ? duration / LEAST_STEPS : INFINITY),
-                duet_is_darcy_flow(problem)
-                    ? darcy_speed_over_drag(problem) * duet_darcy_drag(problem) * crossing
-                    : duet_spare_inertia(problem) * balanced_viscosity(problem) * dx * dx /
-                          problem->spec->flow.viscosity);
-}
-
-static double inertia_for(const duet_problem *problem, double dt, bool dt_was_chosen) {
-    if (!duet_is_darcy_flow(problem)) return duet_spare_inertia(problem);
-    const double speed = problem->survey.peak_speed * dt / problem->geometry.dx;
-    const double inertia =
-        duet_darcy_inertia(problem, dt, fmax(duet_darcy_drag(problem), speed / DARCY_COUPLED_SPEED));
-    return dt_was_chosen ? inertia : fmax(inertia, 1);
+                duet_spare_inertia(problem) * balanced_viscosity(problem) * dx * dx /
+                    problem->spec->flow.viscosity);
 }
 
 static bool is_too_slow_for_single(const duet_problem *problem, double dt) {
@@ -77,7 +58,7 @@ void duet_flow_choose_scales(const duet_problem *problem, duet_scales *scales) {
     scales->pressure_offset = duet_range_nearest_zero(problem->survey.first_pressures);
     if (duet_has_initial_pressure(problem))
         scales->first_pressure = problem->survey.mean_pressure - scales->pressure_offset;
-    scales->inertia = inertia_for(problem, scales->dt, duet_chooses_dt(problem->spec));
+    scales->inertia = duet_spare_inertia(problem);
     if (is_too_slow_for_single(problem, scales->dt) || duet_is_too_tight_for_single(problem))
         scales->precision = DUET_DOUBLE;
 }

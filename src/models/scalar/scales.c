@@ -27,8 +27,11 @@ static const double SHARP_JUMP = 0.3, MARGIN = 1e-4, LEAST_MARGIN = 1e-30;
  */
 static const double CONVECTING_DENSITY_SPREAD = 0.03;
 
-/* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
+/* By so much the dispersion at the peak speed may pass its target. */
 static const double MOST_LOCAL_DIFFUSION = 3;
+
+/* A frozen flow is stable to 0.3. Its diffusivity along the flow is low by 3 u^2, which the rms bounds. */
+
 static const double FROZEN_PEAK_SPEED = 0.15, FROZEN_RMS_SPEED = 0.04;
 
 static duet_status survey_properties(duet_problem *problem, duet_error *err) {
