@@ -27,7 +27,8 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_WETTING:
     case DUET_WETTING + 1:
     case DUET_WETTING + 2:
-    case DUET_WETTING + 3: return duet_has_wetting(lattice->variant);
+    case DUET_WETTING + 3:
+    case DUET_WETTING + 4: return duet_has_wetting(lattice->variant);
     case DUET_WALL_FORCE:
     case DUET_WALL_FORCE + 1:
     case DUET_WALL_FORCE + 2:

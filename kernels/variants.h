@@ -21,7 +21,7 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
  *   extras      of its collisions;
  *   walls       the numbers that it reads beside them;
  *   components  of two fluids: the values that a cell shows its neighbours half-way through a step;
- *   wetting     cells hold the direction of their wall.
+ *   wetting     cells hold the direction of their wall, and its contact angle.
  * A lattice takes the first that serves it. */
 #define DUET_VARIANTS(ROW)                                                                                   \
     ROW(DUET_VARIANT_FLOW, DUET_TRT_FLOW, 0, DUET_PLAIN, 0, 0, false)                                        \
@@ -54,7 +54,7 @@ typedef enum {
                          solves */
 } duet_variant;
 
-enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 4, DUET_WALL_FORCE_PARTS = 4 };
+enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 5, DUET_WALL_FORCE_PARTS = 4 };
 
 #ifdef __cplusplus
 #define DUET_SHAPE constexpr DUET_INLINE /* templates use these */

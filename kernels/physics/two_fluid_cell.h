@@ -71,7 +71,7 @@ DUET_KERNEL_INLINE void duet_see_interface(const duet_params *p, const duet_vec 
         DUET_UNROLL
         for (int part = 0; part < DUET_WETTING_PARTS; part++)
             wall[part] = duet_load(duet_cell_value_at(p, DUET_WETTING + part, site));
-        duet_wet(coefficient, walls.lanes, wall, c);
+        duet_wet(walls.lanes, wall, c);
     }
     duet_find_interface(coefficient, c, cell);
 }

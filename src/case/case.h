@@ -29,9 +29,10 @@ typedef struct {
     duet_flow_condition flow;
     duet_value velocity[2], pressure;
     duet_scalar_condition scalar_kind;
-    duet_value scalar;      /* or whatever else g carries */
-    duet_value transfer;    /* a speed, by which the flux follows the scalar less the fluid's value */
-    const char *scalar_key; /* that gave it */
+    duet_value scalar;        /* or whatever else g carries */
+    duet_value transfer;      /* a speed, by which the flux follows the scalar less the fluid's value */
+    const char *scalar_key;   /* that gave it */
+    duet_value contact_angle; /* of two fluids, if the wall has its own */
 } duet_condition;
 
 typedef struct {

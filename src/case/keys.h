@@ -82,7 +82,7 @@ extern const duet_type duet_type_field_names,
 /* files.c */
 extern const duet_type duet_type_path, duet_type_file;
 /* varying.c */
-extern const duet_type duet_type_field, duet_type_signal, duet_type_zones;
+extern const duet_type duet_type_field, duet_type_signal, duet_type_expression, duet_type_zones;
 /* sides.c */
 extern const duet_type duet_type_boundaries, duet_type_side;
 /* Also there: signals that each give a duet_condition its condition on what g carries. */

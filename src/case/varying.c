@@ -69,6 +69,13 @@ static duet_status read_varying(duet_reader *reader, const duet_key *key, duet_n
     return value->kind == DUET_VALUE_IMAGE ? list_zone_field(reader, value) : DUET_OK;
 }
 
+static duet_status read_expression(duet_reader *reader, const duet_key *key, duet_node *node,
+                                   void *destination) {
+    DUET_TRY(duet_expect(reader, node, DUET_NODE_TEXT, "a number, or an expression in x and y"));
+    return read_varying(reader, key, node, destination);
+}
+
+const duet_type duet_type_expression = {"expression", read_expression, .size = sizeof(duet_value)};
 const duet_type duet_type_field = {"field", read_varying, .size = sizeof(duet_value)};
 const duet_type duet_type_signal = {"signal", read_varying, .size = sizeof(duet_value)};
 const duet_type duet_type_zones = {"list of pairs", .read = read_zones};

@@ -4,7 +4,7 @@
 
 #include "lattice/solver.h"
 
-enum { DUET_MOST_WALL_NUMBERS = 4 };
+enum { DUET_MOST_WALL_NUMBERS = 5 };
 
 /* Neighbouring arrays, and what gives their values in a fluid cell with walls. Those start at 0. */
 typedef struct {

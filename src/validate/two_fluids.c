@@ -165,7 +165,7 @@ static void check_puddle(duet_trial *trial, const char *precision) {
         (spec->flow.density - duet_phase_field_of(spec)->density) * spec->flow.acceleration[1];
     const duet_check check = {.measured = centre_height(duet_trial_last(trial, "phase")),
                               .reference = 2 * sqrt(duet_phase_field_of(spec)->surface_tension / weight) *
-                                           sin(duet_phase_field_of(spec)->contact_angle * M_PI / 360),
+                                           sin(duet_phase_field_of(spec)->contact_angle.number * M_PI / 360),
                               .at_most = true,
                               .source = "the depth of a wide puddle"};
     duet_trial_check(trial, check, "%s: last height of its centre", precision);

@@ -27,8 +27,8 @@
 #define SHAN_CHEN                                                                                            \
     "shan_chen = { coupling = 3; adhesion = 0.2; viscosity = 0.2; initial = \"sin(x / 5) > cos(y / 4)\"; };"
 #define SECOND_FLUID(density)                                                                                \
-    "second_fluid = { surface_tension = 0.01; contact_angle = 50; viscosity = 0.2; density = " density       \
-    "; initial = \"sin(x / 9) > cos(y / 7)\"; };"
+    "second_fluid = { surface_tension = 0.01; contact_angle = \"50 + 70 * (x > 15)\"; viscosity = 0.2; "     \
+    "density = " density "; initial = \"sin(x / 9) > cos(y / 7)\"; };"
 #define MEDIUM                                                                                               \
     "medium = { permeability = \"x < 12 ? inf : 2 + noise(x, y)\"; porosity = \"0.7 + 0.2 * noise(y, x)\";"  \
     "           dispersivity = [0.8, 0.2]; };"

@@ -21,9 +21,8 @@ enum {
     DUET_PHASE_ONE_MINUS_OMEGA, /* of g's even omega */
     DUET_PHASE_REST,            /* that omega / 36 */
     DUET_SHARPENING,            /* g's odd omega x mobility / (3 width) */
-    DUET_PHASE_LAG, /* 2 / (odd omega x mobility), which turns that into half the slope of c, over 3 */
-    DUET_WALL_LOGIT_GRADIENT /* of the logit of c, a cell into a wall */
+    DUET_PHASE_LAG /* 2 / (odd omega x mobility), which turns that into half the slope of c, over 3 */
 };
-static_assert((int)DUET_WALL_LOGIT_GRADIENT < (int)DUET_COEFFICIENT_COUNT, "the block has room for them");
+static_assert((int)DUET_PHASE_LAG < (int)DUET_COEFFICIENT_COUNT, "the block has room for them");
 
 #endif

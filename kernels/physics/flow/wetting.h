@@ -45,10 +45,9 @@ DUET_KERNEL_INLINE bool duet_meets_interface(const duet_vec *c) {
 }
 
 /* Shifts the mirror images. The first two parts of `wall` are the sizes of its normal along x and y. The
- * others turn the slope of the mirrored values into the true slope along the wall, which the steps of a
- * staircase would otherwise cut short. */
-DUET_KERNEL_INLINE void duet_wet(const duet_vec *coefficient, duet_wall_lanes walls, const duet_vec *wall,
-                                 duet_vec *c) {
+ * next two turn the slope of the mirrored values into the true slope along the wall, which the steps of a
+ * staircase would otherwise cut short. The last is d logit(c) / dn. */
+DUET_KERNEL_INLINE void duet_wet(duet_wall_lanes walls, const duet_vec *wall, duet_vec *c) {
     duet_pairs around;
     duet_vec gradient[2];
     duet_pair_up(c, &around);
@@ -57,8 +56,8 @@ DUET_KERNEL_INLINE void duet_wet(const duet_vec *coefficient, duet_wall_lanes wa
         duet_fma(wall[2], gradient[0], wall[3] * gradient[1]) *
         duet_reciprocal(duet_max(duet_fma(-c[0], c[0], c[0]), duet_splat(DUET_WETTING_FRINGE)));
     const duet_vec along = duet_min(duet_max(per_cell, duet_splat(-1)), duet_splat(1));
-    const duet_vec shifts[2] = {duet_fma(along, wall[1], coefficient[DUET_WALL_LOGIT_GRADIENT] * wall[0]),
-                                duet_fma(-along, wall[0], coefficient[DUET_WALL_LOGIT_GRADIENT] * wall[1])},
+    const duet_vec shifts[2] = {duet_fma(along, wall[1], wall[4] * wall[0]),
+                                duet_fma(-along, wall[0], wall[4] * wall[1])},
                    both = shifts[0] + shifts[1];
     DUET_UNROLL
     for (int i = DUET_PAIRS + 1; i < DUET_Q; i++) {

@@ -110,9 +110,10 @@ static duet_status check_first_drops(const duet_problem *problem, duet_error *er
 static void warn_of_interface(const duet_problem *problem, duet_notes *notes) {
     const duet_case *spec = problem->spec;
     const duet_phase_field_settings *second = duet_phase_field_of(spec);
-    const double angle = second->contact_angle, width = second->width * problem->geometry.dx;
+    const duet_range angles = problem->survey.contact_angles;
+    const double width = second->width * problem->geometry.dx;
     const double sagging = sqrt(second->surface_tension / duet_buoyant_weight(problem));
-    if (fmin(angle, 180 - angle) < FLATTEST_GOOD_ANGLE)
+    if (fmin(angles.low, 180 - angles.high) < FLATTEST_GOOD_ANGLE)
         duet_note(notes, DUET_WARNING,
                   "%s: within %g degrees of complete wetting, the wedge at the wall is thinner than the "
                   "interface, and the angle comes out steeper than given.",

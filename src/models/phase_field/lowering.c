@@ -19,12 +19,6 @@ double duet_lattice_tension(const duet_problem *problem) {
  * Fitted to large drops at widths of 4, 6 and 8. */
 static double discrete_tension(double width) { return 1 - (4.0 / 3 - 3 / (width * width)) / (width * width); }
 
-/* The share of a wall's energy, the integral of 6 c (1 - c), that lies between the neutral phases. */
-static double wetting_share(void) {
-    const double c = DUET_NEUTRAL_PHASE;
-    return 1 - 2 * c * c * (3 - 2 * c);
-}
-
 void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_stage *stage,
                                        duet_lattice *lattice) {
     (void)stage;
@@ -51,7 +45,5 @@ void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_s
     coefficient[DUET_PHASE_REST] = (2 - odd_rate) / 36;
     coefficient[DUET_SHARPENING] = odd_rate * mobility / (3 * width);
     coefficient[DUET_PHASE_LAG] = 2 / (odd_rate * mobility);
-    coefficient[DUET_WALL_LOGIT_GRADIENT] =
-        (heavy ? 4 : -4) / width * sin((90 - second->contact_angle) * M_PI / 180) / wetting_share();
     lattice->records_amount = duet_is_closed(spec);
 }

@@ -4,8 +4,10 @@
 #include "case/reader.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define AT(member) .offset = offsetof(duet_phase_field_settings, member)
+#define OWN_ANGLE_HELP "On this wall, in place of `second_fluid.contact_angle`"
 
 static const duet_key keys[] = {
     {"second_fluid", &duet_type_group, "{}", ANY, "",
@@ -17,8 +19,10 @@ static const duet_key keys[] = {
      "Kinematic viscosity; that of the first fluid if left out", AT(viscosity)},
     {"second_fluid.density", &duet_type_number, NULL, POSITIVE, "kg/m^3",
      "Density; that of the first fluid if left out", AT(density)},
-    {"second_fluid.contact_angle", &duet_type_number, "90", "[0, 180]", "degrees",
-     "On all solids and walls, measured through the second fluid: below 90 it wets them", AT(contact_angle)},
+    {"second_fluid.contact_angle", &duet_type_field, "90", "[0, 180]", "degrees",
+     "On solids and walls that have none of their own, measured through the second fluid: below 90 it wets "
+     "them",
+     AT(contact_angle)},
     {"second_fluid.initial", &duet_type_field, "0", ANY, "",
      "Its share at the start, 0 or 1; the edges are smoothed", AT(initial)},
     {"second_fluid.width", &duet_type_number, "6", "[4, 32]", "cells",
@@ -29,6 +33,10 @@ static const duet_key keys[] = {
     {"side.phase", &duet_type_inflow_value, NULL, ANY, "",
      "The second fluid's share in fluid that enters; 0 if left out", SIDE(segment.condition),
      .choice = "scalar condition", .needs = "second_fluid"},
+    {"side.contact_angle", &duet_type_expression, NULL, "[0, 180]", "degrees", OWN_ANGLE_HELP,
+     SIDE(segment.condition.contact_angle), .needs = "second_fluid"},
+    {"shape.contact_angle", &duet_type_expression, NULL, "[0, 180]", "degrees", OWN_ANGLE_HELP,
+     SHAPE(shape.condition.contact_angle), .needs = "second_fluid"},
 };
 
 const duet_phase_field_settings *duet_phase_field_of(const duet_case *spec) {
@@ -52,6 +60,7 @@ static duet_status check_keys(const duet_reader *reader) {
     const duet_case *spec = reader->spec;
     const duet_barred_key barred[] = {{!duet_case_takes_trt(spec), "flow.collision",
                                        "second_fluid has its own form of \"trt\"; remove flow.collision"}};
+    duet_warn_of_idle_angles(reader);
     return duet_refuse_barred(reader, barred, DUET_COUNT(barred));
 }
 
@@ -71,6 +80,10 @@ static void declare(const duet_case *spec, duet_physics *physics) {
 }
 
 static duet_status survey_phase(duet_problem *problem, duet_error *err) {
+    duet_cells cosines;
+    const duet_status status = duet_contact_cosines(problem, &cosines, &problem->survey.contact_angles, err);
+    free(cosines.values);
+    DUET_TRY(status);
     return duet_survey_phase(problem, &duet_phase_field_of(problem->spec)->initial, err);
 }
 
@@ -88,10 +101,12 @@ static void describe(const duet_problem *problem, duet_text *text) {
                  speed = survey->imposed_speed > 0 ? survey->imposed_speed : survey->likely_speed;
     const double of_first = duet_dynamic_viscosity(problem, 0),
                  of_second = duet_dynamic_viscosity(problem, 1);
-    duet_text_add(
-        text, DUET_LABEL "the second is %.3g times as dense and %.3g times as viscous; contact angle %g\n",
-        "fluids", duet_fluid_density(problem, 1) / duet_fluid_density(problem, 0), of_second / of_first,
-        second->contact_angle);
+    duet_text_add(text, DUET_LABEL "the second is %.3g times as dense and %.3g times as viscous", "fluids",
+                  duet_fluid_density(problem, 1) / duet_fluid_density(problem, 0), of_second / of_first);
+    const duet_range angles = survey->contact_angles;
+    if (angles.low == angles.high) duet_text_add(text, "; contact angle %g", angles.low);
+    if (angles.low < angles.high) duet_text_add(text, "; contact angles %g to %g", angles.low, angles.high);
+    duet_text_add(text, "\n");
     if (tension == 0) return;
     duet_text_add(text, DUET_LABEL "capillary number %.3g at %.3g%s, Bond number %.3g over %.3g%s\n",
                   "interface", fmax(of_first, of_second) * speed / tension, speed,

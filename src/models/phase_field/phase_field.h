@@ -5,8 +5,8 @@
 #include "models/common/two_fluids.h"
 
 typedef struct {
-    double viscosity, density, surface_tension, contact_angle, width, mobility;
-    duet_value initial;
+    double viscosity, density, surface_tension, width, mobility;
+    duet_value contact_angle, initial;
 } duet_phase_field_settings;
 
 const duet_phase_field_settings *duet_phase_field_of(const duet_case *spec);
@@ -25,6 +25,13 @@ duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out,
 /* lowering.c. The tension is in lattice units, where the heavier fluid's density is 1. */
 double duet_lattice_tension(const duet_problem *problem);
 duet_set_coefficients_hook duet_phase_field_set_coefficients;
+
+/* contact_angles.c. The first gives each fluid cell the mean over its faces on walls, or 0 without any, and
+ * the range of the angles themselves. The caller frees the values, whatever the status. */
+duet_status duet_contact_cosines(const duet_problem *problem, duet_cells *out, duet_range *angles,
+                                 duet_error *err);
+bool duet_side_is_wall(const duet_case *spec, int side, size_t index);
+void duet_warn_of_idle_angles(const duet_reader *reader);
 
 /* wetting.c */
 duet_write_cells_hook duet_write_wetting;
