@@ -181,7 +181,7 @@ def test_completion_offers_every_command_and_flag(flags_by_command):
 @pytest.mark.parametrize(
     ("words", "offer"),
     [
-        (["examples", "por"], ["porous_tracer"]),
+        (["examples", "porous_t"], ["porous_tracer"]),
         (["run", "--backend", "c"], ["cuda", "cpu"]),
         (["check", "a.cfg", "--set", "flow.visc"], ["flow.viscosity="]),
         (["run", "--output", ""], []),
