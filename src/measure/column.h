@@ -7,6 +7,10 @@
 /* What a column can be of. A passage is a side or a cross-section. All but the domain start its name. */
 enum { DUET_OF_DOMAIN = 1, DUET_OF_PASSAGE = 2, DUET_OF_SHAPE = 4, DUET_OF_WELL = 8 };
 
+typedef struct {
+    double cells, carried; /* of fluid, and the sum of the lattice's phase over them */
+} duet_padding_sums;
+
 /* What a value is made from. The sums and the reading are in lattice units. */
 typedef struct {
     const duet_solver *solver;
@@ -16,6 +20,10 @@ typedef struct {
     const duet_reading *reading; /* of the passage or shape; for the domain, of its sides' reactions */
 
     const duet_shape *shape; /* or NULL */
+
+    /* Of two fluids. */
+    double drops; /* their number; NaN if they were not counted */
+    duet_padding_sums padding;
 } duet_gauge;
 
 static inline double duet_cell_area(const duet_gauge *gauge) { return gauge->units.dx * gauge->units.dx; }

@@ -15,4 +15,7 @@ double duet_fluid_mass(const duet_gauge *gauge, int fluid);
 /* Of all fluids, through a passage in one step, in lattice units. */
 double duet_passing_volume(const duet_gauge *gauge);
 
+/* Adds the padding's sums and, if asked, the number of drops to a gauge of two fluids. */
+duet_status duet_gauge_fluids(duet_solver *solver, bool counts_drops, duet_gauge *gauge, duet_error *err);
+
 #endif

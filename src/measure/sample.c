@@ -1,6 +1,8 @@
 #include "measure/sample.h"
 
 #include "base/memory.h"
+#include "measure/drops.h"
+#include "measure/fluids.h"
 #include "measure/probes.h"
 
 #include <math.h>
@@ -152,7 +154,8 @@ static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const d
 duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const duet_totals *totals,
                              duet_error *err) {
     const duet_problem *problem = solver->problem;
-    const duet_gauge gauge = {solver, problem, duet_units_of(problem, solver->stage), .sums = &totals->sums};
+    duet_gauge gauge = {solver, problem, duet_units_of(problem, solver->stage), .sums = &totals->sums};
+    if (duet_has_drops(solver)) DUET_TRY(duet_gauge_fluids(solver, !sample->skips_drops, &gauge, err));
     DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
     duet_reading *readings =
         duet_allocate(duet_meter_count(problem->spec), sizeof *readings, "the meters", err);

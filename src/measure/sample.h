@@ -10,6 +10,7 @@ typedef struct duet_sample {
     /* The scalar inside plus all that has left through the sides, and the largest of those terms. */
     double scalar_account, scalar_turnover;
     double imbalance; /* between inflow and outflow, as a share of the larger */
+    bool skips_drops; /* set before it is taken, to spare their count */
     char **names;
     double *values;
     bool *accumulates;

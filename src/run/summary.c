@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "measure/drops.h"
 #include "sim/describe.h"
 #include "store/atomic.h"
 #include "store/names.h"
@@ -74,6 +75,18 @@ static void add_final_row(duet_json *json, const duet_sample *sample) {
         duet_json_add_number(json, row, sample->names[i], sample->values[i]);
 }
 
+static void add_drops(duet_json *json, const duet_drops *drops) {
+    json_object *list = duet_json_add(json, json->root, "drops", json_object_new_array());
+    for (size_t i = 0; i < drops->count; i++) {
+        const duet_drop *drop = &drops->items[i];
+        json_object *item = duet_json_add(json, list, NULL, json_object_new_object());
+        duet_json_add_number(json, item, "area", drop->area);
+        duet_json_add_number(json, item, "diameter", 2 * sqrt(drop->area / M_PI));
+        duet_json_add_number(json, item, "x", drop->centroid[0]);
+        duet_json_add_number(json, item, "y", drop->centroid[1]);
+    }
+}
+
 static void add_warnings(duet_json *json, const duet_notes *notes) {
     json_object *list = duet_json_add(json, json->root, "warnings", json_object_new_array());
     for (size_t i = 0; i < notes->count; i++)
@@ -81,13 +94,15 @@ static void add_warnings(duet_json *json, const duet_notes *notes) {
             duet_json_add_text(json, list, NULL, notes->items[i].text);
 }
 
-duet_status duet_summary_write(const duet_run *run, duet_error *err) {
+/* `drops` is NULL if the run has none to tell of. */
+static duet_status write_summary(const duet_run *run, const duet_drops *drops, duet_error *err) {
     duet_json json = duet_json_start(json_object_new_object());
     add_results(&json, run);
     add_settled_flow(&json, run->simulation);
     add_machine(&json, run);
     add_description(&json, run);
     add_final_row(&json, &run->outcome->final);
+    if (drops) add_drops(&json, drops);
     add_warnings(&json, run->notes);
     char *text = duet_json_finish(&json, err),
          *path = duet_path_join(run->options->folder, DUET_SUMMARY_NAME, err);
@@ -95,6 +110,17 @@ duet_status duet_summary_write(const duet_run *run, duet_error *err) {
         text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
     free(text);
     free(path);
+    return status;
+}
+
+duet_status duet_summary_write(const duet_run *run, duet_error *err) {
+    duet_solver *solver = run->simulation->solver;
+    if (!duet_has_drops(solver) || run->outcome->ending == DUET_DIVERGED)
+        return write_summary(run, NULL, err);
+    duet_drops drops;
+    duet_status status = duet_measure_drops(solver, &drops, err);
+    if (status == DUET_OK) status = write_summary(run, &drops, err);
+    free(drops.items);
     return status;
 }
 

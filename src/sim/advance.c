@@ -112,7 +112,8 @@ static bool stage_ends(course *c) {
 static duet_status watch_step(const course *c, bool ends, duet_error *err) {
     duet_simulation *simulation = c->simulation;
     const bool case_ends = ends && c->follows_case;
-    if (case_ends || !simulation->has_row || duet_is_row(&simulation->schedule, simulation->solver->step))
+    if (case_ends) DUET_TRY(duet_complete_row(simulation, err));
+    if (!simulation->has_row || duet_is_row(&simulation->schedule, simulation->solver->step))
         DUET_TRY(duet_update_row(simulation, err));
     duet_watch_step(simulation, ends, case_ends);
     return DUET_OK;

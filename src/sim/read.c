@@ -4,6 +4,7 @@
 #include "base/c_locale.h"
 #include "case/density.h"
 #include "darcy/seepage.h"
+#include "measure/drops.h"
 #include "problem/estimate.h"
 
 #include <math.h>
@@ -79,12 +80,27 @@ static void add_earlier_totals(duet_sample *row, const duet_sample *before) {
     }
 }
 
-duet_status duet_update_row(duet_simulation *simulation, duet_error *err) {
-    if (simulation->row_is_current) return DUET_OK;
+static duet_status take_row(duet_simulation *simulation, bool skips_drops, duet_error *err) {
+    if (simulation->row_is_current && (skips_drops || !simulation->row.skips_drops)) return DUET_OK;
+    simulation->row.skips_drops = skips_drops;
+    simulation->row_is_current = false;
     DUET_TRY(duet_sample_take(&simulation->row, simulation->solver, &simulation->totals, err));
     add_earlier_totals(&simulation->row, &simulation->row_before_rebuild);
     simulation->has_row = simulation->row_is_current = true;
     return DUET_OK;
+}
+
+duet_status duet_update_row(duet_simulation *simulation, duet_error *err) {
+    const duet_solver *solver = simulation->solver;
+    const duet_schedule *schedule = &simulation->schedule;
+    const bool skips_drops = duet_has_drops(solver) && duet_is_row(schedule, solver->step) &&
+                             !duet_row_counts_drops(&solver->problem->geometry, schedule->series_every,
+                                                    schedule->steps_before + solver->step);
+    return take_row(simulation, skips_drops, err);
+}
+
+duet_status duet_complete_row(duet_simulation *simulation, duet_error *err) {
+    return take_row(simulation, false, err);
 }
 
 duet_status duet_simulation_row(duet_simulation *simulation, duet_series_row *row, duet_error *err) {
@@ -139,6 +155,7 @@ duet_status duet_simulation_quantity(duet_simulation *simulation, const char *na
     }
     duet_series_row row;
     DUET_TRY(duet_simulation_row(simulation, &row, err));
+    if (strcmp(name, "drops") == 0) DUET_TRY(duet_complete_row(simulation, err));
     if (strcmp(name, "permeability") == 0) return permeability_or_warning(simulation, value, err);
     const char *nearest = duet_edit_distance(name, "permeability") < duet_edit_distance(name, "porosity")
                               ? "permeability"

@@ -133,6 +133,9 @@ duet_status duet_find_stored(const duet_simulation *simulation, const char *name
 /* Makes simulation->row that of the present step, which must have been examined. */
 duet_status duet_update_row(duet_simulation *simulation, duet_error *err);
 
+/* Likewise, with the number of drops even where the series goes without. */
+duet_status duet_complete_row(duet_simulation *simulation, duet_error *err);
+
 /* At an examined step; NaN unless the case defines it. */
 duet_status duet_simulation_permeability(duet_simulation *simulation, duet_permeability *out,
                                          duet_error *err);

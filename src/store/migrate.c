@@ -34,10 +34,11 @@ bool duet_is_later_array(const char *name) {
 
 static size_t cell_length(const char *cell) { return strcspn(cell, ",\n"); }
 
-/* format_1/coupled has no torque, and format_1/leaking none of the others. */
+/* format_1/coupled has no torque, format_1/two_layers neither of the last two, and format_1/leaking none of
+ * the others. */
 static bool is_later_column(const char *cell) {
-    static const char *const endings[] = {".torque",        ".flow_rate", ".scalar_flux",
-                                          ".scalar_passed", "wall_flux",  "wall_uptake"};
+    static const char *const endings[] = {".torque",   ".flow_rate",  ".scalar_flux",      ".scalar_passed",
+                                          "wall_flux", "wall_uptake", "sample_saturation", "drops"};
     for (size_t i = 0; i < DUET_COUNT(endings); i++) {
         const size_t length = strlen(endings[i]);
         if (cell_length(cell) >= length &&

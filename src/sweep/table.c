@@ -54,7 +54,7 @@ static column *include(column_list *list, column *after, const char *group, cons
 static void include_keys(column_list *list, const json_object *summary) {
     column *last = &list->start;
     DUET_JSON_EACH (item, summary) {
-        if (!is_in_the_middle(item.name)) continue;
+        if (!is_in_the_middle(item.name) || json_object_is_type(item.value, json_type_array)) continue;
         if (!json_object_is_type(item.value, json_type_object)) last = include(list, last, "", item.name);
         DUET_JSON_EACH (part, item.value) last = include(list, last, item.name, part.name);
     }

@@ -3,6 +3,7 @@
 from .curves import Moments, breakthrough, moments
 from .dataset import open
 from .dispersion import DispersionFit, fit_dispersion
+from .drops import drops
 from .errors import (
     CaseError,
     DivergedError,
@@ -33,6 +34,7 @@ __all__ = [
     "Simulation",
     "StoppedError",
     "breakthrough",
+    "drops",
     "fit_dispersion",
     "moments",
     "open",

@@ -82,6 +82,14 @@ def opened(result: Result) -> xr.Dataset:
     return result if isinstance(result, xr.Dataset) else open(result)
 
 
+def frame_at(result: xr.Dataset, step: int | None) -> xr.Dataset:
+    frames = result if "time" in result.dims else result.expand_dims("time")
+    steps = np.atleast_1d(result.step).tolist()
+    if step is not None and step not in steps:
+        raise ResultError(f"step {step} was not written. The result has steps {listing(steps)}.")
+    return frames.isel(time=-1 if step is None else steps.index(step))
+
+
 def stored_field(result: xr.Dataset, name: str) -> xr.DataArray:
     if name not in result.data_vars:
         raise ResultError(f"the result has no field {name}. It holds {listing(list(result.data_vars))}.")

@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from .curves import breakthrough
-from .dataset import Result, opened
+from .dataset import Result, frame_at, opened
 from .errors import ResultError
 from .files import listing
 from .flow import speed, vorticity
@@ -32,7 +32,7 @@ def plot_field(
 
     `style` goes to `imshow`: `cmap`, `vmin`, `vmax`, `norm` and the like.
     """
-    frame = _frame_at(opened(result), step)
+    frame = frame_at(opened(result), step)
     if field not in (names := [*frame.data_vars, *DERIVED]):
         raise ResultError(f"the result has no field {field}. Choose from {listing(names)}.")
     values = frame[field] if field in frame else DERIVED[field](frame)
@@ -65,14 +65,6 @@ def plot_breakthrough(
     ax.plot(curve.index, curve, **style)
     ax.set(xlabel=f"time ({curve.attrs['time_units']})", ylabel="flux-weighted mean scalar")
     return ax
-
-
-def _frame_at(result: xr.Dataset, step: int | None) -> xr.Dataset:
-    frames = result if "time" in result.dims else result.expand_dims("time")
-    steps = np.atleast_1d(result.step).tolist()
-    if step is not None and step not in steps:
-        raise ResultError(f"step {step} was not written. The result has steps {listing(steps)}.")
-    return frames.isel(time=-1 if step is None else steps.index(step))
 
 
 def _label(values: xr.DataArray) -> str:

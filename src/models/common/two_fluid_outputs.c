@@ -18,6 +18,18 @@ static double saturation(const duet_gauge *at, int fluid) {
     return duet_fluid_share(at->problem, fluid, pores, at->sums->scalar) / pores;
 }
 
+static double sample_saturation(const duet_gauge *at, int fluid) {
+    const double pores = (double)at->problem->geometry.fluid_cells - at->padding.cells;
+    return pores > 0
+               ? duet_fluid_share(at->problem, fluid, pores, at->sums->scalar - at->padding.carried) / pores
+               : NAN;
+}
+
+static double drops(const duet_gauge *at, int unused) {
+    (void)unused;
+    return at->drops;
+}
+
 /* The second fluid's mean pressure less the first's, away from their interface. */
 static double capillary_pressure(const duet_gauge *at, int unused) {
     (void)unused;
@@ -58,6 +70,7 @@ static double flow_rate(const duet_gauge *at, int fluid) {
 }
 
 static const duet_column_kind SATURATION = {"Saturation", "S", "", false};
+static const duet_column_kind DROPS = {"Drops of the second fluid", "number", "", false};
 static const duet_column_kind PRESSURE = {"Capillary pressure", "p", "Pa", false};
 static const duet_column_kind VELOCITY = {"Mean velocity of each fluid", "u", "m/s", false};
 static const duet_column_kind PERMEABILITY = {"Relative permeabilities", "kr", "", false};
@@ -67,6 +80,8 @@ const duet_column duet_two_fluid_columns[] = {
     {"mass0", DUET_OF_DOMAIN, &duet_mass_kind, duet_fluid_mass, .index = 0},
     {"mass1", DUET_OF_DOMAIN, &duet_mass_kind, duet_fluid_mass, .index = 1},
     {"saturation", DUET_OF_DOMAIN, &SATURATION, saturation, .index = 1},
+    {"sample_saturation", DUET_OF_DOMAIN, &SATURATION, sample_saturation, .index = 1},
+    {"drops", DUET_OF_DOMAIN, &DROPS, .value = drops},
     {"capillary_pressure", DUET_OF_DOMAIN, &PRESSURE, .value = capillary_pressure},
     {"mean_ux0", DUET_OF_DOMAIN, &VELOCITY, mean_ux, .index = 0},
     {"mean_ux1", DUET_OF_DOMAIN, &VELOCITY, mean_ux, .index = 1},
