@@ -1,7 +1,10 @@
 """Two fluids by the pseudopotential model, against what theory says of it."""
 
+import re
+
 import numpy as np
 import pytest
+from following import follow
 from harness import DOUBLE, WALLS, assert_close, assert_same_bits, centres
 from turning import Strip
 
@@ -155,6 +158,35 @@ def test_what_the_model_cannot_do_is_refused(duet, changes, words):
 def test_check_warns(duet, changes, words):
     assert "warning" not in duet.check(DROP | {"run.steps": 1}).stderr
     assert words in duet.check(DROP | {"run.steps": 1} | changes).stderr
+
+
+def lone_drop(coupling, radius, relation="<"):
+    case = FLUIDS | {"lattice.size": [48, 48], "shan_chen.coupling": coupling, "shan_chen.dissolved": 0.01}
+    return case | {
+        "shan_chen.initial": f"(x - 24.2)^2 + (y - 24.4)^2 {relation} {radius}^2",
+        "run.steps": 14_000,
+    }
+
+
+def dissolves(result, relation="<"):
+    return bool(((result.last("phase") > 0.5) == (relation == ">")).all())
+
+
+@pytest.mark.parametrize(("coupling", "radius", "relation"), [(2.6, 9.6, "<"), (3, 7, ">"), (3.5, 5.2, "<")])
+def test_drop_is_warned_of_just_if_it_is_going_to_dissolve(duet, coupling, radius, relation):
+    for factor in 0.9, 1.1:
+        result = duet.run(lone_drop(coupling, factor * radius, relation), "--overwrite")
+        warning = f"the {'second' if relation == '<' else 'first'} fluid is going to dissolve"
+        assert (warning in result.stderr) == dissolves(result, relation) == (factor < 1)
+
+
+@pytest.mark.parametrize(("coupling", "radius"), [(2.6, 8), (3, 2.5)])
+def test_drop_keeps_its_size_if_the_advice_is_followed(duet, coupling, radius):
+    warning = duet.check(lone_drop(coupling, radius)).stderr
+    radius = float(larger[1]) if (larger := re.search(r"a radius of (\d+) cells", warning)) else radius
+    result = duet.run(follow(warning, lone_drop(coupling, radius)))
+    assert result.summary["warnings"] == []
+    assert_close(result.summary["drops"][0]["diameter"], 2 * radius, rel=0.1)
 
 
 def test_divergence_names_the_cure(duet):

@@ -134,8 +134,9 @@ static void warn_of_coupling(const duet_case *spec, duet_notes *notes) {
 
 static duet_status check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
     warn_of_coupling(problem->spec, notes);
-    return duet_check_two_fluids(problem, &duet_shan_chen_of(problem->spec)->initial, INTERFACE_WIDTH, notes,
-                                 err);
+    DUET_TRY(duet_check_two_fluids(problem, &duet_shan_chen_of(problem->spec)->initial, INTERFACE_WIDTH,
+                                   notes, err));
+    return duet_warn_of_dissolving(problem, notes, err);
 }
 
 static void set_coefficients(const duet_problem *problem, const duet_stage *stage, duet_lattice *lattice) {
