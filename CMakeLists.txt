@@ -48,7 +48,7 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 
 # Each folder uses only those before it.
 set(DUET_LAYERS src/base src/case src/geometry kernels src/ranks src/linear src/problem src/lattice src/measure src/darcy src/accelerate
-  src/models src/sim src/store src/run src/post src/sweep src/properties src/validate src/cli)
+  src/models src/sim src/store src/run src/post src/sweep src/properties src/curves src/validate src/cli)
 foreach(folder ${DUET_LAYERS})
   add_subdirectory(${folder})
 endforeach()

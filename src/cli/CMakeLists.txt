@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(duet ${sources})
-target_link_libraries(duet PRIVATE duet_validate duet_properties duet_sweep duet_post duet_run)
+target_link_libraries(duet PRIVATE duet_validate duet_curves duet_properties duet_sweep duet_post duet_run)
 set_target_properties(duet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS duet)

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/curves.h"
 #include "cli/messages.h"
 #include "post/pictures.h"
 #include "run/cost.h"
@@ -24,6 +25,7 @@ static duet_status describe(const duet_problem *problem, const duet_engine *engi
 
 static duet_status check(const duet_case *spec, const duet_options *options, duet_notes *notes,
                          duet_error *err) {
+    if (duet_asks_for_curves(spec)) return duet_check_curves(spec, options, notes, err);
     duet_engine engine;
     DUET_TRY(duet_engine_choose_split(options->backend, options->backend_options, &engine, notes, err));
     duet_simulation *planned;

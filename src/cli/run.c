@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/curves.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "duet.h"
@@ -36,6 +37,7 @@ static int exit_status_of(const duet_outcome *outcome) {
 }
 
 static int run(const duet_case *spec, const duet_options *options, duet_notes *notes) {
+    if (duet_asks_for_curves(spec)) return duet_run_curves(spec, options, notes);
     duet_error err;
     duet_display display;
     duet_run_options run_options = {.folder = options->output ? options->output : spec->output.directory,

@@ -12,7 +12,8 @@
     ROW(duet_scalar_model)                                                                                   \
     ROW(duet_medium_model)                                                                                   \
     ROW(duet_phase_field_model)                                                                              \
-    ROW(duet_shan_chen_model)
+    ROW(duet_shan_chen_model)                                                                                \
+    ROW(duet_protocol_model)
 
 #define DECLARE(model) extern const duet_model model;
 #define LIST(model) &(model),

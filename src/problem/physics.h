@@ -18,6 +18,13 @@ typedef struct {
     const duet_value *anisotropy, *thickness, *storage, *recharge, *recharge_scalar;
 } duet_aquifer;
 
+/* A displacement of one fluid by another, whose curves are measured in place of a run on the lattice. */
+typedef struct {
+    double row_spacing;                    /* in saturation; 0 if the case asks for none */
+    bool returns;                          /* the first fluid does, afterwards */
+    double surface_tension, contact_angle; /* in radians, through the second fluid */
+} duet_displacement;
+
 typedef struct duet_physics {
     const duet_model *models[DUET_MOST_MODELS + 1]; /* ends with NULL */
     duet_field fields[DUET_MAX_FIELDS];             /* those that are stored, in the order of a result */
@@ -52,6 +59,7 @@ typedef struct duet_physics {
     const duet_value *diffusivity, *retardation,
         *dispersivity; /* fields of a scalar, the last two of them; or NULL */
     duet_aquifer aquifer;
+    duet_displacement displacement;
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
     bool solids_exchange, solids_react, sides_react;
 } duet_physics;

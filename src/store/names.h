@@ -7,6 +7,8 @@
 #define DUET_SERIES_NAME "series.csv"
 #define DUET_SUMMARY_NAME "summary.json"
 #define DUET_FINAL_PICTURE_NAME "final.png"
+#define DUET_CURVES_NAME "curves.csv"
+#define DUET_CURVES_PICTURE_NAME "curves.png"
 #define DUET_CHECKPOINT_NAME "checkpoint.h5"
 #define DUET_PREVIOUS_CHECKPOINT_NAME "checkpoint.previous.h5"
 #define DUET_REPORT_NAME "report.html"

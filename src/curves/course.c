@@ -1,0 +1,147 @@
+#include "curves/course.h"
+
+#include "base/memory.h"
+#include "curves/cut_off.h"
+
+#include <stdlib.h>
+
+const char *const duet_branch_names[] = {"drainage", "imbibition"};
+const char *const duet_curve_columns[] = {"saturation", "capillary_pressure", "relative_permeability0",
+                                          "relative_permeability1"};
+
+/* A branch ends when less of the pores is left to take: corners would yield it only at absurd pressures. */
+static const double LAST_SHARE = 1e-3;
+
+/* The row before a jump is short of the jump's pressure by this share. */
+static const double JUST_SHORT = 1e-3;
+
+typedef struct {
+    duet_course *course;
+    const duet_displacement *displacement;
+    int branch;
+    size_t *gains; /* of each level, in cells */
+    size_t held;   /* by the invader */
+} tally;
+
+static double last_saturation(const tally *t) {
+    return t->course->rows[t->course->count - 1].values[DUET_CURVE_SATURATION];
+}
+
+static double saturation_of(const tally *t) {
+    const size_t pores = t->course->geometry->fluid_cells;
+    return (double)(t->branch == DUET_DRAINAGE ? t->held : pores - t->held) / (double)pores;
+}
+
+static duet_status add_row(const tally *t, int32_t level, double curvature, duet_error *err) {
+    duet_course *course = t->course;
+    duet_curve_row *rows = duet_grow(course->rows, course->count, &course->capacity, sizeof *rows, err);
+    if (!rows) return DUET_E_MEMORY;
+    course->rows = rows;
+    const double pressure = t->displacement->surface_tension * curvature / course->geometry->dx;
+    rows[course->count++] = (duet_curve_row){
+        t->branch, level, {saturation_of(t), t->branch == DUET_DRAINAGE ? pressure : 0 - pressure, NAN, NAN}};
+    return DUET_OK;
+}
+
+/* Counts the cells, and ends the branch. */
+static void count_gains(tally *t) {
+    const duet_geometry *geometry = t->course->geometry;
+    duet_invasion *invasion = &t->course->branches[t->branch];
+    int32_t *levels = invasion->levels;
+    for (size_t cell = 0; cell < geometry->nx * geometry->ny; cell++) {
+        t->held += levels[cell] == DUET_HELD_AT_START;
+        if (levels[cell] >= 0 && levels[cell] != DUET_NEVER_REACHED) t->gains[levels[cell]]++;
+    }
+    for (size_t left = 0; invasion->level_count > 0; invasion->level_count--)
+        if ((double)(left += t->gains[invasion->level_count - 1]) >
+            LAST_SHARE * (double)geometry->fluid_cells)
+            break;
+    for (size_t cell = 0; cell < geometry->nx * geometry->ny; cell++)
+        if (levels[cell] >= invasion->level_count) levels[cell] = DUET_NEVER_REACHED;
+}
+
+static double just_short_of(double curvature) { return curvature - JUST_SHORT * fabs(curvature); }
+
+static double first_curvature(const tally *t) {
+    const duet_invasion *invasion = &t->course->branches[t->branch];
+    if (t->branch == DUET_IMBIBITION) return invasion->least_curvature;
+    for (int32_t level = 0; level < invasion->level_count; level++)
+        if (t->gains[level]) return fmin(just_short_of(invasion->curvatures[level]), 0);
+    return 0;
+}
+
+/* A row wherever the saturation has changed by the spacing, and on each side of a jump of half as much. */
+static duet_status choose_rows(tally *t, duet_error *err) {
+    const duet_invasion *invasion = &t->course->branches[t->branch];
+    const double spacing = t->displacement->row_spacing;
+    double shown = first_curvature(t), reached = shown;
+    DUET_TRY(add_row(t, DUET_HELD_AT_START, shown, err));
+    for (int32_t level = 0, last = DUET_HELD_AT_START; level < invasion->level_count; level++) {
+        if (!t->gains[level]) continue;
+        const double curvature = invasion->curvatures[level],
+                     before = fmax(just_short_of(curvature), reached);
+        const bool jumps = (double)t->gains[level] >= spacing / 2 * (double)t->course->geometry->fluid_cells;
+        if (jumps && before > shown) DUET_TRY(add_row(t, last, before, err));
+        t->held += t->gains[level];
+        reached = curvature;
+        last = level;
+        if (jumps || level == invasion->level_count - 1 ||
+            fabs(saturation_of(t) - last_saturation(t)) >= spacing)
+            DUET_TRY(add_row(t, level, shown = curvature, err));
+    }
+    return DUET_OK;
+}
+
+static duet_invasion drainage_of(const duet_displacement *displacement) {
+    return (duet_invasion){DUET_LEFT, M_PI - displacement->contact_angle, .least_curvature = -INFINITY};
+}
+
+static duet_invasion imbibition_after(const duet_invasion *drainage) {
+    const double reached = drainage->level_count ? drainage->curvatures[drainage->level_count - 1] : 0;
+    return (duet_invasion){DUET_RIGHT, M_PI - drainage->contact_angle, .least_curvature = -reached};
+}
+
+static duet_status follow_branch(tally *t, const duet_shore *shore, duet_error *err) {
+    const duet_geometry *geometry = shore->geometry;
+    const duet_invasion *drainage = &t->course->branches[DUET_DRAINAGE];
+    duet_invasion *invasion = &t->course->branches[t->branch];
+    const bool returns = t->branch == DUET_IMBIBITION;
+    *invasion = returns ? imbibition_after(drainage) : drainage_of(t->displacement);
+    const size_t cells = geometry->nx * geometry->ny;
+    if (!(invasion->levels = duet_allocate(cells, sizeof *invasion->levels, "the fluids", err)))
+        return DUET_E_MEMORY;
+    for (size_t cell = 0; cell < cells; cell++) {
+        const bool is_held =
+            returns && !geometry->solid[cell] && drainage->levels[cell] == DUET_NEVER_REACHED;
+        invasion->levels[cell] = is_held ? DUET_HELD_AT_START : DUET_NEVER_REACHED;
+    }
+    DUET_TRY(duet_invade(shore, invasion, err));
+    DUET_TRY(duet_keep_cut_off_cells(geometry, invasion, err));
+    t->gains = duet_allocate((size_t)invasion->level_count + 1, sizeof *t->gains, "the equilibria", err);
+    if (!t->gains) return DUET_E_MEMORY;
+    count_gains(t);
+    return choose_rows(t, err);
+}
+
+duet_status duet_course_follow(const duet_geometry *geometry, const duet_displacement *displacement,
+                               duet_course *out, duet_error *err) {
+    *out = (duet_course){.geometry = geometry};
+    duet_shore shore;
+    duet_status status = duet_shore_trace(geometry, &shore, err);
+    for (int branch = 0; branch <= displacement->returns && status == DUET_OK; branch++) {
+        tally t = {out, displacement, .branch = branch};
+        status = follow_branch(&t, &shore, err);
+        free(t.gains);
+    }
+    duet_shore_free(&shore);
+    return status;
+}
+
+void duet_course_free(duet_course *course) {
+    for (int branch = 0; branch < DUET_BRANCHES; branch++) {
+        free(course->branches[branch].levels);
+        free(course->branches[branch].curvatures);
+    }
+    free(course->rows);
+    *course = (duet_course){0};
+}

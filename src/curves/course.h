@@ -1,0 +1,42 @@
+/* The equilibria that a displacement passes through, of which some become the rows of its curves. */
+#ifndef DUET_CURVES_COURSE_H
+#define DUET_CURVES_COURSE_H
+
+#include "curves/invasion.h"
+#include "problem/physics.h"
+
+enum { DUET_DRAINAGE, DUET_IMBIBITION, DUET_BRANCHES };
+extern const char *const duet_branch_names[DUET_BRANCHES];
+
+enum {
+    DUET_CURVE_SATURATION,
+    DUET_CURVE_PRESSURE,
+    DUET_CURVE_PERMEABILITY,
+    DUET_CURVE_COLUMNS = DUET_CURVE_PERMEABILITY + 2
+};
+extern const char *const duet_curve_columns[DUET_CURVE_COLUMNS];
+
+typedef struct {
+    int branch;
+    int32_t level;
+    double values[DUET_CURVE_COLUMNS]; /* in the case's units */
+} duet_curve_row;
+
+typedef struct {
+    const duet_geometry *geometry;
+    duet_invasion branches[DUET_BRANCHES];
+    duet_curve_row *rows; /* their relative permeabilities are left to the caller */
+    size_t count, capacity;
+} duet_course;
+
+/* Release *out whatever the status. */
+duet_status duet_course_follow(const duet_geometry *geometry, const duet_displacement *displacement,
+                               duet_course *out, duet_error *err);
+void duet_course_free(duet_course *course);
+
+/* Which fluid a pore's cell holds. */
+static inline int duet_fluid_in(const duet_course *course, const duet_curve_row *row, size_t cell) {
+    return (course->branches[row->branch].levels[cell] <= row->level) == (row->branch == DUET_DRAINAGE);
+}
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef DUET_CURVES_CUT_OFF_H
+#define DUET_CURVES_CUT_OFF_H
+
+#include "curves/invasion.h"
+
+/* Takes back each cell that had no way through cells to the exit when the invader took it. Menisci see gaps
+ * finer than a cell, and this makes the frames agree with the rule of trapping. */
+duet_status duet_keep_cut_off_cells(const duet_geometry *geometry, const duet_invasion *invasion,
+                                    duet_error *err);
+
+#endif

@@ -1,0 +1,27 @@
+/* A case's sample, as a displacement takes it: open at the left and the right, and sealed above and below. */
+#ifndef DUET_CURVES_SPECIMEN_H
+#define DUET_CURVES_SPECIMEN_H
+
+#include "problem/physics.h"
+#include "properties/pores.h"
+
+/* It points into itself, so it stays where it is. */
+typedef struct {
+    duet_case spec; /* the user's, with those sides */
+    duet_displacement displacement;
+    duet_geometry geometry;
+    duet_pores pores;
+    size_t margin; /* see core_flow.h */
+} duet_specimen;
+
+bool duet_asks_for_curves(const duet_case *spec);
+
+/* Refuses a sample that lets nothing through, but leaves its geometry. Release *out whatever the status. */
+duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, duet_notes *notes,
+                                  duet_error *err);
+void duet_specimen_free(duet_specimen *specimen);
+
+/* For people, as lines of DUET_LABEL. */
+void duet_describe_specimen(const duet_specimen *specimen, duet_text *text);
+
+#endif

@@ -1,0 +1,63 @@
+#include "curves/synopsis.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "run/run.h"
+#include "sim/describe.h"
+#include "store/atomic.h"
+#include "store/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_row(duet_json *json, const char *name, const duet_curve_row *row) {
+    json_object *object = duet_json_add(json, json->root, name, json_object_new_object());
+    for (int i = 0; i < DUET_CURVE_COLUMNS; i++)
+        duet_json_add_number(json, object, duet_curve_columns[i], row->values[i]);
+}
+
+static void add_results(duet_json *json, const duet_specimen *specimen,
+                        const duet_experiment_outcome *outcome) {
+    json_object *root = json->root;
+    duet_json_add_text(json, root, "status",
+                       duet_ending_names[outcome->stopped_by ? DUET_INTERRUPTED : DUET_DONE]);
+    if (outcome->stopped_by) duet_json_add_text(json, root, "reason", outcome->stopped_by);
+    duet_json_add_number(json, root, "rows", (double)outcome->row_count);
+    duet_json_add_text(json, root, "units", specimen->spec.si ? "SI" : "lattice");
+    duet_json_add_number(json, root, "porosity", specimen->geometry.porosity);
+    duet_json_add_number(json, root, "permeability", outcome->permeability);
+    if (specimen->spec.si)
+        duet_json_add_number(json, root, "permeability_darcy", outcome->permeability / DUET_DARCY);
+    for (int branch = 0; branch <= outcome->last_branch; branch++)
+        add_row(json, duet_branch_names[branch], &outcome->last_rows[branch]);
+    if (outcome->last_branch >= 0) add_row(json, "final", &outcome->last_rows[outcome->last_branch]);
+}
+
+static void add_circumstances(duet_json *json, const duet_specimen *specimen, double seconds,
+                              const duet_notes *notes) {
+    json_object *root = json->root;
+    duet_json_add_number(json, root, "seconds", seconds);
+    duet_json_add_text(json, root, "version", DUET_VERSION);
+    duet_json_add_number(json, root, "format_version", DUET_FORMAT_VERSION);
+    duet_text text = {0};
+    duet_describe_specimen(specimen, &text);
+    duet_json_add(json, root, "description", text.failed ? NULL : json_object_new_string(text.data));
+    free(text.data);
+    json_object *list = duet_json_add(json, root, "warnings", json_object_new_array());
+    for (size_t i = 0; i < notes->count; i++)
+        if (notes->items[i].severity == DUET_WARNING)
+            duet_json_add_text(json, list, NULL, notes->items[i].text);
+}
+
+duet_status duet_write_synopsis(const duet_specimen *specimen, const duet_experiment_outcome *outcome,
+                                const duet_notes *notes, const char *folder, duet_error *err) {
+    duet_json json = duet_json_start(json_object_new_object());
+    add_results(&json, specimen, outcome);
+    add_circumstances(&json, specimen, outcome->seconds, notes);
+    char *text = duet_json_finish(&json, err), *path = duet_path_join(folder, DUET_SUMMARY_NAME, err);
+    const duet_status status =
+        text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
+    free(text);
+    free(path);
+    return status;
+}

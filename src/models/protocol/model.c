@@ -1,0 +1,130 @@
+/* A laboratory's displacement of one fluid by another. This holds its keys, and src/curves does the work. */
+#include "case/key_rows.h"
+#include "case/reader.h"
+#include "problem/problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    enum { DRAINAGE, IMBIBITION, RELATIVE_PERMEABILITY } kind;
+    double surface_tension, contact_angle; /* from the second fluid's keys */
+} settings;
+
+static const duet_key keys[] = {
+    {"protocol", &duet_type_group, "{}", ANY, "",
+     "Curves of capillary pressure and relative permeability along x, in the limit of slow flow", WHOLE,
+     .needs = "protocol"},
+    {"protocol.kind", &duet_type_word, NULL, "drainage, imbibition, relative-permeability", "",
+     "The second fluid enters; or it does and the first returns; or it enters, with rows twice as close",
+     .offset = offsetof(settings, kind), .required = true, .needs = "protocol"},
+};
+
+static bool differs(const duet_reader *reader, const char *key) {
+    const duet_node *node = duet_node_given(reader->root, key);
+    return node && !node->is_default;
+}
+
+static duet_status check_barred(const duet_reader *reader) {
+    const duet_case *spec = reader->spec;
+    const uint64_t *pad = spec->geometry.pad;
+    const duet_barred_key barred[] = {
+        {spec->flow.acceleration[0] != 0 || spec->flow.acceleration[1] != 0, "flow.acceleration",
+         "a protocol gives all menisci one curvature, which a body force would not; remove "
+         "flow.acceleration"},
+        {pad[DUET_LEFT] || pad[DUET_RIGHT] || pad[DUET_BOTTOM] || pad[DUET_TOP], "geometry.pad",
+         "a protocol puts its own reservoirs beside the sample; remove geometry.pad"},
+        {differs(reader, "second_fluid.initial"), "second_fluid.initial",
+         "a protocol starts with the first fluid alone; remove second_fluid.initial"},
+        {spec->run.from != NULL, "run.from", "a protocol starts with the first fluid alone; remove run.from"},
+        {duet_case_uses(spec, "scalar"), "scalar",
+         "a protocol has no time in which to carry one; remove scalar"},
+        {duet_case_uses(spec, "medium"), "medium",
+         "a protocol's menisci lie in the plane, between resolved walls; remove medium"},
+    };
+    return duet_refuse_barred(reader, barred, DUET_COUNT(barred));
+}
+
+static duet_status check_sides(const duet_reader *reader) {
+    const duet_node *group = duet_node_given(reader->root, "boundaries");
+    for (int side = 0; group && side < DUET_SIDES; side++) {
+        const duet_node *node = duet_node_given(group, duet_side_names[side]);
+        if (node && (side < DUET_BOTTOM || !duet_node_says(node, "wall")))
+            return duet_refuse(
+                reader, node,
+                "a protocol has reservoirs on the left and the right, and walls above and below; "
+                "remove this side");
+    }
+    return DUET_OK;
+}
+
+static duet_status check_shapes(const duet_reader *reader) {
+    const duet_node *shapes = duet_node_given(reader->root, "geometry.shapes");
+    for (const duet_node *shape = shapes ? shapes->first : NULL; shape; shape = shape->next) {
+        const duet_node *velocity = duet_node_given(shape, "velocity"),
+                        *angle = duet_node_given(shape, "contact_angle");
+        if (velocity) return duet_refuse(reader, velocity, "a protocol's walls are at rest; remove this");
+        if (angle)
+            return duet_refuse(
+                reader, angle,
+                "a protocol takes one contact angle for all walls; give second_fluid.contact_angle alone");
+    }
+    return DUET_OK;
+}
+
+/* A number's meaning is its value, however it was written. */
+static duet_status read_uniform(const duet_reader *reader, const char *key, double *number) {
+    const duet_node *node = duet_node_find(reader->root, key);
+    if (node->meaning && duet_parse_numbers(node->meaning, number, 1)) return DUET_OK;
+    return duet_refuse(reader, node,
+                       "varies, but a protocol takes one value for the whole sample; give a number");
+}
+
+static duet_status read_fluids(const duet_reader *reader) {
+    if (!duet_case_uses(reader->spec, "second_fluid"))
+        return duet_refuse(
+            reader, duet_node_find(reader->root, "protocol"),
+            "needs two fluids; give second_fluid = { surface_tension = ...; contact_angle = ...; }");
+    settings *own = (settings *)duet_case_settings(reader->spec, keys);
+    DUET_TRY(read_uniform(reader, "second_fluid.surface_tension", &own->surface_tension));
+    DUET_TRY(read_uniform(reader, "second_fluid.contact_angle", &own->contact_angle));
+    if (own->surface_tension > 0) return DUET_OK;
+    return duet_refuse(
+        reader, duet_node_find(reader->root, "second_fluid.surface_tension"),
+        "is 0, but in the limit of slow flow the tension decides everything; give its real value");
+}
+
+static duet_status check_keys(const duet_reader *reader) {
+    static const char *const idle[] = {"run.steps",       "run.time",      "run.steady",    "output.every",
+                                       "output.interval", "output.fields", "output.images", "probes"};
+    DUET_TRY(read_fluids(reader));
+    DUET_TRY(check_barred(reader));
+    DUET_TRY(check_sides(reader));
+    DUET_TRY(check_shapes(reader));
+    for (size_t i = 0; i < DUET_COUNT(idle); i++)
+        duet_warn_if_idle(reader, idle[i], true,
+                          "a protocol takes no time steps, and writes the phase of each row");
+    return DUET_OK;
+}
+
+static void declare(const duet_case *spec, duet_physics *physics) {
+    const settings *own = duet_case_settings(spec, keys);
+    physics->displacement =
+        (duet_displacement){own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02, own->kind == IMBIBITION,
+                            own->surface_tension, own->contact_angle * M_PI / 180};
+}
+
+static duet_status refuse_lattice(duet_problem *problem, duet_error *err) {
+    return duet_fail(
+        err, DUET_E_INPUT,
+        "%s: a protocol has no time steps, so it is no simulation and no member of a sweep. Give "
+        "this case to duet run.",
+        duet_case_where(problem->spec, "protocol"));
+}
+
+const duet_model duet_protocol_model = {
+    .keys = {keys, DUET_COUNT(keys), sizeof(settings)},
+    .check_keys = check_keys,
+    .declare = declare,
+    .survey = refuse_lattice,
+};
