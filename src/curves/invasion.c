@@ -48,6 +48,8 @@ static int32_t take_soonest(agenda *a) {
 
 static duet_status rise_to(agenda *a, double curvature, duet_error *err) {
     duet_invasion *invasion = a->front.invasion;
+    /* Moves that nothing holds back have no level of their own. */
+    if (invasion->level_count == 1 && isinf(invasion->curvatures[0])) invasion->level_count = 0;
     const size_t count = (size_t)invasion->level_count;
     if (count > 0 && curvature <= invasion->curvatures[count - 1] + ROUNDING) return DUET_OK;
     double *curvatures = duet_grow(invasion->curvatures, count, &a->level_capacity, sizeof curvature, err);
@@ -89,7 +91,8 @@ static duet_status advance_all(agenda *a, duet_error *err) {
     a->first_count = a->front.count;
     DUET_TRY(wake(a, 1, err));
     while (a->waiting > 0) DUET_TRY(advance(a, take_soonest(a), err));
-    return DUET_OK;
+    return a->front.invasion->level_count == 1 && isinf(a->front.invasion->curvatures[0]) ? rise_to(a, 0, err)
+                                                                                          : DUET_OK;
 }
 
 /* The first menisci stand one column in. Those cells belong to the sample, and go when the next ones do. */

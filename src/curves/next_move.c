@@ -73,5 +73,7 @@ duet_move duet_next_move(const duet_front *front, const duet_meniscus *meniscus)
     touch_if_sooner(front, meniscus, &move);
     /* No arc on a chord is more curved than a semicircle: past that it bursts. */
     move.curvature = 2 * sin(fmin(fmax(move.bulge, -M_PI_2), M_PI_2)) / meniscus->arc.chord;
+    /* Nor can one hold an end that slides at any bulge that it could have. */
+    if (move.kind == DUET_SLIDE && move.bulge < -M_PI_2 - 1e-6) move.curvature = -INFINITY;
     return move;
 }

@@ -1,15 +1,12 @@
 #include "curves/shore.h"
 
 #include "base/memory.h"
+#include "curves/smoothing.h"
 #include "properties/pores.h"
 
 #include <stdlib.h>
 
 #define PURPOSE "the walls"
-
-/* A picture's normals are averaged over so many points each way, while they turn less than this. */
-enum { SMOOTHED_POINTS = 4 };
-static const double SMOOTH_COSINE = 0.94;
 
 static duet_wall_link face_of(const duet_geometry *geometry, size_t key) {
     const size_t cell = key / DUET_WAYS;
@@ -60,23 +57,13 @@ static void join(duet_shore *shore, int32_t first, int32_t second) {
     shore->points[second].next[1] = first;
 }
 
-static duet_xy normal_of(const duet_crossing *crossing) {
-    return (duet_xy){crossing->normal[0], crossing->normal[1]};
-}
-
 static int32_t add_corner(duet_shore *shore, duet_xy centre, const duet_junction *junction) {
-    duet_shore_point *corner = &shore->points[shore->count];
-    const duet_xy before = normal_of(&junction->crossings[0]), after = normal_of(&junction->crossings[1]);
-    corner->at = (duet_xy){centre.x + junction->on_surface[0], centre.y + junction->on_surface[1]};
-    corner->side = DUET_SIDES;
-    set_normal(corner, duet_xy_moved(before, after, 1));
-    corner->along[0] = (duet_xy){after.y, -after.x};
-    corner->along[1] = (duet_xy){-before.y, before.x};
+    shore->points[shore->count] = (duet_shore_point){
+        {centre.x + junction->on_surface[0], centre.y + junction->on_surface[1]}, .side = DUET_SIDES};
     return shore->count++;
 }
 
-/* Returns whether the point is on a picture's contour. */
-static bool place_point(duet_shore *shore, int32_t index) {
+static void place_point(duet_shore *shore, int32_t index) {
     const duet_wall_link face = duet_shore_face(shore, index);
     const duet_junction junction = duet_junction_after(shore->geometry, face, 1);
     const duet_crossing *own = &junction.crossings[0];
@@ -86,42 +73,39 @@ static bool place_point(duet_shore *shore, int32_t index) {
     point->side = (int8_t)(own->shape != DUET_ON_SIDE ? DUET_SIDES
                            : face.ex                  ? DUET_LEFT + (face.ex > 0)
                                                       : DUET_BOTTOM + (face.ey > 0));
-    set_normal(point, normal_of(own));
+    set_normal(point, (duet_xy){own->normal[0], own->normal[1]});
     const int32_t last = junction.is_corner ? add_corner(shore, centre, &junction) : index;
     if (last != index) join(shore, index, last);
     join(shore, last, duet_shore_point_of(shore, duet_next_face(shore->geometry, face, 1)));
-    return own->shape == DUET_ON_IMAGE;
+    point->is_drawn = own->shape == DUET_ON_IMAGE;
 }
 
-static duet_xy smoothed_normal(const duet_shore *shore, const bool *is_drawn, int32_t index) {
-    const duet_xy own = shore->points[index].normal;
-    duet_xy sum = duet_xy_moved((duet_xy){0}, own, SMOOTHED_POINTS + 1);
-    int32_t at[2] = {index, index};
-    for (int weight = SMOOTHED_POINTS; weight > 0; weight--) {
-        for (int way = 0; way < 2; way++) {
-            at[way] = shore->points[at[way]].next[way];
-            if (!is_drawn[at[way]] || duet_xy_dot(own, shore->points[at[way]].normal) < SMOOTH_COSINE)
-                return sum;
-        }
-        for (int way = 0; way < 2; way++) sum = duet_xy_moved(sum, shore->points[at[way]].normal, weight);
+static duet_status smooth(duet_shore *shore, duet_error *err) {
+    duet_shore_point *points = shore->points;
+    duet_wall_place *places = duet_allocate((size_t)shore->face_count, sizeof *places, PURPOSE, err);
+    if (!places) return DUET_E_MEMORY;
+    for (int32_t i = 0; i < shore->face_count; i++)
+        if (points[i].is_drawn) places[i] = duet_smoothed_place(shore, i);
+    for (int32_t i = 0; i < shore->face_count; i++) {
+        if (!points[i].is_drawn) continue;
+        points[i].at = places[i].at;
+        set_normal(&points[i], places[i].normal);
     }
-    return sum;
+    free(places);
+    return DUET_OK;
 }
 
 static duet_status place_points(duet_shore *shore, duet_error *err) {
-    const size_t most = 2 * (size_t)shore->face_count;
-    shore->points = duet_allocate(most, sizeof *shore->points, PURPOSE, err);
-    bool *is_drawn = duet_allocate(most, sizeof *is_drawn, PURPOSE, err);
-    duet_xy *normals = duet_allocate(most, sizeof *normals, PURPOSE, err);
-    const bool has_all = shore->points && is_drawn && normals;
-    const int32_t faces = shore->count = has_all ? shore->face_count : 0;
-    for (int32_t i = 0; i < faces; i++) is_drawn[i] = place_point(shore, i);
-    for (int32_t i = 0; i < faces; i++) normals[i] = smoothed_normal(shore, is_drawn, i);
-    for (int32_t i = 0; i < faces; i++)
-        if (is_drawn[i]) set_normal(&shore->points[i], normals[i]);
-    free(is_drawn);
-    free(normals);
-    return has_all ? DUET_OK : DUET_E_MEMORY;
+    duet_shore_point *points = duet_allocate(2 * (size_t)shore->face_count, sizeof *points, PURPOSE, err);
+    if (!(shore->points = points)) return DUET_E_MEMORY;
+    shore->count = shore->face_count;
+    for (int32_t i = 0; i < shore->face_count; i++) place_point(shore, i);
+    DUET_TRY(smooth(shore, err));
+    for (duet_shore_point *corner = points + shore->face_count; corner != points + shore->count; corner++) {
+        set_normal(corner, duet_xy_moved(points[corner->next[0]].normal, points[corner->next[1]].normal, 1));
+        for (int way = 0; way < 2; way++) corner->along[way] = points[corner->next[way]].along[way];
+    }
+    return DUET_OK;
 }
 
 size_t duet_shore_bin(const duet_shore *shore, duet_xy at) {

@@ -13,7 +13,8 @@ typedef struct {
     duet_xy at, normal;
     duet_xy along[2]; /* the wall ahead, each way */
     int32_t next[2];
-    int8_t side; /* that it lies on, or DUET_SIDES */
+    int8_t side;   /* that it lies on, or DUET_SIDES */
+    bool is_drawn; /* on a picture's contour, and no corner */
 } duet_shore_point;
 
 typedef struct {
