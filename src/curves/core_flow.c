@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "curves/flood.h"
 #include "properties/conductance.h"
+#include "properties/wall_distance.h"
 
 #include <stdlib.h>
 
@@ -11,15 +12,26 @@
 /* Up to this, no grid is coarser than the cells, so that all rows have one error. */
 static const size_t MOST_CELLS_IN_FULL = 500000;
 
-size_t duet_end_margin(const duet_geometry *geometry) {
-    size_t widest = 0;
+/* Of the largest half disc that stands on either end. `distances` is NULL if there is no solid. */
+static double largest_cap(const duet_geometry *geometry, const float *distances) {
+    double largest = 0;
     for (size_t x = 0; x < geometry->nx; x += geometry->nx - 1) {
-        for (size_t y = 0, width = 0; y < geometry->ny; y++) {
-            width = geometry->solid[y * geometry->nx + x] ? 0 : width + 1;
-            widest = duet_size_max(widest, width);
+        for (size_t y = 0; y < geometry->ny; y++) {
+            const double to_sides = fmin((double)y + 0.5, (double)(geometry->ny - y) - 0.5);
+            largest = fmax(largest, distances ? fmin(distances[y * geometry->nx + x], to_sides) : to_sides);
         }
     }
-    return duet_size_min(duet_size_max(geometry->nx / 10, widest / 2 + 2), geometry->nx / 4);
+    return largest;
+}
+
+duet_status duet_end_margin(const duet_pores *pores, size_t *out, duet_error *err) {
+    const size_t nx = pores->geometry->nx;
+    float *distances = pores->wall_count ? duet_wall_distances(pores, err) : NULL;
+    if (pores->wall_count && !distances) return DUET_E_MEMORY;
+    *out = duet_size_min(duet_size_max(nx / 10, (size_t)(2 * largest_cap(pores->geometry, distances)) + 2),
+                         nx / 4);
+    free(distances);
+    return DUET_OK;
 }
 
 /* Cells that carry the fluid are marked. A flood raises the mark of those that it reaches. */

@@ -6,7 +6,7 @@
 #include "properties/pores.h"
 
 /* Columns to leave out at each end, where menisci from the reservoirs cap the openings. */
-size_t duet_end_margin(const duet_geometry *geometry);
+duet_status duet_end_margin(const duet_pores *pores, size_t *out, duet_error *err);
 
 /* In cells squared, between the margins. */
 duet_status duet_core_permeability(const duet_pores *pores, size_t margin, double *out, duet_error *err);

@@ -31,7 +31,7 @@ duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, due
         duet_geometry_build(&out->spec, (duet_size_check){check_size, NULL}, &out->geometry, notes, err));
     DUET_TRY(duet_pores_find(&out->geometry, &out->pores, err));
     if (out->geometry.contour) DUET_TRY(duet_doubt_walls(&out->pores, err));
-    out->margin = duet_end_margin(&out->geometry);
+    DUET_TRY(duet_end_margin(&out->pores, &out->margin, err));
     if (duet_porosity(&out->pores, 1).value > 0) return DUET_OK;
     return duet_fail(err, DUET_E_INPUT,
                      "%s: no pores join the left side to the right, so neither fluid can displace the other. "
