@@ -27,7 +27,10 @@ typedef struct {
     int32_t pocket;
     int32_t parting; /* shared by the two that an overlap leaves back to back; or 0 */
     bool has_gained; /* a cell, since it was made */
-    duet_move move;  /* its next */
+    /* One that was joined from two starts behind them, and is blind there until it has caught up. */
+    bool lags;
+    duet_arc parents[2];
+    duet_move move; /* its next */
 } duet_meniscus;
 
 typedef struct {
@@ -67,8 +70,13 @@ duet_status duet_find_first_menisci(duet_front *front, duet_error *err);
 void duet_trap_if_cut_off(duet_front *front, duet_meniscus *meniscus);
 void duet_trap_either(duet_front *front, duet_meniscus *pair);
 
-/* sweeping.c. The first gives the invader the cells up to `depth` behind a meniscus. */
-void duet_sweep_cells(duet_front *front, duet_meniscus *meniscus, double depth);
+/* sweeping.c. These give the invader the cells that a meniscus has just passed, or those between a new one
+ * and its parents. */
+void duet_sweep_cells(duet_front *front, duet_meniscus *meniscus);
+void duet_sweep_from_parents(duet_front *front, const duet_meniscus *meniscus);
+
+/* Whether the point is behind the meniscus's parents. What lies there is not in its way. */
+bool duet_was_passed(const duet_meniscus *meniscus, duet_xy point);
 void duet_note_passage(duet_front *front, const duet_meniscus *meniscus);
 
 /* A meniscus that this one has run into, and where; or NULL. */

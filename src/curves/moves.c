@@ -1,13 +1,12 @@
 /* Menisci move, part at a wall that they touch, and join where they meet. */
 #include "curves/front.h"
 
-/* Behind a meniscus, the cells so deep may still have to be swept. */
-static const double WAKE = 2.5;
+#include <string.h>
 
 static void swell(duet_front *front, duet_meniscus *meniscus) {
     if (meniscus->move.bulge <= meniscus->arc.bulge) return;
     duet_shape_meniscus(front, meniscus, meniscus->move.bulge);
-    duet_sweep_cells(front, meniscus, WAKE);
+    duet_sweep_cells(front, meniscus);
 }
 
 static bool is_on_exit(const duet_front *front, int32_t point) {
@@ -26,14 +25,12 @@ static void keep_behind(const duet_arc *arc, duet_xy point, double *bulge) {
 static duet_meniscus *join(duet_front *front, const duet_meniscus *right, const duet_meniscus *left,
                            duet_xy at) {
     duet_meniscus *joined = duet_front_add(front, right->ends[0], left->ends[1]);
+    joined->parents[0] = duet_arc_between(right->arc.ends[0], at, duet_bulge_of_part(&right->arc, 0, at));
+    joined->parents[1] = duet_arc_between(at, left->arc.ends[1], duet_bulge_of_part(&left->arc, 1, at));
+    joined->lags = true;
     double bulge = DUET_MOST_BULGE;
     keep_behind(&joined->arc, at, &bulge);
-    keep_behind(&joined->arc,
-                duet_arc_between(right->arc.ends[0], at, duet_bulge_of_part(&right->arc, 0, at)).middle,
-                &bulge);
-    keep_behind(&joined->arc,
-                duet_arc_between(at, left->arc.ends[1], duet_bulge_of_part(&left->arc, 1, at)).middle,
-                &bulge);
+    for (int i = 0; i < 2; i++) keep_behind(&joined->arc, joined->parents[i].middle, &bulge);
     duet_shape_meniscus(front, joined, bulge < DUET_MOST_BULGE ? bulge : 0);
     return joined;
 }
@@ -43,7 +40,9 @@ static int32_t pocket_woken(const duet_meniscus *meniscus) {
 }
 
 static void sweep_after_joining(duet_front *front, duet_meniscus *joined) {
-    if (joined->state == DUET_MOVING) duet_sweep_cells(front, joined, WAKE + joined->arc.chord / 4);
+    if (joined->state != DUET_MOVING) return;
+    duet_sweep_from_parents(front, joined);
+    duet_sweep_cells(front, joined);
     joined->has_gained = false;
 }
 
@@ -52,7 +51,7 @@ static int32_t meet_on_wall(duet_front *front, duet_meniscus *meniscus, int end,
     duet_front_remove(front, meniscus);
     if (other == meniscus) {
         duet_shape_meniscus(front, meniscus, duet_bulge_after(&meniscus->arc, 1));
-        duet_sweep_cells(front, meniscus, WAKE);
+        duet_sweep_cells(front, meniscus);
         return 0;
     }
     duet_front_remove(front, other);
@@ -71,7 +70,7 @@ static int32_t slide(duet_front *front, duet_meniscus *meniscus) {
     duet_hold_point(front, meniscus, end, to);
     duet_shape_meniscus(front, meniscus, 0);
     duet_shape_meniscus(front, meniscus, duet_bulge_through(&meniscus->arc, middle));
-    duet_sweep_cells(front, meniscus, WAKE);
+    duet_sweep_cells(front, meniscus);
     if (is_on_exit(front, to)) duet_trap_if_cut_off(front, meniscus);
     return 0;
 }
@@ -86,6 +85,8 @@ static void touch(duet_front *front, duet_meniscus *meniscus) {
     for (int i = 0; i < 2; i++) {
         duet_shape_meniscus(front, &pair[i], duet_bulge_of_part(&meniscus->arc, i, at));
         pair[i].parting = meniscus->parting;
+        pair[i].lags = meniscus->lags;
+        memcpy(pair[i].parents, meniscus->parents, sizeof meniscus->parents);
         duet_note_passage(front, &pair[i]);
     }
     if (!is_on_exit(front, point)) duet_trap_either(front, pair);

@@ -44,7 +44,8 @@ static bool is_in_the_way(const duet_front *front, const duet_meniscus *meniscus
     return front->is_open[index] && fabs(duet_arc_lead(arc, point->at)) < DUET_MEETING_DEPTH &&
            duet_arc_spans(arc, point->at, SWELLING) && index != points[meniscus->ends[0]].next[0] &&
            index != points[meniscus->ends[1]].next[1] &&
-           duet_xy_dot(point->normal, duet_arc_normal(arc, point->at)) < 0;
+           duet_xy_dot(point->normal, duet_arc_normal(arc, point->at)) < 0 &&
+           !duet_was_passed(meniscus, point->at);
 }
 
 static void touch_if_sooner(const duet_front *front, const duet_meniscus *meniscus, duet_move *move) {
