@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "curves/cut_off.h"
+#include "curves/holes.h"
 
 #include <stdlib.h>
 
@@ -93,7 +94,8 @@ static duet_status choose_rows(tally *t, duet_error *err) {
 }
 
 static duet_invasion drainage_of(const duet_displacement *displacement) {
-    return (duet_invasion){DUET_LEFT, M_PI - displacement->contact_angle, .least_curvature = -INFINITY};
+    return (duet_invasion){DUET_LEFT, M_PI - displacement->contact_angle, .least_curvature = -INFINITY,
+                           .pauses = displacement->pauses};
 }
 
 static duet_invasion imbibition_after(const duet_invasion *drainage) {
@@ -117,6 +119,7 @@ static duet_status follow_branch(tally *t, const duet_shore *shore, duet_error *
     }
     DUET_TRY(duet_invade(shore, invasion, err));
     DUET_TRY(duet_keep_cut_off_cells(geometry, invasion, err));
+    DUET_TRY(duet_fill_holes(geometry, invasion, err));
     t->gains = duet_allocate((size_t)invasion->level_count + 1, sizeof *t->gains, "the equilibria", err);
     if (!t->gains) return DUET_E_MEMORY;
     count_gains(t);

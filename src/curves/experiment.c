@@ -16,6 +16,9 @@
 
 #include <omp.h>
 
+/* A warning comes if this share of the pores fills at menisci of less than this radius. */
+static const double WARNED_SHARE = 0.05, LEAST_RADIUS = 2;
+
 typedef struct {
     const duet_specimen *specimen;
     const duet_experiment_options *options;
@@ -81,6 +84,22 @@ static duet_status measure_rows(experiment *e, duet_error *err) {
     return status == DUET_E_STOPPED ? DUET_OK : status;
 }
 
+static void warn_of_narrow_throats(const experiment *e, duet_notes *notes) {
+    const duet_course *course = &e->course;
+    const double most = e->specimen->displacement.surface_tension / (LEAST_RADIUS * course->geometry->dx);
+    double share = 0;
+    for (const duet_curve_row *row = course->rows + 1; row < course->rows + course->count; row++)
+        if (row->branch == DUET_DRAINAGE && fabs(row->values[DUET_CURVE_PRESSURE]) > most)
+            share += row->values[DUET_CURVE_SATURATION] - row[-1].values[DUET_CURVE_SATURATION];
+    if (share < WARNED_SHARE) return;
+    duet_note(
+        notes, DUET_WARNING,
+        "%s: %.0f%% of the pores fill through throats under about %g cells wide, where a fraction of a "
+        "cell changes the pressure by far more than 3%%. Use a picture with finer pixels, or smaller cells "
+        "for shapes.",
+        duet_case_where(&e->specimen->spec, "geometry"), 100 * share, 2 * LEAST_RADIUS);
+}
+
 static duet_status take_folder(experiment *e, duet_notes *notes, duet_error *err) {
     const duet_experiment_options *options = e->options;
     DUET_TRY(duet_folder_open(options->folder, &e->folder, err));
@@ -117,6 +136,7 @@ static duet_status perform(experiment *e, duet_notes *notes, duet_error *err) {
     const duet_specimen *specimen = e->specimen;
     DUET_TRY(take_folder(e, notes, err));
     DUET_TRY(duet_course_follow(&specimen->geometry, &specimen->displacement, &e->course, err));
+    warn_of_narrow_throats(e, notes);
     DUET_TRY(duet_core_permeability(&specimen->pores, 0, &e->outcome->permeability, err));
     e->outcome->permeability *= specimen->geometry.dx * specimen->geometry.dx;
     DUET_TRY(duet_core_permeability(&specimen->pores, specimen->margin, &e->core_permeability, err));

@@ -8,11 +8,18 @@
 /* Curvatures that differ by less are one level. */
 static const double ROUNDING = 1e-9;
 
+/* A jump pauses where the curvature that it needs rises again, after so many moves in a row that needed
+ * clearly less than it has. Clearly is by this share, and by the least. */
+enum { EASY_MOVES = 20 };
+static const double EASY_SHARE = 0.25, LEAST_EASE = 0.005;
+
 typedef struct {
     duet_front front;
     int32_t *heap; /* of menisci, by the curvature of their moves */
     size_t waiting, heap_capacity, level_capacity;
     int32_t first_count; /* of menisci; only those can be asleep */
+    size_t easy_moves;
+    double easiest; /* of those */
 } agenda;
 
 static bool is_sooner(const agenda *a, int32_t one, int32_t other) {
@@ -46,17 +53,26 @@ static int32_t take_soonest(agenda *a) {
     return soonest;
 }
 
+static bool pauses_before(agenda *a, double curvature, double reached) {
+    const double ease = EASY_SHARE * fabs(reached) + LEAST_EASE;
+    const bool is_easy = curvature < reached - ease,
+               pauses = a->easy_moves >= EASY_MOVES && (!is_easy || curvature > a->easiest + ease);
+    a->easiest = a->easy_moves ? fmin(a->easiest, curvature) : curvature;
+    a->easy_moves = is_easy && !pauses ? a->easy_moves + 1 : 0;
+    return pauses && a->front.invasion->pauses;
+}
+
 static duet_status rise_to(agenda *a, double curvature, duet_error *err) {
     duet_invasion *invasion = a->front.invasion;
     /* Moves that nothing holds back have no level of their own. */
     if (invasion->level_count == 1 && isinf(invasion->curvatures[0])) invasion->level_count = 0;
     const size_t count = (size_t)invasion->level_count;
-    if (count > 0 && curvature <= invasion->curvatures[count - 1] + ROUNDING) return DUET_OK;
+    const double reached = count ? invasion->curvatures[count - 1] : invasion->least_curvature;
+    if (count > 0 && !pauses_before(a, curvature, reached) && curvature <= reached + ROUNDING) return DUET_OK;
     double *curvatures = duet_grow(invasion->curvatures, count, &a->level_capacity, sizeof curvature, err);
     if (!curvatures) return DUET_E_MEMORY;
     invasion->curvatures = curvatures;
-    curvatures[invasion->level_count++] =
-        fmax(fabs(curvature) < ROUNDING ? 0 : curvature, invasion->least_curvature);
+    curvatures[invasion->level_count++] = fmax(fabs(curvature) < ROUNDING ? 0 : curvature, reached);
     return DUET_OK;
 }
 

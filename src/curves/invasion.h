@@ -13,6 +13,7 @@ typedef struct {
     duet_side_name entrance; /* left or right; the displaced fluid leaves by the other */
     double contact_angle;    /* through the displaced fluid */
     double least_curvature;  /* at which it starts */
+    bool pauses;             /* a level also ends at each throat that a jump passes */
     int32_t *levels;         /* of each cell: that at which the invader takes it */
     double *curvatures;      /* of each level, positive where the invader bulges; for free() */
     int32_t level_count;

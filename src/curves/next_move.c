@@ -38,14 +38,23 @@ static duet_move first_slide(const duet_front *front, const duet_meniscus *menis
     return (duet_move){DUET_SLIDE, end, .bulge = fmin(bulge, DUET_MOST_BULGE)};
 }
 
+/* The wall beside an end is for sliding. */
+static bool is_beside_end(const duet_front *front, const duet_meniscus *meniscus, int32_t index) {
+    const duet_shore_point *point = &front->shore->points[index];
+    for (int end = 0; end < 2; end++)
+        if (point->next[0] == meniscus->ends[end] || point->next[1] == meniscus->ends[end] ||
+            duet_xy_length(duet_xy_minus(point->at, meniscus->arc.ends[end])) < 0.5)
+            return true;
+    return false;
+}
+
 static bool is_in_the_way(const duet_front *front, const duet_meniscus *meniscus, int32_t index) {
-    const duet_shore_point *points = front->shore->points, *point = &points[index];
+    const duet_shore_point *point = &front->shore->points[index];
     const duet_arc *arc = &meniscus->arc;
     return front->is_open[index] && fabs(duet_arc_lead(arc, point->at)) < DUET_MEETING_DEPTH &&
-           duet_arc_spans(arc, point->at, SWELLING) && index != points[meniscus->ends[0]].next[0] &&
-           index != points[meniscus->ends[1]].next[1] &&
+           duet_arc_spans(arc, point->at, SWELLING) &&
            duet_xy_dot(point->normal, duet_arc_normal(arc, point->at)) < 0 &&
-           !duet_was_passed(meniscus, point->at);
+           !is_beside_end(front, meniscus, index) && !duet_was_passed(meniscus, point->at);
 }
 
 static void touch_if_sooner(const duet_front *front, const duet_meniscus *meniscus, duet_move *move) {
@@ -59,7 +68,7 @@ static void touch_if_sooner(const duet_front *front, const duet_meniscus *menisc
             const int32_t point = shore->binned[at];
             if (!is_in_the_way(front, meniscus, point)) continue;
             const double bulge = duet_bulge_through(&meniscus->arc, shore->points[point].at);
-            if (bulge >= limit) continue;
+            if (bulge >= limit || bulge < meniscus->arc.bulge - M_PI_2) continue; /* or past an end */
             limit = bulge;
             *move = (duet_move){DUET_TOUCH, point, .bulge = fmin(bulge, move->bulge)};
         }

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     double row_spacing;                    /* in saturation; 0 if the case asks for none */
     bool returns;                          /* the first fluid does, afterwards */
+    bool pauses;                           /* for rows within a jump, as under a slow pump */
     double surface_tension, contact_angle; /* in radians, through the second fluid */
 } duet_displacement;
 

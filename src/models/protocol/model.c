@@ -16,7 +16,8 @@ static const duet_key keys[] = {
      "Curves of capillary pressure and relative permeability along x, in the limit of slow flow", WHOLE,
      .needs = "protocol"},
     {"protocol.kind", &duet_type_word, NULL, "drainage, imbibition, relative-permeability", "",
-     "The second fluid enters; or it does and the first returns; or it enters, with rows twice as close",
+     "The second fluid enters; or it does and the first returns; or it enters, with closer rows, within "
+     "jumps too",
      .offset = offsetof(settings, kind), .required = true, .needs = "protocol"},
 };
 
@@ -109,9 +110,9 @@ static duet_status check_keys(const duet_reader *reader) {
 
 static void declare(const duet_case *spec, duet_physics *physics) {
     const settings *own = duet_case_settings(spec, keys);
-    physics->displacement =
-        (duet_displacement){own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02, own->kind == IMBIBITION,
-                            own->surface_tension, own->contact_angle * M_PI / 180};
+    physics->displacement = (duet_displacement){own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02,
+                                                own->kind == IMBIBITION, own->kind == RELATIVE_PERMEABILITY,
+                                                own->surface_tension, own->contact_angle * M_PI / 180};
 }
 
 static duet_status refuse_lattice(duet_problem *problem, duet_error *err) {
