@@ -22,7 +22,7 @@ WIDTHS = (9.3, 14.0, 21.6)
 def curves(program: Path, geometry: str, angle: float, folder: Path) -> tuple[Array, Array]:
     """Saturations and pressures of a drainage, at a tension of 1 in lattice units."""
     (folder / "case.cfg").write_text(
-        f"{geometry} flow = {{ viscosity = 0.1; }}; protocol = {{ kind = \"drainage\"; }};"
+        f'{geometry} flow = {{ viscosity = 0.1; }}; protocol = {{ kind = "drainage"; }};'
         f"second_fluid = {{ surface_tension = 1; contact_angle = {180 - angle}; }};"
     )
     command = [str(program), "run", "case.cfg", "--output", "out", "--overwrite", "--quiet", "--threads", "1"]

@@ -53,7 +53,7 @@ def test_unknown_example_is_named_beside_those_that_exist(duet, name):
     assert not files_under(duet.directory)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"capillary_curves"}))  # which takes no steps
 def test_example_is_sound_and_starts(duet, name):
     duet.command("examples", name)
     case = duet.directory / f"{name}.cfg"

@@ -1,13 +1,14 @@
-"""Curves in the limit of slow flow, against closed forms and against a morphological drainage."""
+"""Curves in the limit of slow flow, against closed forms."""
 
 import csv
 import signal
 
-import duetlbm
 import numpy as np
 import pytest
 from harness import ROOT, assert_close, assert_same_run, files_under, wait_for
 from scipy import ndimage
+
+import duetlbm
 
 TENSION, PIXEL = 0.03, 2e-6
 WIDTHS = np.array([10, 15, 22])  # in pixels
@@ -40,7 +41,7 @@ def pack(duet):
     """Discs of many sizes, with their centres and radii in pixels."""
     y, x = np.mgrid[:120, :160] + 0.5
     random = np.random.default_rng(3)
-    places = np.mgrid[:160:32, 0:140:30].reshape(2, -1).T + [16, 0] + random.uniform(-4, 4, (25, 2))
+    places = np.mgrid[16:160:32, 0:140:30].reshape(2, -1).T + random.uniform(-4, 4, (25, 2))
     radii = random.uniform(9, 13, len(places))
     gaps = np.min([np.hypot(x - a, y - b) - r for (a, b), r in zip(places, radii, strict=True)], axis=0)
     return picture(duet, np.clip(0.5 - gaps, 0, 1)), places, radii
@@ -92,7 +93,9 @@ def test_a_throat_between_discs_bursts_at_purcells_pressure(duet, angle):
     found = curves(duet.run(case_of(geometry, angle)))
     place = np.linspace(-np.pi / 2, np.pi / 2, 2001)
     purcell = TENSION * np.cos(np.radians(angle) - place) / (gap / 2 + radius * (1 - np.cos(place)))
-    assert_close(found["capillary_pressure"][np.searchsorted(found["saturation"], 0.75)], purcell.max(), rel=0.01)
+    assert_close(
+        found["capillary_pressure"][np.searchsorted(found["saturation"], 0.75)], purcell.max(), rel=0.01
+    )
 
 
 def test_breakthrough_is_that_of_the_largest_disc_that_passes(duet):
@@ -168,7 +171,12 @@ def test_the_example_works_with_the_other_commands(duet):
     case = ROOT / "config/capillary_curves.cfg"
     assert "limit of slow flow" in duet.check(case, "--picture", "sample.png").stdout
     result = duet.run(case, "--set", "geometry.crop=[0, 0, 120, 80]")
-    for command in (["info"], ["report"], ["render", "--output", "last.png"], ["export", "--output", "last.vti"]):
+    for command in (
+        ["info"],
+        ["report"],
+        ["render", "--output", "last.png"],
+        ["export", "--output", "last.vti"],
+    ):
         duet.command(command[0], "out", *command[1:])
     assert (result.folder / "curves.png").stat().st_size > 10000
     assert duetlbm.open(result.folder)["phase"].shape == (result.summary["rows"], 80, 120)
@@ -182,6 +190,7 @@ def test_the_example_works_with_the_other_commands(duet):
         ({"second_fluid.surface_tension": 0}, "the tension decides"),
         ({"second_fluid.initial": "x < 1e-5"}, "first fluid alone"),
         ({"boundaries.left": {"pressure": 1}}, "reservoirs on the left"),
+        ({"second_fluid.contact_angle": "100 + 1e5 * x"}, "varies"),
         ({"geometry.pad": 4}, "its own reservoirs"),
         ({"geometry.shapes": [{"box": [2e-5, 0, 3e-5, 1]}]}, "no pores join"),
         ({"geometry.crop": [0, 0, 5, 30]}, "at least 8 along x"),
