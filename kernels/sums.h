@@ -15,8 +15,14 @@ enum {
     DUET_SUM_PHASE_UY,
     DUET_SUM_BULK, /* where the recorded phase is 0, then where it is 1 */
     DUET_SUM_BULK_DENSITY = DUET_SUM_BULK + 2,
-    DUET_FLUID_SUMS = DUET_SUM_BULK_DENSITY + 2
+    DUET_SUM_SIDE = DUET_SUM_BULK_DENSITY + 2, /* weighted by the side of the interface that a cell is on */
+    DUET_SUM_SIDE_UX,
+    DUET_SUM_SIDE_UY,
+    DUET_FLUID_SUMS
 };
+
+/* The side goes from 0 to 1 over the middle third of the phase, which is two cells of an interface of six. */
+#define DUET_SIDE_STEEPNESS 3.0
 
 /* Sums and extremes over the fluid cells of one row. */
 typedef struct {

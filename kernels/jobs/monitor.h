@@ -35,6 +35,10 @@ DUET_KERNEL_INLINE void duet_monitor_fluids(const duet_params *p, ptrdiff_t cell
     }
     sums->fluids[DUET_SUM_PHASE_UX] = phase * sums->ux;
     sums->fluids[DUET_SUM_PHASE_UY] = phase * sums->uy;
+    const double ramp = (1 + DUET_SIDE_STEEPNESS * side) / 2, share = ramp < 0 ? 0 : ramp < 1 ? ramp : 1;
+    sums->fluids[DUET_SUM_SIDE] = share;
+    sums->fluids[DUET_SUM_SIDE_UX] = share * sums->ux;
+    sums->fluids[DUET_SUM_SIDE_UY] = share * sums->uy;
 }
 
 /* A reaction has its share of the part of the flux that grows with the cell's value. */

@@ -102,7 +102,8 @@ static duet_status balance_fields(balance *b, duet_error *err) {
     if (before) memcpy(projection->pores, before, projection->network.pore_count * sizeof *before);
     free(before);
     DUET_TRY(status);
-    if (b->is_start && duet_has_pressure_field(problem)) return DUET_OK;
+    /* The projection knows nothing of two fluids' densities and tension. */
+    if (b->is_start && (duet_has_pressure_field(problem) || problem->physics.fluid_count > 1)) return DUET_OK;
 
     DUET_TRY(duet_add_forces(b->solver, 1, b->time, projection, err));
     const double level = b->is_start ? problem->scales.first_pressure / duet_flow_units(problem).pressure : 0;
@@ -172,11 +173,18 @@ static bool may_be_unbalanced(const duet_solver *solver) {
            (meets_obstacles && (force[0] != 0 || force[1] != 0));
 }
 
+/* A gas that had to set a liquid moving would swing it like a spring, at any time step. */
+static bool feeds_two_fluids(const duet_problem *problem) {
+    return problem->physics.fluid_count > 1 && problem->survey.inflow[0] + problem->survey.inflow[1] > 0 &&
+           duet_starts_at_rest(problem);
+}
+
 duet_status duet_balance_start(duet_solver *solver, bool is_shown, duet_error *err) {
     const duet_scales *scales = &solver->problem->scales;
     /* Corrections of the pressure soon do the same, and with the true resistances. */
-    const bool applies = solver->stage->steps_f && scales->design_reynolds > 0 && !scales->corrects &&
-                         is_shown == duet_starts_at_rest(solver->problem);
+    const bool applies = solver->stage->steps_f &&
+                         (scales->design_reynolds > 0 || feeds_two_fluids(solver->problem)) &&
+                         !scales->corrects && is_shown == duet_starts_at_rest(solver->problem);
     return applies && may_be_unbalanced(solver) ? balance_solver(solver, true, err) : DUET_OK;
 }
 

@@ -16,21 +16,18 @@ static double mobility_between_discs(double larger, double smaller, double k) {
     return (1 - log(k * larger) - pow(smaller / larger, 2) / 4 + k * k * squares / 48) / (4 * M_PI);
 }
 
-/* A diffuse drop is a stack of discs, each of which counts by its area and the profile's slope at its rim. */
+/* A diffuse drop's weight is that of a stack of discs, each of which counts by its area and the profile's
+ * slope at its rim. Its speed is the mean within its edge. */
 double duet_settling_mobility(double radius, double width, double channel_width) {
     enum { DISCS = 256 };
-    double radii[DISCS], shares[DISCS], total = 0, sum = 0;
+    double total = 0, sum = 0;
     for (int i = 0; i < DISCS; i++) {
-        radii[i] = 2 * radius * (i + 0.5) / DISCS;
-        shares[i] = pow(radii[i] / cosh(2 * (radii[i] - radius) / width), 2);
-        total += shares[i];
+        const double rim = 2 * radius * (i + 0.5) / DISCS,
+                     share = pow(rim / cosh(2 * (rim - radius) / width), 2);
+        total += share;
+        sum += share * mobility_between_discs(fmax(rim, radius), fmin(rim, radius), 2 * M_PI / channel_width);
     }
-    for (int i = 0; i < DISCS; i++)
-        for (int j = 0; j < DISCS; j++)
-            sum += shares[i] * shares[j] *
-                   mobility_between_discs(fmax(radii[i], radii[j]), fmin(radii[i], radii[j]),
-                                          2 * M_PI / channel_width);
-    return sum / (total * total);
+    return sum / total;
 }
 
 /* A flat interface is symmetric: one fluid's density in cell x is the other's in cell LAST - x. */

@@ -220,6 +220,16 @@ ADVICE = {
     "compressed gas": Advice(
         "compresses the lighter", WATER | OIL | {"second_fluid.density": 2, "lattice.dt": 5e-3}
     ),
+    "draining interface": Advice(
+        "bubbles rise too fast",
+        WATER
+        | OIL
+        | {"flow.viscosity": 1e-4, "flow.acceleration": [0, -0.01]}
+        | {"second_fluid.density": 10, "second_fluid.viscosity": 1e-5},
+    ),
+    "jets in a gas": Advice(
+        "Ohnesorge", WATER | OIL | {"second_fluid.density": 2, "second_fluid.viscosity": 1e-5}
+    ),
     "density ratio": Advice(
         "times as dense",
         WATER | OIL | {"second_fluid.density": 0.2, "second_fluid.viscosity": 1e-4},

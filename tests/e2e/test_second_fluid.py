@@ -1,5 +1,7 @@
 """Two fluids by the phase field, against what theory says of them."""
 
+import re
+
 import numpy as np
 import pytest
 from harness import DOUBLE, ROOT, WALLS, assert_close, assert_same_bits, centres
@@ -90,6 +92,72 @@ def test_layers_have_the_exact_relative_permeabilities(duet, side):
     result = duet.run(case | {"second_fluid.initial": f"abs({strip.n} - 32) < 16"})
     assert_close([result.final[f"relative_permeability{i}"] for i in "01"], [0.3125, 0.6875], rel=0.03)
     assert_close(result.summary["permeability"], 64**2 / 12, rel=2e-3)
+
+
+@pytest.mark.parametrize("ratio", [0.1, 10])
+def test_layers_of_unequal_viscosity_are_right_at_a_low_capillary_number(duet, ratio):
+    """Which is 3e-5 here. Nothing varies along them, so no false flow does."""
+    case = {"lattice.size": [2, 64], "lattice.dx": 1e-6, "boundaries.bottom": "wall"}
+    case["flow"] = {"viscosity": 1e-6 / min(ratio, 1), "density": 1000, "acceleration": [3, 0]}
+    case["second_fluid"] = {"viscosity": 1e-6 * max(ratio, 1), "surface_tension": 0.03}
+    result = duet.run(case | {"second_fluid.initial": "abs(y - 32e-6) < 16e-6", "run.time": 0.004})
+    exact = [0.3125, 0.125 + 0.5625 * ratio]
+    assert_close([result.final[f"relative_permeability{i}"] for i in "01"], exact, rel=0.02)
+    assert result.summary["warnings"] == []
+
+
+@pytest.mark.parametrize("model", ["second_fluid", "shan_chen"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_relative_permeabilities_are_withheld_where_a_false_flow_would_swamp_them(duet, model, axis):
+    def drive(acceleration):
+        return {"flow.acceleration": np.roll([acceleration, 0], axis).tolist()}
+
+    case = {"lattice.size": [40, 40], "geometry.shapes": [{"circle": [20, 21, 8]}], "flow.viscosity": 0.1}
+    case[model] = {"surface_tension": 0.02} if model == "second_fluid" else {"coupling": 3}
+    case |= {f"{model}.initial": "(x - 11)^2 + (y - 14)^2 < 100", "run.steps": 200}
+    weak = duet.run(case | drive(1e-9), output="weak")
+    (reason,) = (warning for warning in weak.summary["warnings"] if "withheld" in warning)
+    assert weak.final["relative_permeability0"] is None and weak.final["relative_permeability1"] is None
+    factor = float(re.search(r"flow.acceleration (\S+) times larger", reason)[1])
+    strong = duet.run(case | drive(1e-9 * factor), output="strong")
+    assert "withheld" not in strong.stderr and strong.final["relative_permeability0"] > 0
+    alone = duet.run(case | drive(1e-9) | {f"{model}.initial": 0}, output="alone")
+    assert "withheld" not in alone.stderr and alone.final["relative_permeability0"] is not None
+
+
+@pytest.mark.parametrize("width", [4, 4.7, 12])
+def test_tension_holds_at_any_width(duet, width):
+    case = FLUIDS | {"lattice.size": [112, 112], "second_fluid.width": width, "run.steps": 6000}
+    case |= {"flow.viscosity": 0.3, "output.series_every": 20}
+    series = duet.run(case | {"second_fluid.initial": "(x - 56)^2 + (y - 56)^2 < 32^2"}).series
+    radius = np.sqrt(series["saturation"][-1] * 112**2 / np.pi - (np.pi * width) ** 2 / 48)
+    expected = 0.01 / radius * (1 + (np.pi**2 - 6) / 48 * (width / radius) ** 2)
+    assert_close(series["capillary_pressure"][series["step"] > 4000].mean(), expected, rel=0.005)
+
+
+def test_gas_bubble_rises_at_the_speed_of_stokes_flow(duet):
+    """Between slip sides it is one of a row, of wave number k, whose drag is 4 pi mu U / (1 - ln kR)."""
+    case = {"lattice.size": [60, 96], "lattice.dx": 1e-3 / 12, "run.time": 0.02}
+    case["flow"] = {"viscosity": 1.1e-3, "density": 1260, "acceleration": [0, -9.81]}
+    case["second_fluid"] = {"density": 1.26, "surface_tension": 0.063}
+    case["second_fluid"]["initial"] = "(x - 0.0025)^2 + (y - 0.004)^2 < 1e-6"
+    case |= {f"boundaries.{side}": "slip" for side in ("left", "right", "bottom", "top")}
+    result = duet.run(case | {"output.interval": 0.01})
+    gas = np.clip(3 * result.read("phase") - 1, 0, 1).sum(axis=2)
+    height = gas @ centres(96) / gas.sum(axis=1) * 1e-3 / 12
+    expected = 9.81e-6 * (1 - np.log(2 * np.pi / 5)) / (4 * 1.1e-3)
+    assert_close(np.diff(height)[-1] / np.diff(result.read("time"))[-1], expected, rel=0.05)
+
+
+def test_air_pushes_out_as_much_water_as_it_is_fed(duet):
+    width, speed = 6.5e-5, 0.3
+    case = Strip("left", 72, 24).case({"velocity": [speed, 0], "phase": 1}, {"pressure": 0}, "wall")
+    case |= {"lattice.dx": width / 24, "flow.viscosity": 1e-6, "flow.density": 1000, "run.time": 1e-4}
+    case["second_fluid"] = {"viscosity": 1.5e-5, "density": 1.2, "surface_tension": 0.072}
+    series = duet.run(case | {"second_fluid.initial": "x < 3.25e-5"}).series
+    assert_close(series["right.flow_rate"][1:], speed * width, rel=0.03)
+    gained = 3 * width * (series["saturation"][-1] - series["saturation"][0])
+    assert_close(gained, speed * series["time"][-1], rel=0.005)
 
 
 def test_si_case_gives_the_lattice_result_in_its_units(duet):

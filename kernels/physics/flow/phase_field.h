@@ -124,10 +124,15 @@ DUET_KERNEL_INLINE duet_balance duet_balance_links(const duet_vec *coefficient, 
         duet_scale_add(16, cell->specific_volume[0],
                        duet_scale_add(4, specific_volumes.sum[0] + specific_volumes.sum[1],
                                       specific_volumes.sum[2] + specific_volumes.sum[3]));
-    /* Layers shear in series, so it is the reciprocal of the dynamic viscosity that mixes linearly. */
-    const duet_vec fluidity = duet_min(cell->density[0] * duet_fma(coefficient[DUET_FLUIDITY_DIFFERENCE],
-                                                                   cell->c, coefficient[DUET_FLUIDITY]),
-                                       coefficient[DUET_MOST_FLUIDITY]);
+    /* Layers shear in series, so it is the reciprocal of the dynamic viscosity that mixes linearly. Over the
+     * whole interface, that would let a thin fluid lubricate a thick one from cells away. */
+    const duet_vec side = duet_min(duet_max(duet_fma(coefficient[DUET_FLUIDITY_STEEPNESS],
+                                                     cell->c - (duet_real)0.5, duet_splat((duet_real)0.5)),
+                                            duet_splat(0)),
+                                   duet_splat(1));
+    const duet_vec fluidity = duet_min(
+        cell->density[0] * duet_fma(coefficient[DUET_FLUIDITY_DIFFERENCE], side, coefficient[DUET_FLUIDITY]),
+        coefficient[DUET_MOST_FLUIDITY]);
     const duet_vec divisors[3] = {duet_fma(xx, yy, -(xy * xy)), compliance, (duet_real)1 + fluidity};
     duet_vec per[3];
     duet_invert_three(divisors, per);
@@ -223,6 +228,8 @@ DUET_KERNEL_INLINE void duet_start_phases(const duet_vec *coefficient, const due
                                           const duet_flow_state *state, duet_vec *population) {
     duet_vec *f = population, *g = population + DUET_Q;
     const duet_vec zero = duet_splat(0);
+    /* 2 / (odd omega x mobility), which turns the sharpening into half the slope of c, over 3. */
+    const duet_vec lag = duet_reciprocal((duet_real)3 * coefficient[DUET_PHASE_REST]);
     f[0] = duet_flow_equilibrium(0, state->density, zero, zero);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) {
@@ -235,9 +242,8 @@ DUET_KERNEL_INLINE void duet_start_phases(const duet_vec *coefficient, const due
             duet_first_order_term(i, cell->half_force[0], cell->half_force[1]);
         f[i] = still + moving;
         f[0] -= cell->density[0] * cell->specific_volume[link] * moving;
-        g[i] =
-            cell->c * ((duet_real)duet_weight(i) + still + cell->specific_volume[link] * moving) -
-            coefficient[DUET_PHASE_LAG] * duet_first_order_term(i, cell->sharpening[0], cell->sharpening[1]);
+        g[i] = cell->c * ((duet_real)duet_weight(i) + still + cell->specific_volume[link] * moving) -
+               lag * duet_first_order_term(i, cell->sharpening[0], cell->sharpening[1]);
     }
     g[0] = cell->c * ((duet_real)1 + state->density) - duet_moving_total(g);
 }

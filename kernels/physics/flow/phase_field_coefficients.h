@@ -15,14 +15,14 @@ enum {
     DUET_HALF_DENSITY_DIFFERENCE, /* from that to 1 */
     DUET_FLUIDITY,                /* 1 / (6 x the lighter fluid's dynamic viscosity) */
     DUET_FLUIDITY_DIFFERENCE,
-    DUET_MOST_FLUIDITY, /* likewise of the least kinematic viscosity */
-    DUET_SCALED_BETA,   /* these two give the chemical potential over 24 */
+    DUET_FLUIDITY_STEEPNESS, /* how many times as fast as c it changes, half-way */
+    DUET_MOST_FLUIDITY,      /* likewise of the least kinematic viscosity */
+    DUET_SCALED_BETA,        /* these two give the chemical potential over 24 */
     DUET_SCALED_KAPPA,
     DUET_PHASE_ONE_MINUS_OMEGA, /* of g's even omega */
     DUET_PHASE_REST,            /* that omega / 36 */
-    DUET_SHARPENING,            /* g's odd omega x mobility / (3 width) */
-    DUET_PHASE_LAG /* 2 / (odd omega x mobility), which turns that into half the slope of c, over 3 */
+    DUET_SHARPENING             /* g's odd omega x mobility / (3 width) */
 };
-static_assert((int)DUET_PHASE_LAG < (int)DUET_COEFFICIENT_COUNT, "the block has room for them");
+static_assert((int)DUET_SHARPENING < (int)DUET_COEFFICIENT_COUNT, "the block has room for them");
 
 #endif

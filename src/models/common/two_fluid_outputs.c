@@ -2,7 +2,7 @@
 #include "models/common/two_fluids.h"
 
 #include "measure/fluids.h"
-#include "problem/estimate.h"
+#include "models/common/darcy_flux.h"
 
 #include <math.h>
 
@@ -41,28 +41,8 @@ static double capillary_pressure(const duet_gauge *at, int unused) {
                : sign * at->units.pressure * (density[1] / bulk[1] - density[0] / bulk[0]);
 }
 
-static double velocity_sum(const duet_gauge *at, int axis, int fluid) {
-    return duet_fluid_share(at->problem, fluid, axis ? at->sums->uy : at->sums->ux,
-                            at->sums->fluids[DUET_SUM_PHASE_UX + axis]);
-}
-
-/* Turns such a sum into a mean over the box. */
-static double per_cell(const duet_gauge *at) {
-    return at->units.velocity / ((double)at->problem->geometry.nx * (double)at->problem->geometry.ny);
-}
-
-static double mean_ux(const duet_gauge *at, int fluid) { return per_cell(at) * velocity_sum(at, 0, fluid); }
-static double mean_uy(const duet_gauge *at, int fluid) { return per_cell(at) * velocity_sum(at, 1, fluid); }
-
-static bool has_reference(const duet_gauge *at) { return duet_one_fluid_box_permeability(at->problem) != 0; }
-
-static double relative_permeability(const duet_gauge *at, int fluid) {
-    const duet_problem *problem = at->problem;
-    const int axis = duet_is_driven(problem, 1);
-    const double scale =
-        per_cell(at) / (duet_one_fluid_box_permeability(problem) * problem->spec->flow.acceleration[axis]);
-    return scale * (velocity_sum(at, axis, fluid) * duet_fluid_viscosity(problem, fluid));
-}
+static double mean_ux(const duet_gauge *at, int fluid) { return duet_darcy_flux(at, 0, fluid); }
+static double mean_uy(const duet_gauge *at, int fluid) { return duet_darcy_flux(at, 1, fluid); }
 
 static double flow_rate(const duet_gauge *at, int fluid) {
     return duet_cell_area(at) / at->units.dt *
@@ -87,10 +67,10 @@ const duet_column duet_two_fluid_columns[] = {
     {"mean_ux1", DUET_OF_DOMAIN, &VELOCITY, mean_ux, .index = 1},
     {"mean_uy0", DUET_OF_DOMAIN, &VELOCITY, mean_uy, .index = 0},
     {"mean_uy1", DUET_OF_DOMAIN, &VELOCITY, mean_uy, .index = 1},
-    {"relative_permeability0", DUET_OF_DOMAIN, &PERMEABILITY, relative_permeability, 0,
-     .applies = has_reference},
-    {"relative_permeability1", DUET_OF_DOMAIN, &PERMEABILITY, relative_permeability, 1,
-     .applies = has_reference},
+    {"relative_permeability0", DUET_OF_DOMAIN, &PERMEABILITY, duet_relative_permeability, 0,
+     .applies = duet_has_relative_permeabilities},
+    {"relative_permeability1", DUET_OF_DOMAIN, &PERMEABILITY, duet_relative_permeability, 1,
+     .applies = duet_has_relative_permeabilities},
     {"flow_rate0", DUET_OF_PASSAGE, &FLOW_RATE, flow_rate, .index = 0},
     {"flow_rate1", DUET_OF_PASSAGE, &FLOW_RATE, flow_rate, .index = 1},
     {0},
@@ -98,12 +78,15 @@ const duet_column duet_two_fluid_columns[] = {
 
 void duet_describe_saturation(const duet_problem *problem, const duet_sample *last_row, duet_text *text) {
     const double pressure = duet_sample_value(last_row, "capillary_pressure"),
-                 first = duet_sample_value(last_row, "relative_permeability0");
+                 first = duet_sample_value(last_row, "relative_permeability0"),
+                 second = duet_sample_value(last_row, "relative_permeability1");
     duet_text_add(text, DUET_LABEL "%.4g", "saturation", duet_sample_value(last_row, "saturation"));
     if (!isnan(pressure))
         duet_text_add(text, "; capillary pressure %.4g%s", pressure, problem->spec->si ? " Pa" : "");
-    if (!isnan(first))
-        duet_text_add(text, "; relative permeabilities %.4g and %.4g", first,
-                      duet_sample_value(last_row, "relative_permeability1"));
+    if (!isnan(first) && !isnan(second))
+        duet_text_add(text, "; relative permeabilities %.4g and %.4g", first, second);
+    else if (!isnan(first) || !isnan(second))
+        duet_text_add(text, "; relative permeability %.4g of fluid %d", fmax(first, second),
+                      isnan(first) != 0);
     duet_text_add(text, "\n");
 }

@@ -3,6 +3,7 @@
 #define DUET_MODELS_COMMON_TWO_FLUIDS_H
 
 #include "models/common/one_fluid.h"
+#include "models/common/relative_permeability.h"
 
 /* Members of the row of `phase`, to which a model adds how it starts. */
 #define DUET_PHASE_ROW                                                                                       \
@@ -18,7 +19,7 @@ extern const duet_column duet_two_fluid_columns[];
 #define DUET_TWO_FLUID_MODEL                                                                                 \
     .columns = duet_two_fluid_columns, .carries = "a second fluid", .needs_resolved_pores = true,            \
     .settling_steps = duet_drop_settling_steps, .permeability = duet_one_fluid_permeability,                 \
-    .describe_outcome = duet_describe_saturation
+    .watch = duet_watch_relative_permeabilities, .describe_outcome = duet_describe_saturation
 
 duet_settling_steps_hook duet_drop_settling_steps;
 duet_describe_outcome_hook duet_describe_saturation;

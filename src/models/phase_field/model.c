@@ -9,6 +9,9 @@
 #define AT(member) .offset = offsetof(duet_phase_field_settings, member)
 #define OWN_ANGLE_HELP "On this wall, in place of `second_fluid.contact_angle`"
 
+/* Above the largest found among random discs: see docs/two_fluids.md. */
+static const double FALSE_CAPILLARY_NUMBER = 2.5e-4;
+
 static const duet_key keys[] = {
     {"second_fluid", &duet_type_group, "{}", ANY, "",
      "A fluid that does not mix with the first, by a conservative phase field", WHOLE,
@@ -75,6 +78,7 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     duet_declare_two_fluids(physics, (duet_fluid){second->density, second->viscosity});
     physics->flow_kind = DUET_PHASE_FIELD_FLOW;
     physics->has_surface_tension = true;
+    physics->false_flow = FALSE_CAPILLARY_NUMBER * second->surface_tension;
     physics->fixed_magic = 0.25;
     duet_field_to_change(physics, "pressure")->initial = initial_pressure;
 }
