@@ -90,7 +90,11 @@ double duet_buoyant_interval(const duet_seepage *seepage) {
     const double last = seepage->interval->length;
     const double following =
         change > 0 ? last * MOST_SCALAR_CHANGE * duet_range_width(range) / change : INFINITY;
-    return fmin(MOST_BUOYANT_DECAY / rate, fmin(2 * last, following));
+    const double stable = MOST_BUOYANT_DECAY / rate;
+    /* A sharp edge rings on the lattice from step to step, however short they are. */
+    const double least =
+        fmin(stable, problem->physics.carrying_dt(problem, problem->survey.peak_speed, 0)) / 4;
+    return fmin(stable, fmin(2 * last, fmax(following, least)));
 }
 
 /* On the lattice, two thirds of a uniform flow pass along the axes; but all of it does through an opening. */
