@@ -69,3 +69,30 @@ def covered(side, x, y, radius, samples=16):
     fine = (np.arange(side * samples) + 0.5) / samples
     dx, dy = ((fine - centre + side / 2) % side - side / 2 for centre in (x, y))
     return (np.hypot(dx, dy[:, None]) < radius).reshape(side, samples, side, samples).mean((1, 3))
+
+
+# All that an aquifer can have at once, with wells on the cuts between ranks.
+BUSY_AQUIFER = {
+    "lattice.size": [37, 30],
+    "lattice.dx": 4,
+    "flow.viscosity": 1e-6,
+    "medium.conductivity": "1e-4 * exp(sin(x / 20) * cos(y / 15))",
+    "medium.porosity": 0.25,
+    "medium.dispersivity": ["2 + x / 100", 0.3],
+    "medium.storage": 1e-3,
+    "medium.recharge": "1e-7 * (1 + sin(t / 1e6))",
+    "medium.recharge_scalar": "x < 50",
+    "scalar.diffusivity": "1e-9 * (1 + y / 100)",
+    "scalar.retardation": "1 + (x > 70)",
+    "scalar.decay": "1e-8 * y",
+    "wells": [
+        {"name": "a", "at": [41, 60], "rate": "t > 5e5 ? 1e-3 : 0", "scalar": 1},
+        {"name": "b", "at": [100, 40], "rate": -2e-4},
+    ],
+    "boundaries.left": {"head": 1},
+    "boundaries.right": {"head": 0},
+    "run.time": 1e6,
+}
+FLOW_OF_BUSY_AQUIFER = {
+    key: value for key, value in BUSY_AQUIFER.items() if "scalar" not in key and "dispersivity" not in key
+} | {"wells": BUSY_AQUIFER["wells"][1:]}

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from harness import Duet, Result, assert_same_bits
+from harness import EMULATED, Duet, Result, assert_same_bits, needs_emulator
 from launcher import needs_mpi, run_on
-from samples import STEADY_INLET, TINY, pulse_through_grains
+from samples import BUSY_AQUIFER, STEADY_INLET, TINY, pulse_through_grains
 
 AWKWARD = [(250, 37), (33, 17), (1, 64), (64, 1), (4, 70_000)]
 
@@ -110,3 +110,14 @@ def test_missing_gpu_is_an_error_with_a_cure(duet, monkeypatch):
     assert process.returncode in (1, 2)  # a build without CUDA calls it a bad flag
     assert "--backend cpu" in process.stderr
     assert not (duet.directory / "out").exists()
+
+
+def test_gpu_agrees_on_an_aquifer(gpu, duet):
+    assert_same_bits(duet.run(BUSY_AQUIFER, backend="cuda", output="gpu"), duet.run(BUSY_AQUIFER))
+
+
+@needs_emulator
+def test_emulated_gpu_agrees_on_an_aquifer(duet):
+    arguments = duet.run_arguments(BUSY_AQUIFER, backend="cuda", output="gpu")
+    emulated = Result(duet.directory / "gpu", duet.command(*arguments, binary=EMULATED))
+    assert_same_bits(emulated, duet.run(BUSY_AQUIFER))

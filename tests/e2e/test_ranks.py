@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from harness import EMULATED, ROOT, TIMEOUT, assert_same_bits, assert_same_run, needs_emulator, only_error
 from launcher import MPIRUN, launch, needs_mpi, run_on, start_on
-from samples import ENDLESS, STEADY_INLET, TINY, pulse_through_grains
+from samples import BUSY_AQUIFER, ENDLESS, FLOW_OF_BUSY_AQUIFER, STEADY_INLET, TINY, pulse_through_grains
 
 pytestmark = needs_mpi
 
@@ -150,3 +150,8 @@ def test_peak_memory_falls_with_the_ranks(duet, monkeypatch):
     for ranks, (first, others) in peaks.items():
         assert 165 / ranks < others < 170 / ranks + 45
         assert first < 170 / ranks + 65
+
+
+@pytest.mark.parametrize("case", [BUSY_AQUIFER, FLOW_OF_BUSY_AQUIFER], ids=["scalar", "flow"])
+def test_ranks_agree_on_an_aquifer(duet, case):
+    assert_same_bits(run_on(duet, 2, case, output="split"), duet.run(case))

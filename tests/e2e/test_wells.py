@@ -156,3 +156,11 @@ def test_the_bore_has_forchheimers_loss(duet, centre):
     per_angle, inertia = 1 / (2 * np.pi * THICKNESS), 5 / np.sqrt(1e-8 / 9.80665) / 9.80665
     exact = per_angle * np.log(80) / 1e-2 + inertia * per_angle**2 * (10 - 1 / 8)
     assert_close(final["p.head"] - final["w.head"], exact, rel=0.02)
+
+
+@pytest.mark.parametrize(("unit", "rate"), [("m3/d", 432), ("L/s", 5), ("m\u00b3/h", 18), ("m^3/s", RATE)])
+def test_a_table_of_rates_may_name_its_unit(duet, unit, rate):
+    (duet.directory / "q.csv").write_text(f"time (d),Q ({unit})\n0,0\n1,{-rate}\n")
+    case = plan(8, 8, 10) | sides({"head": 0}) | {"run.time": DAY}
+    final = duet.run(case | {"wells": [{"name": "w", "at": [40, 40], "rate": {"table": "q.csv"}}]}).final
+    assert_close(final["left.flow_rate"], -RATE / THICKNESS / 4, rel=1e-6)
