@@ -1,9 +1,9 @@
 #include "curves/core_flow.h"
 
 #include "base/memory.h"
+#include "curves/depth.h"
 #include "curves/flood.h"
 #include "properties/conductance.h"
-#include "properties/wall_distance.h"
 
 #include <stdlib.h>
 
@@ -11,28 +11,6 @@
 
 /* Up to this, no grid is coarser than the cells, so that all rows have one error. */
 static const size_t MOST_CELLS_IN_FULL = 500000;
-
-/* Of the largest half disc that stands on either end. `distances` is NULL if there is no solid. */
-static double largest_cap(const duet_geometry *geometry, const float *distances) {
-    double largest = 0;
-    for (size_t x = 0; x < geometry->nx; x += geometry->nx - 1) {
-        for (size_t y = 0; y < geometry->ny; y++) {
-            const double to_sides = fmin((double)y + 0.5, (double)(geometry->ny - y) - 0.5);
-            largest = fmax(largest, distances ? fmin(distances[y * geometry->nx + x], to_sides) : to_sides);
-        }
-    }
-    return largest;
-}
-
-duet_status duet_end_margin(const duet_pores *pores, size_t *out, duet_error *err) {
-    const size_t nx = pores->geometry->nx;
-    float *distances = pores->wall_count ? duet_wall_distances(pores, err) : NULL;
-    if (pores->wall_count && !distances) return DUET_E_MEMORY;
-    *out = duet_size_min(duet_size_max(nx / 10, (size_t)(2 * largest_cap(pores->geometry, distances)) + 2),
-                         nx / 4);
-    free(distances);
-    return DUET_OK;
-}
 
 /* Cells that carry the fluid are marked. A flood raises the mark of those that it reaches. */
 typedef struct {
@@ -86,8 +64,13 @@ static duet_status list_walls(const duet_pores *whole, size_t margin, duet_pores
     return DUET_OK;
 }
 
-static duet_status solve(const duet_pores *whole, size_t margin, sieve *s, double *out, duet_error *err) {
-    duet_geometry geometry = {.fluid_cells = crop_to_core(s, margin), .ny = s->flood.ny, .dx = 1};
+static duet_status solve(const duet_specimen *specimen, size_t margin, sieve *s, double *out,
+                         duet_error *err) {
+    const duet_pores *whole = &specimen->pores;
+    const double depth = specimen->displacement.depth;
+    duet_geometry geometry = {.fluid_cells = crop_to_core(s, margin),
+                              .ny = s->flood.ny,
+                              .dx = depth > 0 ? specimen->geometry.dx / depth : 1};
     *out = 0;
     if (geometry.fluid_cells == 0) return DUET_OK;
     geometry.nx = s->flood.nx;
@@ -100,7 +83,7 @@ static duet_status solve(const duet_pores *whole, size_t margin, sieve *s, doubl
     if (status == DUET_OK) status = duet_islands_find(&core, 1, &islands, err);
     if (status == DUET_OK)
         status =
-            duet_conductance_measure(&islands, &duet_creeping_flow,
+            duet_conductance_measure(&islands, depth > 0 ? &duet_shallow_flow : &duet_creeping_flow,
                                      whole->geometry->fluid_cells <= MOST_CELLS_IN_FULL, &conductance, err);
     if (status == DUET_OK) *out = conductance.tensor[0][0].value;
     free(islands.cells);
@@ -110,9 +93,9 @@ static duet_status solve(const duet_pores *whole, size_t margin, sieve *s, doubl
 }
 
 /* With no row, the fluid fills the pores. */
-duet_status duet_fluid_permeability(const duet_pores *pores, size_t margin, const duet_course *course,
-                                    const duet_curve_row *row, int fluid, double *out, duet_error *err) {
-    const duet_geometry *geometry = pores->geometry;
+static duet_status measure(const duet_specimen *specimen, size_t margin, const duet_course *course,
+                           const duet_curve_row *row, int fluid, double *out, duet_error *err) {
+    const duet_geometry *geometry = &specimen->geometry;
     sieve s = {{geometry->nx, geometry->ny,
                 duet_allocate(geometry->fluid_cells, sizeof(uint32_t), PURPOSE, err), raise_mark, &s},
                duet_allocate(geometry->nx, geometry->ny, PURPOSE, err),
@@ -124,13 +107,19 @@ duet_status duet_fluid_permeability(const duet_pores *pores, size_t margin, cons
         const bool invades = row && fluid == (row->branch == DUET_DRAINAGE);
         if (invades || fluid == 1) keep_joined_to(&s, DUET_LEFT);
         if (invades || fluid == 0) keep_joined_to(&s, DUET_RIGHT);
-        status = solve(pores, margin, &s, out, err);
+        status = solve(specimen, margin, &s, out, err);
     }
     free(s.flood.queue);
     free(s.marks);
     return status;
 }
 
-duet_status duet_core_permeability(const duet_pores *pores, size_t margin, double *out, duet_error *err) {
-    return duet_fluid_permeability(pores, margin, NULL, NULL, 0, out, err);
+duet_status duet_core_permeability(const duet_specimen *specimen, size_t margin, double *out,
+                                   duet_error *err) {
+    return measure(specimen, margin, NULL, NULL, 0, out, err);
+}
+
+duet_status duet_fluid_permeability(const duet_course *course, const duet_curve_row *row, int fluid,
+                                    double *out, duet_error *err) {
+    return measure(course->specimen, course->specimen->margin, course, row, fluid, out, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "curves/cut_off.h"
+#include "curves/depth.h"
 #include "curves/holes.h"
 
 #include <stdlib.h>
@@ -15,6 +16,9 @@ static const double LAST_SHARE = 1e-3;
 
 /* The row before a jump is short of the jump's pressure by this share. */
 static const double JUST_SHORT = 1e-3;
+
+/* From one equilibrium to the next, over the pressure. */
+static const double STEEP_RISE = 0.05;
 
 typedef struct {
     duet_course *course;
@@ -33,14 +37,22 @@ static double saturation_of(const tally *t) {
     return (double)(t->branch == DUET_DRAINAGE ? t->held : pores - t->held) / (double)pores;
 }
 
+static double pressure_at(const tally *t, double curvature) {
+    const double depth = t->displacement->depth,
+                 in_plane =
+                     (t->branch == DUET_DRAINAGE ? curvature : 0 - curvature) / t->course->geometry->dx;
+    return t->displacement->surface_tension *
+           (depth > 0 ? duet_curvature_at_depth(in_plane, t->course->specimen->cosines.uniform, depth)
+                      : in_plane);
+}
+
 static duet_status add_row(const tally *t, int32_t level, double curvature, duet_error *err) {
     duet_course *course = t->course;
     duet_curve_row *rows = duet_grow(course->rows, course->count, &course->capacity, sizeof *rows, err);
     if (!rows) return DUET_E_MEMORY;
     course->rows = rows;
-    const double pressure = t->displacement->surface_tension * curvature / course->geometry->dx;
     rows[course->count++] = (duet_curve_row){
-        t->branch, level, {saturation_of(t), t->branch == DUET_DRAINAGE ? pressure : 0 - pressure, NAN, NAN}};
+        t->branch, level, curvature, {saturation_of(t), pressure_at(t, curvature), NAN, NAN}};
     return DUET_OK;
 }
 
@@ -71,7 +83,13 @@ static double first_curvature(const tally *t) {
     return 0;
 }
 
-/* A row wherever the saturation has changed by the spacing, and on each side of a jump of half as much. */
+static bool is_knee(const tally *t, double reached, double next) {
+    return next - reached > STEEP_RISE * fabs(next) &&
+           fabs(saturation_of(t) - last_saturation(t)) >= t->displacement->row_spacing / 10;
+}
+
+/* A row wherever the saturation has changed by the spacing, on each side of a jump of half as much, and
+ * before a steep rise. */
 static duet_status choose_rows(tally *t, duet_error *err) {
     const duet_invasion *invasion = &t->course->branches[t->branch];
     const double spacing = t->displacement->row_spacing;
@@ -82,6 +100,7 @@ static duet_status choose_rows(tally *t, duet_error *err) {
         const double curvature = invasion->curvatures[level],
                      before = fmax(just_short_of(curvature), reached);
         const bool jumps = (double)t->gains[level] >= spacing / 2 * (double)t->course->geometry->fluid_cells;
+        if (is_knee(t, reached, curvature)) DUET_TRY(add_row(t, last, shown = reached, err));
         if (jumps && before > shown) DUET_TRY(add_row(t, last, before, err));
         t->held += t->gains[level];
         reached = curvature;
@@ -93,14 +112,14 @@ static duet_status choose_rows(tally *t, duet_error *err) {
     return DUET_OK;
 }
 
-static duet_invasion drainage_of(const duet_displacement *displacement) {
-    return (duet_invasion){DUET_LEFT, M_PI - displacement->contact_angle, .least_curvature = -INFINITY,
-                           .pauses = displacement->pauses};
+static duet_invasion drainage_of(const duet_specimen *specimen) {
+    return (duet_invasion){DUET_LEFT, specimen->cosines, .least_curvature = -INFINITY,
+                           .pauses = specimen->displacement.pauses};
 }
 
 static duet_invasion imbibition_after(const duet_invasion *drainage) {
     const double reached = drainage->level_count ? drainage->curvatures[drainage->level_count - 1] : 0;
-    return (duet_invasion){DUET_RIGHT, M_PI - drainage->contact_angle, .least_curvature = -reached};
+    return (duet_invasion){DUET_RIGHT, drainage->cosines, .least_curvature = -reached};
 }
 
 static duet_status follow_branch(tally *t, const duet_shore *shore, duet_error *err) {
@@ -108,7 +127,7 @@ static duet_status follow_branch(tally *t, const duet_shore *shore, duet_error *
     const duet_invasion *drainage = &t->course->branches[DUET_DRAINAGE];
     duet_invasion *invasion = &t->course->branches[t->branch];
     const bool returns = t->branch == DUET_IMBIBITION;
-    *invasion = returns ? imbibition_after(drainage) : drainage_of(t->displacement);
+    *invasion = returns ? imbibition_after(drainage) : drainage_of(t->course->specimen);
     const size_t cells = geometry->nx * geometry->ny;
     if (!(invasion->levels = duet_allocate(cells, sizeof *invasion->levels, "the fluids", err)))
         return DUET_E_MEMORY;
@@ -126,9 +145,10 @@ static duet_status follow_branch(tally *t, const duet_shore *shore, duet_error *
     return choose_rows(t, err);
 }
 
-duet_status duet_course_follow(const duet_geometry *geometry, const duet_displacement *displacement,
-                               duet_course *out, duet_error *err) {
-    *out = (duet_course){.geometry = geometry};
+duet_status duet_course_follow(const duet_specimen *specimen, duet_course *out, duet_error *err) {
+    const duet_geometry *geometry = &specimen->geometry;
+    const duet_displacement *displacement = &specimen->displacement;
+    *out = (duet_course){specimen, .geometry = geometry};
     duet_shore shore;
     duet_status status = duet_shore_trace(geometry, &shore, err);
     for (int branch = 0; branch <= displacement->returns && status == DUET_OK; branch++) {

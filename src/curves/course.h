@@ -3,7 +3,7 @@
 #define DUET_CURVES_COURSE_H
 
 #include "curves/invasion.h"
-#include "problem/physics.h"
+#include "curves/specimen.h"
 
 enum { DUET_DRAINAGE, DUET_IMBIBITION, DUET_BRANCHES };
 extern const char *const duet_branch_names[DUET_BRANCHES];
@@ -19,19 +19,20 @@ extern const char *const duet_curve_columns[DUET_CURVE_COLUMNS];
 typedef struct {
     int branch;
     int32_t level;
+    double curvature;                  /* in the plane */
     double values[DUET_CURVE_COLUMNS]; /* in the case's units */
 } duet_curve_row;
 
 typedef struct {
-    const duet_geometry *geometry;
+    const duet_specimen *specimen;
+    const duet_geometry *geometry; /* its */
     duet_invasion branches[DUET_BRANCHES];
     duet_curve_row *rows; /* their relative permeabilities are left to the caller */
     size_t count, capacity;
 } duet_course;
 
 /* Release *out whatever the status. */
-duet_status duet_course_follow(const duet_geometry *geometry, const duet_displacement *displacement,
-                               duet_course *out, duet_error *err);
+duet_status duet_course_follow(const duet_specimen *specimen, duet_course *out, duet_error *err);
 void duet_course_free(duet_course *course);
 
 /* Which fluid a pore's cell holds. */

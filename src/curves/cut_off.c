@@ -13,11 +13,15 @@ typedef struct {
     int32_t level;
 } rewind_state;
 
+static void take_back(int32_t *level) {
+    if (*level != DUET_NEVER_REACHED) *level = DUET_TAKEN_BACK;
+}
+
 static bool take_if_present(void *context, size_t cell) {
     const rewind_state *r = context;
     int32_t *level = &r->invasion->levels[cell];
     if (r->geometry->solid[cell] || r->has_way_out[cell] || *level < r->level) return false;
-    if (*level > r->level) *level = DUET_NEVER_REACHED;
+    if (*level > r->level) take_back(level);
     r->has_way_out[cell] = true;
     return true;
 }
@@ -48,7 +52,7 @@ static void go_back(rewind_state *r, const duet_flood *flood, uint64_t *order) {
         if (adjoins_way_out(r, (uint32_t)order[i])) duet_flood_from(flood, (uint32_t)order[i]);
     }
     for (size_t i = 0; i < count; i++)
-        if (!r->has_way_out[(uint32_t)order[i]]) levels[(uint32_t)order[i]] = DUET_NEVER_REACHED;
+        if (!r->has_way_out[(uint32_t)order[i]]) take_back(&levels[(uint32_t)order[i]]);
 }
 
 duet_status duet_keep_cut_off_cells(const duet_geometry *geometry, const duet_invasion *invasion,

@@ -49,8 +49,7 @@ static duet_status measure_row(const experiment *e, size_t number, duet_error *e
     duet_curve_row *row = &e->course.rows[number];
     for (int fluid = 0; fluid < 2 && !repeats_last_state(&e->course, number); fluid++) {
         double own;
-        DUET_TRY(duet_fluid_permeability(&e->specimen->pores, e->specimen->margin, &e->course, row, fluid,
-                                         &own, err));
+        DUET_TRY(duet_fluid_permeability(&e->course, row, fluid, &own, err));
         row->values[DUET_CURVE_PERMEABILITY + fluid] = own / e->core_permeability;
     }
     return DUET_OK;
@@ -86,10 +85,9 @@ static duet_status measure_rows(experiment *e, duet_error *err) {
 
 static void warn_of_narrow_throats(const experiment *e, duet_notes *notes) {
     const duet_course *course = &e->course;
-    const double most = e->specimen->displacement.surface_tension / (LEAST_RADIUS * course->geometry->dx);
     double share = 0;
     for (const duet_curve_row *row = course->rows + 1; row < course->rows + course->count; row++)
-        if (row->branch == DUET_DRAINAGE && fabs(row->values[DUET_CURVE_PRESSURE]) > most)
+        if (row->branch == DUET_DRAINAGE && fabs(row->curvature) * LEAST_RADIUS > 1)
             share += row->values[DUET_CURVE_SATURATION] - row[-1].values[DUET_CURVE_SATURATION];
     if (share < WARNED_SHARE) return;
     duet_note(
@@ -135,11 +133,11 @@ static duet_status conclude(experiment *e, const duet_notes *notes, duet_error *
 static duet_status perform(experiment *e, duet_notes *notes, duet_error *err) {
     const duet_specimen *specimen = e->specimen;
     DUET_TRY(take_folder(e, notes, err));
-    DUET_TRY(duet_course_follow(&specimen->geometry, &specimen->displacement, &e->course, err));
+    DUET_TRY(duet_course_follow(specimen, &e->course, err));
     warn_of_narrow_throats(e, notes);
-    DUET_TRY(duet_core_permeability(&specimen->pores, 0, &e->outcome->permeability, err));
+    DUET_TRY(duet_core_permeability(specimen, 0, &e->outcome->permeability, err));
     e->outcome->permeability *= specimen->geometry.dx * specimen->geometry.dx;
-    DUET_TRY(duet_core_permeability(&specimen->pores, specimen->margin, &e->core_permeability, err));
+    DUET_TRY(duet_core_permeability(specimen, specimen->margin, &e->core_permeability, err));
     duet_catch_interrupts();
     DUET_TRY(open_records(e, notes, err));
     DUET_TRY(measure_rows(e, err));

@@ -5,13 +5,14 @@
 #define DUET_CURVES_INVASION_H
 
 #include "curves/shore.h"
+#include "problem/field.h"
 
 /* A level is one equilibrium. Solid cells are never reached. */
 enum { DUET_HELD_AT_START = -1, DUET_NEVER_REACHED = INT32_MAX };
 
 typedef struct {
-    duet_side_name entrance; /* left or right; the displaced fluid leaves by the other */
-    double contact_angle;    /* through the displaced fluid */
+    duet_side_name entrance; /* left for the second fluid, right for the first; the other is the exit */
+    duet_cells cosines;      /* of the second fluid's contact angle, beside each wall */
     double least_curvature;  /* at which it starts */
     bool pauses;             /* a level also ends at each throat that a jump passes */
     int32_t *levels;         /* of each cell: that at which the invader takes it */

@@ -1,41 +1,59 @@
 /* A meniscus swells until it meets a wall at the contact angle, and slides there, or until it touches one. */
 #include "curves/front.h"
 
+#include "problem/cells.h"
+#include "properties/pores.h"
+
 /* The most that a meniscus swells in one move, which is also how well overlaps are placed. */
 static const double SWELLING = 0.25;
 
-/* Menisci meet the exit at a right angle, as they would a mirror. */
+/* Through the displaced fluid. Menisci meet the exit at a right angle, as they would a mirror. */
 static double contact_angle_ahead(const duet_front *front, int32_t point, int way) {
     const duet_shore *shore = front->shore;
     const int32_t face = point < shore->face_count ? point : shore->points[point].next[way];
-    return shore->points[face].side == (int)duet_exit_of(front->invasion) ? M_PI_2
-                                                                          : front->invasion->contact_angle;
+    if (shore->points[face].side == (int)duet_exit_of(front->invasion)) return M_PI_2;
+    const double cosine = duet_cells_at(front->invasion->cosines, shore->face_keys[face] / DUET_WAYS);
+    return acos(front->invasion->entrance == DUET_LEFT ? -cosine : cosine);
 }
 
-/* The bulge at which an end slides, and how far one step of that end turns the chord. */
-static double sliding_bulge(const duet_front *front, const duet_meniscus *meniscus, int end, double *turn) {
+/* No arc on a chord is more curved than a semicircle: past that it bursts. */
+static double curvature_to_reach(double bulge, double chord) {
+    return 2 * sin(fmin(fmax(bulge, -M_PI_2), M_PI_2)) / chord;
+}
+
+typedef struct {
+    double bulge;         /* at which the end slides */
+    double turn, shrinks; /* one step of it across the chord and along it, over the chord */
+} foothold;
+
+static foothold foothold_of(const duet_front *front, const duet_meniscus *meniscus, int end) {
     const duet_arc *arc = &meniscus->arc;
     const duet_shore_point *point = &front->shore->points[meniscus->ends[end]];
     const duet_xy chord = duet_xy_minus(arc->ends[!end], arc->ends[end]), wall = point->along[end];
-    const double sine = duet_xy_cross(wall, chord) * (end ? -1 : 1),
-                 step = duet_xy_length(duet_xy_minus(front->shore->points[point->next[end]].at, point->at));
-    *turn = step * fabs(sine) / (arc->chord * arc->chord);
+    const double sine = duet_xy_cross(wall, chord) * (end ? -1 : 1) / arc->chord,
+                 cosine = duet_xy_dot(wall, chord) / arc->chord,
+                 step =
+                     fmin(duet_xy_length(duet_xy_minus(front->shore->points[point->next[end]].at, point->at)),
+                          arc->chord / 2);
     const double wanted = contact_angle_ahead(front, meniscus->ends[end], end),
                  likely = (wanted + M_PI_2) / 2;
-    const double actual =
-        likely + remainder(atan2(sine, duet_xy_dot(wall, chord)) - arc->bulge - likely, 2 * M_PI);
-    return arc->bulge + actual - wanted;
+    const double actual = likely + remainder(atan2(sine, cosine) - arc->bulge - likely, 2 * M_PI);
+    return (foothold){arc->bulge + actual - wanted, step * fabs(sine) / arc->chord,
+                      step * cosine / arc->chord};
 }
 
 /* As one end slides, the chord turns to hold it back and to free the other. So between two points of the wall
  * the two may come to balance. */
 static duet_move first_slide(const duet_front *front, const duet_meniscus *meniscus) {
-    double turns[2];
-    const double bulges[2] = {sliding_bulge(front, meniscus, 0, &turns[0]),
-                              sliding_bulge(front, meniscus, 1, &turns[1])};
-    const int end = bulges[1] < bulges[0];
-    const double bulge = fmin((bulges[0] + bulges[1]) / 2, bulges[end] + turns[end]);
-    return (duet_move){DUET_SLIDE, end, .bulge = fmin(bulge, DUET_MOST_BULGE)};
+    const foothold both[2] = {foothold_of(front, meniscus, 0), foothold_of(front, meniscus, 1)};
+    const int end = both[1].bulge < both[0].bulge;
+    const foothold own = both[end];
+    const double gap = (both[!end].bulge - own.bulge) / 2, share = gap < own.turn ? gap / own.turn : 1,
+                 bulge = fmin(own.bulge + share * own.turn, DUET_MOST_BULGE);
+    /* An end that slides at any bulge short of a burst is held by nothing. */
+    if (bulge < -M_PI_2 - 1e-6) return (duet_move){DUET_SLIDE, end, bulge, -INFINITY};
+    const double chord = meniscus->arc.chord * hypot(1 - share * own.shrinks, share * own.turn);
+    return (duet_move){DUET_SLIDE, end, bulge, curvature_to_reach(bulge, chord)};
 }
 
 /* The wall beside an end is for sliding. */
@@ -77,13 +95,13 @@ static void touch_if_sooner(const duet_front *front, const duet_meniscus *menisc
 }
 
 duet_move duet_next_move(const duet_front *front, const duet_meniscus *meniscus) {
-    duet_move move = first_slide(front, meniscus);
+    const duet_move slide = first_slide(front, meniscus);
+    duet_move move = slide;
     const double swollen = duet_bulge_after(&meniscus->arc, SWELLING);
     if (swollen < move.bulge) move = (duet_move){DUET_SWELL, .bulge = swollen};
     touch_if_sooner(front, meniscus, &move);
-    /* No arc on a chord is more curved than a semicircle: past that it bursts. */
-    move.curvature = 2 * sin(fmin(fmax(move.bulge, -M_PI_2), M_PI_2)) / meniscus->arc.chord;
-    /* Nor can one hold an end that slides at any bulge that it could have. */
-    if (move.kind == DUET_SLIDE && move.bulge < -M_PI_2 - 1e-6) move.curvature = -INFINITY;
+    if (move.kind == DUET_SLIDE) return move;
+    move.curvature = curvature_to_reach(move.bulge, meniscus->arc.chord);
+    if (isfinite(slide.curvature)) move.curvature = fmin(move.curvature, slide.curvature);
     return move;
 }

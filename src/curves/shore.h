@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const duet_geometry *geometry;
     duet_shore_point *points; /* the faces' come first */
-    size_t *face_keys;
+    size_t *face_keys;        /* four times the cell, plus the way out of it */
     int32_t face_count, count;
     /* Bin b lists the points within the margin of it, from binned[bin_starts[b]] on. */
     size_t bin_columns, bin_count, *bin_starts;

@@ -1,9 +1,12 @@
 #include "curves/specimen.h"
 
-#include "curves/core_flow.h"
+#include "base/memory.h"
 #include "models/registry.h"
 #include "properties/areas.h"
+#include "properties/wall_distance.h"
 #include "properties/wall_doubt.h"
+
+#include <stdlib.h>
 
 enum { SHORTEST = 8, MOST_CELLS = 100000000 };
 
@@ -23,6 +26,39 @@ static duet_status check_size(const duet_case *spec, const void *context, size_t
         MOST_CELLS);
 }
 
+/* Of the largest half disc that stands on either end. `distances` is NULL if there is no solid. */
+static double largest_cap(const duet_geometry *geometry, const float *distances) {
+    double largest = 0;
+    for (size_t x = 0; x < geometry->nx; x += geometry->nx - 1) {
+        for (size_t y = 0; y < geometry->ny; y++) {
+            const double to_sides = fmin((double)y + 0.5, (double)(geometry->ny - y) - 0.5);
+            largest = fmax(largest, distances ? fmin(distances[y * geometry->nx + x], to_sides) : to_sides);
+        }
+    }
+    return largest;
+}
+
+static duet_status choose_margin(const duet_pores *pores, size_t *out, duet_error *err) {
+    const size_t nx = pores->geometry->nx;
+    float *distances = pores->wall_count ? duet_wall_distances(pores, err) : NULL;
+    if (pores->wall_count && !distances) return DUET_E_MEMORY;
+    *out = duet_size_min(duet_size_max(nx / 10, (size_t)(2 * largest_cap(pores->geometry, distances)) + 2),
+                         nx / 4);
+    free(distances);
+    return DUET_OK;
+}
+
+static duet_status read_angles(duet_specimen *specimen, duet_error *err) {
+    const duet_problem problem = {&specimen->spec, .geometry = specimen->geometry};
+    DUET_TRY(specimen->displacement.contact_cosines(&problem, &specimen->cosines, &specimen->angles, err));
+    if (specimen->displacement.depth == 0 || !specimen->cosines.values) return DUET_OK;
+    return duet_fail(err, DUET_E_INPUT,
+                     "%s: the walls have contact angles of their own, so that of the floor and the roof is "
+                     "not known. Give one "
+                     "number as the contact angle, or remove the depth.",
+                     duet_case_where(&specimen->spec, "geometry"));
+}
+
 duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, duet_notes *notes,
                                   duet_error *err) {
     *out = (duet_specimen){*spec, .displacement = duet_physics_of(spec).displacement};
@@ -31,7 +67,8 @@ duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, due
         duet_geometry_build(&out->spec, (duet_size_check){check_size, NULL}, &out->geometry, notes, err));
     DUET_TRY(duet_pores_find(&out->geometry, &out->pores, err));
     if (out->geometry.contour) DUET_TRY(duet_doubt_walls(&out->pores, err));
-    DUET_TRY(duet_end_margin(&out->pores, &out->margin, err));
+    DUET_TRY(read_angles(out, err));
+    DUET_TRY(choose_margin(&out->pores, &out->margin, err));
     if (duet_porosity(&out->pores, 1).value > 0) return DUET_OK;
     return duet_fail(err, DUET_E_INPUT,
                      "%s: no pores join the left side to the right, so neither fluid can displace the other. "
@@ -40,6 +77,7 @@ duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, due
 }
 
 void duet_specimen_free(duet_specimen *specimen) {
+    free(specimen->cosines.values);
     duet_pores_free(&specimen->pores);
     duet_geometry_free(&specimen->geometry);
 }
@@ -50,11 +88,14 @@ void duet_describe_specimen(const duet_specimen *specimen, duet_text *text) {
     const bool si = specimen->spec.si;
     duet_text_add(text, DUET_LABEL "%zu x %zu cells", "sample", geometry->nx, geometry->ny);
     if (si) duet_text_add(text, " of %g m", geometry->dx);
+    if (displacement->depth > 0) duet_text_add(text, ", %g%s deep", displacement->depth, si ? " m" : "");
     duet_text_add(text, ", porosity %.4g; sealed above and below\n", geometry->porosity);
     duet_text_add(text, DUET_LABEL "the second fluid enters from the left%s, in the limit of slow flow\n",
                   "course", displacement->returns ? ", and the first returns from the right" : "");
-    duet_text_add(text, DUET_LABEL "tension %g%s; contact angle %g through the second fluid\n", "menisci",
-                  displacement->surface_tension, si ? " N/m" : "", displacement->contact_angle * 180 / M_PI);
+    duet_text_add(text, DUET_LABEL "tension %g%s; contact angle %g", "menisci", displacement->surface_tension,
+                  si ? " N/m" : "", specimen->angles.low);
+    if (specimen->angles.high > specimen->angles.low) duet_text_add(text, " to %g", specimen->angles.high);
+    duet_text_add(text, " through the second fluid\n");
     duet_text_add(text, DUET_LABEL "of each fluid alone, between columns %zu and %zu\n", "flow",
                   specimen->margin, geometry->nx - specimen->margin);
 }

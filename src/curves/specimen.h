@@ -11,7 +11,9 @@ typedef struct {
     duet_displacement displacement;
     duet_geometry geometry;
     duet_pores pores;
-    size_t margin; /* see core_flow.h */
+    duet_cells cosines; /* of the second fluid's contact angle */
+    duet_range angles;  /* in degrees */
+    size_t margin;      /* columns to leave out of flows at each end, where menisci cap the openings */
 } duet_specimen;
 
 bool duet_asks_for_curves(const duet_case *spec);

@@ -79,7 +79,8 @@ static const char *second_fluid_of(const duet_physics *physics) {
 
 static duet_status check_keys(const duet_reader *reader) {
     const duet_physics physics = duet_physics_of(reader->spec);
-    for (const duet_model *const *model = physics.models; *model; model++) {
+    const bool uses_lattice = physics.displacement.row_spacing == 0; /* curves have rules of their own */
+    for (const duet_model *const *model = physics.models; *model && uses_lattice; model++) {
         for (const duet_model *const *other = physics.models; other != model; other++) {
             DUET_TRY(check_together(reader, *model, *other));
             DUET_TRY(check_together(reader, *other, *model));

@@ -20,10 +20,14 @@ typedef struct {
 
 /* A displacement of one fluid by another, whose curves are measured in place of a run on the lattice. */
 typedef struct {
-    double row_spacing;                    /* in saturation; 0 if the case asks for none */
-    bool returns;                          /* the first fluid does, afterwards */
-    bool pauses;                           /* for rows within a jump, as under a slow pump */
-    double surface_tension, contact_angle; /* in radians, through the second fluid */
+    double row_spacing; /* in saturation; 0 if the case asks for none */
+    bool returns;       /* the first fluid does, afterwards */
+    bool pauses;        /* for rows within a jump, as under a slow pump */
+    double surface_tension;
+    double depth; /* of a micromodel, or 0 */
+    /* Of the second fluid's contact angle, in each cell beside a wall. It also gives the angles' range. */
+    duet_status (*contact_cosines)(const duet_problem *problem, duet_cells *out, duet_range *angles,
+                                   duet_error *err);
 } duet_displacement;
 
 typedef struct duet_physics {

@@ -62,14 +62,19 @@ def rows_after_slits(share_taken, order):
     return np.searchsorted(share_taken, (np.cumsum(WIDTHS[order]) - WIDTHS[order] / 2) / WIDTHS.sum())
 
 
-@pytest.mark.parametrize(("tilt", "angle"), [(0, 0), (0, 60), (7, 75), (30, 40), (20, 130)])
+def rows_between(found, entries):
+    """The last rows before each next slit is due, and the last of all."""
+    return [*np.searchsorted(found["capillary_pressure"], 0.1 * entries[:-1] + 0.9 * entries[1:]) - 1, -1]
+
+
+@pytest.mark.parametrize(("tilt", "angle"), [(0, 0), (0, 60), (7, 75), (20, 0), (30, 40), (20, 130), (20, 180)])
 def test_slits_fill_at_their_entry_pressures_and_flow_as_their_cubes(duet, tilt, angle):
     found = curves(duet.run(case_of(bundle(duet, tilt), angle)))
     order = np.argsort(slit_pressures(angle))
     rows = rows_after_slits(found["saturation"], order)
     assert_close(found["capillary_pressure"][rows], slit_pressures(angle)[order], rel=0.015)
     assert found["saturation"][0] == 0 and found["saturation"][-1] > 0.99
-    settled = np.searchsorted(found["saturation"], np.cumsum(WIDTHS[order]) / WIDTHS.sum() - 0.01)
+    settled = rows_between(found, slit_pressures(angle)[order])
     second = np.cumsum(WIDTHS[order] ** 3) / (WIDTHS**3).sum()
     assert_close(found["relative_permeability1"][settled], second, absolute=0.01)
     assert_close(found["relative_permeability0"][settled], 1 - second, absolute=0.01)
@@ -96,6 +101,46 @@ def test_a_throat_between_discs_bursts_at_purcells_pressure(duet, angle):
     assert_close(
         found["capillary_pressure"][np.searchsorted(found["saturation"], 0.75)], purcell.max(), rel=0.01
     )
+
+
+def test_a_slit_between_two_minerals_takes_the_mean_of_their_cosines(duet):
+    walls = [{"box": [-1, -1, 1, 3.3 * PIXEL], "contact_angle": 170}, {"box": [-1, 17.3 * PIXEL, 1, 1]}]
+    geometry = {"lattice": {"size": [120, 21], "dx": PIXEL}, "geometry.shapes": walls}
+    found = curves(duet.run(case_of(geometry, 100)))
+    entry = TENSION * np.cos(np.radians([10, 100])).sum() / (14 * PIXEL)
+    assert_close(found["capillary_pressure"][np.searchsorted(found["saturation"], 0.5)], entry, rel=0.015)
+
+
+def duct_entry(width, depth, angle):
+    """The least surface energy for each volume that enters, over the radius of the arcs in the corners."""
+    opening = np.radians(max(45 - angle, 0))
+    radius = np.linspace(0, min(width, depth) / 2, 2001)
+    leg = np.sqrt(2) * radius * np.sin(opening)
+    corner = leg**2 / 2 - radius**2 * (opening - np.sin(2 * opening) / 2)
+    energy = np.cos(np.radians(angle)) * (2 * (width + depth) - 8 * leg) + 8 * radius * opening
+    return TENSION * (energy / (width * depth - 4 * corner)).min()
+
+
+def duct_conductance(width, depth):
+    odd = np.arange(1, 200, 2)
+    series = (np.tanh(odd * np.pi * width / (2 * depth)) / odd**5).sum()
+    return width * depth**3 / 12 * (1 - 192 * depth / (np.pi**5 * width) * series)
+
+
+@pytest.mark.parametrize(("tilt", "angle"), [(0, 0), (20, 25), (0, 60)])
+def test_with_a_depth_slits_are_rectangular_ducts(duet, tilt, angle):
+    depth = 10 * PIXEL
+    result = duet.run(case_of(bundle(duet, tilt), angle) | {"medium.depth": depth})
+    found, widths = curves(result), WIDTHS[::-1] * PIXEL
+    rows = rows_after_slits(found["saturation"], np.arange(3)[::-1])
+    entries = [duct_entry(width, depth, angle) for width in widths]
+    assert_close(found["capillary_pressure"][rows], entries, rel=0.01)
+    flows = np.cumsum([duct_conductance(width, depth) for width in widths])
+    settled = rows_between(found, np.array(entries))
+    assert_close(found["relative_permeability1"][settled], flows / flows[-1], absolute=0.015)
+    if tilt == 0:
+        area = depth * PIXEL * len(result.fluid)
+        assert_close(result.summary["permeability"], flows[-1] / area, rel=0.06)
 
 
 def test_breakthrough_is_that_of_the_largest_disc_that_passes(duet):
@@ -190,7 +235,9 @@ def test_the_example_works_with_the_other_commands(duet):
         ({"second_fluid.surface_tension": 0}, "the tension decides"),
         ({"second_fluid.initial": "x < 1e-5"}, "first fluid alone"),
         ({"boundaries.left": {"pressure": 1}}, "reservoirs on the left"),
-        ({"second_fluid.contact_angle": "100 + 1e5 * x"}, "varies"),
+        ({"second_fluid.contact_angle": "100 + 1e5 * x", "medium.depth": 1e-5}, "floor and the roof"),
+        ({"medium": {"depth": 1e-5, "porosity": 0.5}}, "keep only medium.depth"),
+        ({"scalar.diffusivity": 1e-9}, "remove scalar"),
         ({"geometry.pad": 4}, "its own reservoirs"),
         ({"geometry.shapes": [{"box": [2e-5, 0, 3e-5, 1]}]}, "no pores join"),
         ({"geometry.crop": [0, 0, 5, 30]}, "at least 8 along x"),

@@ -114,6 +114,7 @@ static duet_status holding_cells(const duet_problem *problem, duet_cells *out, d
 static void declare(const duet_case *spec, duet_physics *physics) {
     physics->flow_closures = physics->scalar_closures = true;
     physics->porosity = holding_cells;
+    physics->displacement.depth = duet_medium_of(spec)->depth;
     duet_declare_aquifer(spec, &physics->aquifer);
     physics->resistivity = resistivity_cells;
     physics->dispersivity = duet_medium_of(spec)->dispersivity;

@@ -80,6 +80,8 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->has_surface_tension = true;
     physics->false_flow = FALSE_CAPILLARY_NUMBER * second->surface_tension;
     physics->fixed_magic = 0.25;
+    physics->displacement.surface_tension = second->surface_tension;
+    physics->displacement.contact_cosines = duet_contact_cosines;
     duet_field_to_change(physics, "pressure")->initial = initial_pressure;
 }
 

@@ -3,12 +3,10 @@
 #include "case/reader.h"
 #include "problem/problem.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     enum { DRAINAGE, IMBIBITION, RELATIVE_PERMEABILITY } kind;
-    double surface_tension, contact_angle; /* from the second fluid's keys */
 } settings;
 
 static const duet_key keys[] = {
@@ -37,11 +35,12 @@ static duet_status check_barred(const duet_reader *reader) {
          "a protocol puts its own reservoirs beside the sample; remove geometry.pad"},
         {differs(reader, "second_fluid.initial"), "second_fluid.initial",
          "a protocol starts with the first fluid alone; remove second_fluid.initial"},
+        {spec->well_count > 0, "wells", "a protocol is fed from its sides; remove wells"},
         {spec->run.from != NULL, "run.from", "a protocol starts with the first fluid alone; remove run.from"},
         {duet_case_uses(spec, "scalar"), "scalar",
          "a protocol has no time in which to carry one; remove scalar"},
-        {duet_case_uses(spec, "medium"), "medium",
-         "a protocol's menisci lie in the plane, between resolved walls; remove medium"},
+        {duet_case_uses(spec, "shan_chen"), "shan_chen",
+         "a protocol takes its two fluids from second_fluid; remove shan_chen"},
     };
     return duet_refuse_barred(reader, barred, DUET_COUNT(barred));
 }
@@ -62,43 +61,38 @@ static duet_status check_sides(const duet_reader *reader) {
 static duet_status check_shapes(const duet_reader *reader) {
     const duet_node *shapes = duet_node_given(reader->root, "geometry.shapes");
     for (const duet_node *shape = shapes ? shapes->first : NULL; shape; shape = shape->next) {
-        const duet_node *velocity = duet_node_given(shape, "velocity"),
-                        *angle = duet_node_given(shape, "contact_angle");
+        const duet_node *velocity = duet_node_given(shape, "velocity");
         if (velocity) return duet_refuse(reader, velocity, "a protocol's walls are at rest; remove this");
-        if (angle)
-            return duet_refuse(
-                reader, angle,
-                "a protocol takes one contact angle for all walls; give second_fluid.contact_angle alone");
     }
     return DUET_OK;
 }
 
-/* A number's meaning is its value, however it was written. */
-static duet_status read_uniform(const duet_reader *reader, const char *key, double *number) {
-    const duet_node *node = duet_node_find(reader->root, key);
-    if (node->meaning && duet_parse_numbers(node->meaning, number, 1)) return DUET_OK;
-    return duet_refuse(reader, node,
-                       "varies, but a protocol takes one value for the whole sample; give a number");
+static duet_status check_medium(const duet_reader *reader) {
+    const duet_node *medium = duet_node_given(reader->root, "medium");
+    for (const duet_node *node = medium ? medium->first : NULL; node; node = node->next)
+        if (node != duet_node_given(medium, "depth") && duet_node_given(medium, node->name) &&
+            !node->is_default)
+            return duet_refuse(reader, node, "a protocol needs the pores resolved; keep only medium.depth");
+    return DUET_OK;
 }
 
-static duet_status read_fluids(const duet_reader *reader) {
+static duet_status check_fluids(const duet_reader *reader) {
     if (!duet_case_uses(reader->spec, "second_fluid"))
         return duet_refuse(
             reader, duet_node_find(reader->root, "protocol"),
             "needs two fluids; give second_fluid = { surface_tension = ...; contact_angle = ...; }");
-    settings *own = (settings *)duet_case_settings(reader->spec, keys);
-    DUET_TRY(read_uniform(reader, "second_fluid.surface_tension", &own->surface_tension));
-    DUET_TRY(read_uniform(reader, "second_fluid.contact_angle", &own->contact_angle));
-    if (own->surface_tension > 0) return DUET_OK;
+    const duet_node *tension = duet_node_find(reader->root, "second_fluid.surface_tension");
+    if (strcmp(tension->meaning, "0") != 0) return DUET_OK;
     return duet_refuse(
-        reader, duet_node_find(reader->root, "second_fluid.surface_tension"),
+        reader, tension,
         "is 0, but in the limit of slow flow the tension decides everything; give its real value");
 }
 
 static duet_status check_keys(const duet_reader *reader) {
     static const char *const idle[] = {"run.steps",       "run.time",      "run.steady",    "output.every",
                                        "output.interval", "output.fields", "output.images", "probes"};
-    DUET_TRY(read_fluids(reader));
+    DUET_TRY(check_fluids(reader));
+    DUET_TRY(check_medium(reader));
     DUET_TRY(check_barred(reader));
     DUET_TRY(check_sides(reader));
     DUET_TRY(check_shapes(reader));
@@ -110,9 +104,9 @@ static duet_status check_keys(const duet_reader *reader) {
 
 static void declare(const duet_case *spec, duet_physics *physics) {
     const settings *own = duet_case_settings(spec, keys);
-    physics->displacement = (duet_displacement){own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02,
-                                                own->kind == IMBIBITION, own->kind == RELATIVE_PERMEABILITY,
-                                                own->surface_tension, own->contact_angle * M_PI / 180};
+    physics->displacement.row_spacing = own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02;
+    physics->displacement.returns = own->kind == IMBIBITION;
+    physics->displacement.pauses = own->kind == RELATIVE_PERMEABILITY;
 }
 
 static duet_status refuse_lattice(duet_problem *problem, duet_error *err) {
