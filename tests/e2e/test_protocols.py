@@ -67,7 +67,9 @@ def rows_between(found, entries):
     return [*np.searchsorted(found["capillary_pressure"], 0.1 * entries[:-1] + 0.9 * entries[1:]) - 1, -1]
 
 
-@pytest.mark.parametrize(("tilt", "angle"), [(0, 0), (0, 60), (7, 75), (20, 0), (30, 40), (20, 130), (20, 180)])
+@pytest.mark.parametrize(
+    ("tilt", "angle"), [(0, 0), (0, 60), (7, 75), (20, 0), (30, 40), (20, 130), (20, 180)]
+)
 def test_slits_fill_at_their_entry_pressures_and_flow_as_their_cubes(duet, tilt, angle):
     found = curves(duet.run(case_of(bundle(duet, tilt), angle)))
     order = np.argsort(slit_pressures(angle))
