@@ -13,7 +13,8 @@ static const char PURPOSE[] = "the aquifer's flow";
 
 /* Of the sum of the fluxes: what the cells may lack in all, and what Forchheimer's term may still change. */
 static const double IMBALANCE = 1e-9, INERTIAL_CHANGE = 1e-7;
-static const double SOLVER_TOLERANCE = 1e-10;
+/* Of a solve. The later rounds aim only so far past what is still lacking. */
+static const double FINEST_TOLERANCE = 1e-10, COARSEST_TOLERANCE = 1e-3, PAST_THE_GOAL = 0.01;
 static const double NO_FLUX = 1e-100; /* a recovery stops here, long before it would underflow */
 
 enum { MOST_ROUNDS = 4, MOST_INERTIAL_ROUNDS = 100, INERTIAL_SWEEPS = 8, MOST_KEPT_CELLS = 1 << 21 };
@@ -135,14 +136,15 @@ static duet_status choose_matrix(duet_darcy_flow *flow, double storage_rate, due
     return duet_darcy_matrix_build(v, v->conductance, storage_rate, flow->is_solved_often, kept, err);
 }
 
-static duet_status carry_excess_off(duet_darcy_flow *flow, double storage_rate, duet_error *err) {
+static duet_status carry_excess_off(duet_darcy_flow *flow, double storage_rate, double tolerance,
+                                    duet_error *err) {
     const duet_volumes *v = &flow->volumes;
     const double *conductance = v->inertia ? flow->conductance : v->conductance;
     double *change = flow->excess;
     DUET_TRY(choose_matrix(flow, storage_rate, err));
     const double per_scale = 1 / flow->kept->scale;
     for (int cell = 0; cell < v->cells; cell++) change[cell] *= per_scale;
-    DUET_TRY(duet_equations_solve(flow->kept->equations, change, SOLVER_TOLERANCE, err));
+    DUET_TRY(duet_equations_solve(flow->kept->equations, change, tolerance, err));
     for (int cell = 0; cell < v->cells; cell++) flow->potential[cell] += change[cell];
     for (int face = 0; face < v->faces; face++)
         flow->flux[face] += conductance[face] * drop_along(v, change, face);
@@ -192,7 +194,9 @@ duet_status duet_balance_flow(duet_darcy_flow *flow, double storage_rate, const 
                 "%s: the flow cannot be balanced, since the aquifer's coefficients differ too much. Make its "
                 "tightest parts solid.",
                 v->problem->spec->path);
-        DUET_TRY(carry_excess_off(flow, storage_rate, err));
+        const double enough = round == 0 ? 0 : PAST_THE_GOAL * IMBALANCE * sums.fluxes / sums.excess;
+        DUET_TRY(carry_excess_off(flow, storage_rate,
+                                  fmin(fmax(enough, FINEST_TOLERANCE), COARSEST_TOLERANCE), err));
     }
     return v->sealed_region ? level_sealed_regions(flow, err) : DUET_OK;
 }
