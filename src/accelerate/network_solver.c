@@ -1,12 +1,11 @@
-/* CXSparse, because its Cholesky factor uses neither threads nor BLAS, and so has the same bits each time. */
+
 #include "accelerate/network_solver.h"
 
 #include "base/memory.h"
+#include "linear/cholesky.h"
 
 #include <cs.h>
 #include <stdlib.h>
-
-enum { MINIMUM_DEGREE_ORDER = 1 };
 
 typedef struct {
     double cells, sum;
@@ -17,9 +16,7 @@ struct duet_network_solver {
     const duet_network *network;
     region *regions;
     size_t region_count;
-    cs_dis *order;
-    cs_din *factor;
-    double *permuted;
+    duet_cholesky *factor;
 };
 
 /* Only the upper triangle. A sealed region's pressure is tied down at its first pore. */
@@ -50,30 +47,27 @@ duet_status duet_network_factor(const duet_network *network, size_t region_count
     if (!equations) return DUET_E_MEMORY;
     *equations = (duet_network_solver){.network = network, .region_count = region_count};
     equations->regions = duet_allocate(region_count, sizeof *equations->regions, purpose, err);
-    equations->permuted = duet_allocate(network->pore_count, sizeof *equations->permuted, purpose, err);
-    if (!equations->regions || !equations->permuted) return DUET_E_MEMORY;
+    if (!equations->regions) return DUET_E_MEMORY;
 
     const int count = (int)network->pore_count;
     cs_di *entries = cs_di_spalloc(count, count, count, true, true);
     cs_di *matrix = entries && list_entries(equations, entries) ? cs_di_compress(entries) : NULL;
     cs_di_spfree(entries);
-    if (cs_di_dupl(matrix)) equations->order = cs_di_schol(MINIMUM_DEGREE_ORDER, matrix);
-    equations->factor = cs_di_chol(matrix, equations->order);
+    const duet_status status =
+        matrix && cs_di_dupl(matrix)
+            ? duet_cholesky_factor(&(duet_matrix){count, matrix->p, matrix->i, matrix->x}, &equations->factor,
+                                   err)
+            : duet_fail(err, DUET_E_MEMORY, "no memory for %d equations.", count);
     cs_di_spfree(matrix);
-    if (equations->factor) return DUET_OK;
-    return duet_fail(
-        err, DUET_E_MEMORY,
-        "cannot solve a network of %d pores: memory is short, or their permeabilities differ too "
-        "much. Set run.accelerate = false.",
-        count);
+    if (status != DUET_OK)
+        duet_error_prefix(err, "the pore network, which run.accelerate = false turns off: ");
+    return status;
 }
 
 void duet_network_solver_free(duet_network_solver *equations) {
     if (!equations) return;
-    cs_di_sfree(equations->order);
-    cs_di_nfree(equations->factor);
+    duet_cholesky_free(equations->factor);
     free(equations->regions);
-    free(equations->permuted);
     free(equations);
 }
 
@@ -90,11 +84,7 @@ static void remove_sealed_means(duet_network_solver *equations, double *values, 
 }
 
 void duet_network_solve(duet_network_solver *equations, double *values) {
-    const int count = (int)equations->network->pore_count;
     remove_sealed_means(equations, values, false);
-    cs_di_ipvec(equations->order->pinv, values, equations->permuted, count);
-    cs_di_lsolve(equations->factor->L, equations->permuted);
-    cs_di_ltsolve(equations->factor->L, equations->permuted);
-    cs_di_pvec(equations->order->pinv, equations->permuted, values, count);
+    duet_cholesky_solve(equations->factor, values);
     remove_sealed_means(equations, values, true);
 }

@@ -7,7 +7,8 @@
 
 typedef struct duet_cholesky duet_cholesky;
 
-/* The factor does not need the matrix afterwards. Release *out whatever the status. */
+/* Each row needs only its entries up to the diagonal. The factor does not need the matrix afterwards. Release
+ * *out whatever the status. */
 duet_status duet_cholesky_factor(const duet_matrix *matrix, duet_cholesky **out, duet_error *err);
 void duet_cholesky_free(duet_cholesky *cholesky);
 
