@@ -1,13 +1,11 @@
 #include "curves/records.h"
 
-#include "base/path.h"
 #include "models/registry.h"
 #include "store/atomic.h"
 #include "store/names.h"
 #include "store/series_table.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The series has the step and the time before the curves' columns. */
@@ -102,10 +100,5 @@ duet_status duet_write_curves(const duet_course *course, size_t count, const cha
             duet_text_add(&text, "%s,", duet_exact_number(row->values[i]).text);
         duet_text_add(&text, "%s\n", duet_branch_names[row->branch]);
     }
-    char *table = duet_text_finish(&text, err), *path = duet_path_join(folder, DUET_CURVES_NAME, err);
-    const duet_status status =
-        table && path ? duet_write_atomically(path, table, strlen(table), err) : DUET_E_MEMORY;
-    free(table);
-    free(path);
-    return status;
+    return duet_write_text_and_free(folder, DUET_CURVES_NAME, duet_text_finish(&text, err), err);
 }

@@ -1,14 +1,12 @@
 #include "curves/synopsis.h"
 
 #include "base/json.h"
-#include "base/path.h"
 #include "run/run.h"
 #include "sim/describe.h"
 #include "store/atomic.h"
 #include "store/names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void add_row(duet_json *json, const char *name, const duet_curve_row *row) {
     json_object *object = duet_json_add(json, json->root, name, json_object_new_object());
@@ -54,10 +52,5 @@ duet_status duet_write_synopsis(const duet_specimen *specimen, const duet_experi
     duet_json json = duet_json_start(json_object_new_object());
     add_results(&json, specimen, outcome);
     add_circumstances(&json, specimen, outcome->seconds, notes);
-    char *text = duet_json_finish(&json, err), *path = duet_path_join(folder, DUET_SUMMARY_NAME, err);
-    const duet_status status =
-        text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
-    free(text);
-    free(path);
-    return status;
+    return duet_write_text_and_free(folder, DUET_SUMMARY_NAME, duet_json_finish(&json, err), err);
 }

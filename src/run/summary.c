@@ -104,13 +104,8 @@ static duet_status write_summary(const duet_run *run, const duet_drops *drops, d
     add_final_row(&json, &run->outcome->final);
     if (drops) add_drops(&json, drops);
     add_warnings(&json, run->notes);
-    char *text = duet_json_finish(&json, err),
-         *path = duet_path_join(run->options->folder, DUET_SUMMARY_NAME, err);
-    const duet_status status =
-        text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
-    free(text);
-    free(path);
-    return status;
+    return duet_write_text_and_free(run->options->folder, DUET_SUMMARY_NAME, duet_json_finish(&json, err),
+                                    err);
 }
 
 duet_status duet_summary_write(const duet_run *run, duet_error *err) {

@@ -89,6 +89,15 @@ duet_status duet_write_atomically(const char *path, const void *bytes, size_t si
     return status;
 }
 
+duet_status duet_write_text_and_free(const char *folder, const char *name, char *text, duet_error *err) {
+    char *path = duet_path_join(folder, name, err);
+    const duet_status status =
+        text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
+    free(text);
+    free(path);
+    return status;
+}
+
 duet_status duet_write_stream_atomically(const char *path, duet_stream_filler fill, void *context,
                                          duet_error *err) {
     draft file = {.path = path, .descriptor = -1};

@@ -9,6 +9,9 @@
 
 duet_status duet_write_atomically(const char *path, const void *bytes, size_t size, duet_error *err);
 
+/* Writes a file of a folder, and frees the text. That is NULL if memory ran out, as *err then says. */
+duet_status duet_write_text_and_free(const char *folder, const char *name, char *text, duet_error *err);
+
 /* For what is too large to hold in memory. `fill` need not check its writes to the stream. */
 typedef duet_status (*duet_stream_filler)(FILE *stream, void *context, duet_error *err);
 duet_status duet_write_stream_atomically(const char *path, duet_stream_filler fill, void *context,

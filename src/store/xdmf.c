@@ -2,13 +2,9 @@
  * nodes are the cell centres. Its dimensions, origin and spacing are in z y x order. */
 #include "store/index.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "store/atomic.h"
 #include "store/names.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static void add_mesh(duet_text *text, const duet_result_layout *layout) {
     const duet_short_text centre = duet_exact_number(layout->dx / 2), dx = duet_exact_number(layout->dx);
@@ -59,10 +55,5 @@ duet_status duet_write_xdmf(const duet_frame_store *store, const duet_catalog *c
     }
     duet_text_add(&text, "  </Grid>\n </Domain>\n</Xdmf>\n");
 
-    char *xml = duet_text_finish(&text, err), *path = duet_path_join(store->folder, DUET_XDMF_NAME, err);
-    const duet_status status =
-        xml && path ? duet_write_atomically(path, xml, strlen(xml), err) : DUET_E_MEMORY;
-    free(path);
-    free(xml);
-    return status;
+    return duet_write_text_and_free(store->folder, DUET_XDMF_NAME, duet_text_finish(&text, err), err);
 }

@@ -138,12 +138,7 @@ duet_status duet_sweep_table_write(const duet_sweep *sweep, json_object *const *
     add_header(&table, all, &columns);
     for (size_t i = 0; i < all->member_count; i++) add_row(&table, all, i, summaries[i], &columns);
     json_object_put(columns.index.root);
-    char *text = duet_text_finish(&table, err), *path = duet_path_join(sweep->folder, DUET_SWEEP_NAME, err);
-    const duet_status status =
-        text && path ? duet_write_atomically(path, text, strlen(text), err) : DUET_E_MEMORY;
-    free(text);
-    free(path);
-    return status;
+    return duet_write_text_and_free(sweep->folder, DUET_SWEEP_NAME, duet_text_finish(&table, err), err);
 }
 
 duet_status duet_sweep_table_find(const duet_sweep *sweep, bool *found, duet_error *err) {
