@@ -68,6 +68,10 @@ static duet_status set_outflow(const duet_volumes *v, const duet_opening *openin
     return DUET_OK;
 }
 
+double duet_half_cell_fall(const duet_problem *problem, int axis) {
+    return duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) * problem->geometry.dx / 2;
+}
+
 typedef struct {
     double uniform[2], buoyancy[2], reference;
     const double *scalar;
@@ -85,8 +89,7 @@ static duet_status find_falls(const duet_volumes *v, duet_sampling when, const d
     half_cell_force force = {.reference = scales->scalar_reference,
                              .scalar = problem->physics.is_buoyant ? scalar : NULL};
     for (int axis = 0; axis < 2; axis++) {
-        force.uniform[axis] =
-            duet_net_acceleration(problem, &scales->hydrostatics, axis) * problem->geometry.dx / 2;
+        force.uniform[axis] = duet_half_cell_fall(problem, axis);
         force.buoyancy[axis] = problem->physics.buoyancy[axis] * problem->geometry.dx / 2;
     }
     const int first = duet_first_opening(v);

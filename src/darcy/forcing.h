@@ -30,6 +30,9 @@ void duet_forcing_free(duet_forcing *forcing);
 duet_status duet_sample_cells(const duet_volumes *volumes, const duet_value *signal, duet_sampling when,
                               double scale, double *values, duet_error *err);
 
+/* Of the potential across half a cell, from the body force. */
+double duet_half_cell_fall(const duet_problem *problem, int axis);
+
 /* NaN where it is undefined. */
 double duet_sample_signal(const duet_value *signal, const double at[2], duet_sampling when);
 

@@ -29,10 +29,6 @@ typedef struct {
     double dt;
 } place;
 
-static bool chooses_dt(const duet_problem *problem) {
-    return duet_chooses_dt(problem->spec) || (problem->physics.starts_steady && problem->physics.carrying_dt);
-}
-
 /* With storage, no interval passes over a default row of the series, which is then exact. */
 static double steps_within(const duet_seepage *seepage, place at, double longest) {
     const double to_row =
@@ -88,7 +84,7 @@ static duet_status check_given_dt(const duet_problem *problem, duet_carrying_ste
 static duet_status solve_from(duet_seepage *seepage, place at, duet_carrying_step *out, duet_error *err) {
     const duet_problem *problem = seepage->flow.volumes.problem;
     const double buoyant = seepage->scalar ? duet_buoyant_interval(seepage) : INFINITY;
-    if (chooses_dt(problem))
+    if (duet_chooses_seepage_dt(problem))
         for (; at.dt > buoyant; at.dt /= 2) at.index *= 2;
     const double steps = steps_within(seepage, at, fmin(seepage->longest_interval, buoyant));
     duet_interval_state *next = &seepage->next;
@@ -101,7 +97,7 @@ static duet_status solve_from(duet_seepage *seepage, place at, duet_carrying_ste
     const duet_carrying_step allowed = problem->physics.carrying_dt ? duet_longest_carrying_step(seepage)
                                                                     : (duet_carrying_step){INFINITY, 0};
     *out = (duet_carrying_step){at.dt, allowed.peak_speed};
-    if (!chooses_dt(problem)) return check_given_dt(problem, allowed, at.dt, err);
+    if (!duet_chooses_seepage_dt(problem)) return check_given_dt(problem, allowed, at.dt, err);
     if (!seepage->varies && at.index == 0) out->dt /= fmax(ceil(at.dt / allowed.dt), 1);
     while (out->dt > allowed.dt * (1 + 1e-12)) out->dt /= 2;
     while (2 * ROOM * out->dt <= allowed.dt && 2 * out->dt <= next->length &&
@@ -145,7 +141,7 @@ duet_status duet_start_seepage(duet_problem *problem, duet_carrying_step *out, d
         free(cells.values);
         DUET_TRY(status);
         /* Nothing tells yet how fast the scalar changes. */
-        while (chooses_dt(problem) &&
+        while (duet_chooses_seepage_dt(problem) &&
                dt > problem->physics.carrying_dt(problem, problem->survey.peak_speed, 0))
             dt /= 2;
         seepage->interval->length = dt / 2;

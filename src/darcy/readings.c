@@ -78,10 +78,7 @@ static duet_status write_tallies(duet_solver *solver, duet_error *err) {
     if (has_steps && problem->spec->geometry.shape_count == 0) return DUET_OK;
     const duet_darcy_flow *flow = &problem->seepage->flow;
     const double per_potential = problem->spec->flow.density / duet_flow_units(problem).pressure;
-    double half_force[2];
-    for (int axis = 0; axis < 2; axis++)
-        half_force[axis] =
-            duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) * problem->geometry.dx / 2;
+    const double half_force[2] = {duet_half_cell_fall(problem, 0), duet_half_cell_fall(problem, 1)};
     if (!has_steps) DUET_TRY(duet_set_link_inflows(solver, err));
     DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
     for (size_t i = 0; i < lattice->link_count; i++) {
@@ -166,8 +163,7 @@ static double fall_between_ends(const duet_darcy_flow *flow, int axis) {
     for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
          duet_next_edge_cell(problem->spec, &problem->geometry, &edge);)
         end_cells += duet_side_axis(edge.side) == axis;
-    const double half_force =
-        duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) * problem->geometry.dx / 2;
+    const double half_force = duet_half_cell_fall(problem, axis);
     double work = 0, rate = 0;
     for (size_t i = 0; i < v->opening_count; i++) {
         const duet_opening *opening = &v->openings[i];

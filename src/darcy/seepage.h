@@ -14,6 +14,9 @@ enum { DUET_SEEPAGE_ROW_STEPS = 128 };
 /* Whether it has storage, buoyancy or signals. */
 bool duet_seepage_varies(const duet_problem *problem);
 
+/* A scalar that starts on a steady flow gets its own step, whatever the case gives. */
+bool duet_chooses_seepage_dt(const duet_problem *problem);
+
 /* The longest step and interval. It divides the times of frames. */
 double duet_longest_seepage_dt(const duet_problem *problem);
 

@@ -26,6 +26,10 @@ bool duet_seepage_varies(const duet_problem *problem) {
            (aquifer->recharge && duet_varies_in_time(aquifer->recharge_scalar));
 }
 
+bool duet_chooses_seepage_dt(const duet_problem *problem) {
+    return duet_chooses_dt(problem->spec) || (problem->physics.starts_steady && problem->physics.carrying_dt);
+}
+
 /* For a run with no end in time: a thousandth of the time that a head takes to spread, or a cell's crossing.
  */
 static double natural_dt(const duet_problem *problem) {
@@ -39,12 +43,10 @@ static double natural_dt(const duet_problem *problem) {
     return isfinite(dt) ? dt : 1;
 }
 
-static bool divides(double dt, double time) { return isinf(time) || fabs(remainder(time, dt)) <= 1e-6 * dt; }
-
 bool duet_keeps_times(const duet_problem *problem, double dt) {
     const double duration = duet_known_duration(problem);
-    return divides(dt, problem->spec->output.interval) &&
-           (divides(dt, duration) || dt <= duration / LEAST_STEPS_OF_ODD_RUN);
+    return duet_dt_divides(dt, problem->spec->output.interval) &&
+           (duet_dt_divides(dt, duration) || dt <= duration / LEAST_STEPS_OF_ODD_RUN);
 }
 
 static double fit_to_times(const duet_problem *problem, double longest) {
@@ -52,7 +54,7 @@ static double fit_to_times(const duet_problem *problem, double longest) {
     if (isinf(first) || first == 0) return duet_round_dt_down(longest);
     const double least = ceil(first / longest * (1 - 1e-12));
     for (int more = 0; more < 1000; more++)
-        if (divides(first / (least + more), duration)) return first / (least + more);
+        if (duet_dt_divides(first / (least + more), duration)) return first / (least + more);
     return first / ceil(first / fmin(longest, duration / LEAST_STEPS_OF_ODD_RUN));
 }
 

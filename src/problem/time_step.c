@@ -10,3 +10,5 @@ double duet_round_dt_down(double dt) {
     while (i + 1 < DUET_COUNT(digits) && digits[i] > mantissa * (1 + 1e-9)) i++;
     return exponent < 0 ? digits[i] * 1000 / (power * 1000) : digits[i] * power;
 }
+
+bool duet_dt_divides(double dt, double time) { return isinf(time) || fabs(remainder(time, dt)) <= 1e-6 * dt; }

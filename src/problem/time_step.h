@@ -11,4 +11,7 @@
 /* Down to a step that divides round times, so that frames fall where they are asked for. */
 double duet_round_dt_down(double dt);
 
+/* Whether a step falls on that time. Any does on one that never comes. */
+bool duet_dt_divides(double dt, double time);
+
 #endif

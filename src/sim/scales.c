@@ -64,11 +64,10 @@ static void complete(duet_problem *problem, duet_scale_change change, double dt,
 /* The scalar's step is an estimate until the flow is solved. */
 static void choose_darcy_scales(duet_problem *problem, duet_precision precision) {
     const duet_physics *physics = &problem->physics;
-    const bool carries_freely =
-        physics->carrying_dt && (duet_chooses_dt(problem->spec) || physics->starts_steady);
-    const double dt = duet_chooses_dt(problem->spec) || carries_freely ? duet_longest_seepage_dt(problem)
-                      : problem->spec->si                              ? problem->spec->lattice.dt
-                                                                       : 1;
+    const bool carries_freely = physics->carrying_dt && duet_chooses_seepage_dt(problem);
+    const double dt = duet_chooses_seepage_dt(problem) ? duet_longest_seepage_dt(problem)
+                      : problem->spec->si              ? problem->spec->lattice.dt
+                                                       : 1;
     const double expected =
         carries_freely ? dt / ceil(dt / physics->carrying_dt(problem, problem->survey.likely_speed, 0)) : dt;
     complete(problem, (duet_scale_change){.precision = precision, .frozen_dt = expected}, dt, 1);

@@ -145,8 +145,6 @@ double duet_scalar_longest_dt(const duet_problem *problem) {
                 scalar_dt_limit(problem, survey->peak_speed, capacity));
 }
 
-static bool divides(double dt, double time) { return fabs(remainder(time, dt)) <= 1e-6 * dt; }
-
 /* Where freezing is Duet's idea, frames and the end should come when the flow's short steps would have them.
  */
 static double dt_that_keeps_times(const duet_problem *problem, double longest) {
@@ -154,7 +152,7 @@ static double dt_that_keeps_times(const duet_problem *problem, double longest) {
     if (duration > 0) longest = fmin(longest, duet_time_to_first_result(problem) / LEAST_STEPS_A_FRAME);
     double dt = duet_round_dt_down(longest);
     while (dt > longest / 4) {
-        if (divides(dt, interval) && (isinf(duration) || divides(dt, duration))) return dt;
+        if (duet_dt_divides(dt, interval) && duet_dt_divides(dt, duration)) return dt;
         dt = duet_round_dt_down(0.99 * dt);
     }
     return duet_round_dt_down(fmin(longest, duration > 0 ? duration / LEAST_STEPS_OF_ODD_RUN : INFINITY));
