@@ -16,6 +16,7 @@ typedef enum {
     ROW(DUET_JOB_SUBTRACT_EQUILIBRIUM, duet_subtract_equilibrium)                                            \
     ROW(DUET_JOB_ADD_EQUILIBRIUM, duet_add_equilibrium)                                                      \
     ROW(DUET_JOB_AVERAGE_STEPS, duet_average_steps)                                                          \
+    ROW(DUET_JOB_AVERAGE_FLUXES, duet_average_fluxes)                                                        \
     ROW(DUET_JOB_AVERAGE_RECORDED_STEPS, duet_average_recorded_steps)
 #define DUET_ROW_JOBS(ROW)                                                                                   \
     ROW(DUET_JOB_MONITOR, duet_monitor_cell)                                                                 \

@@ -25,10 +25,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_COMPOSITION: return duet_component_count(lattice->variant) > 0;
     case DUET_COMPOSITION + 1: return duet_component_count(lattice->variant) > 1;
     case DUET_WETTING:
-    case DUET_WETTING + 1:
-    case DUET_WETTING + 2:
-    case DUET_WETTING + 3:
-    case DUET_WETTING + 4: return duet_has_wetting(lattice->variant);
+    case DUET_WETTING + 1: return duet_has_wetting(lattice->variant);
     case DUET_WALL_FORCE:
     case DUET_WALL_FORCE + 1:
     case DUET_WALL_FORCE + 2:

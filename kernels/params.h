@@ -30,7 +30,7 @@ typedef enum {
     /* See physics/flow/tight.h: two, of the axes and the diagonals; and one for each direction. */
     DUET_LINK_RESISTANCE,
     DUET_LINK_STIFFNESS = DUET_LINK_RESISTANCE + 2,
-    DUET_WETTING = DUET_LINK_STIFFNESS + DUET_Q, /* see duet_wet */
+    DUET_WETTING = DUET_LINK_STIFFNESS + DUET_Q, /* two: see physics/flow/wetting.h */
     /* Beside walls, and 0 elsewhere: see physics/walls.h. */
     DUET_WALL_FORCE = DUET_WETTING + DUET_WETTING_PARTS, /* four */
     DUET_WALL_RATE = DUET_WALL_FORCE + DUET_WALL_FORCE_PARTS,
@@ -96,9 +96,10 @@ typedef struct {
     double capacity[2];   /* for the scalar, of its cell and of its neighbour */
     double diffusivity; /* of its cell, if it conducts from a side: to `scalar`, or else by its conductance */
     double wall_force;  /* the momentum that it brings besides, for each unit of duet_wall_stress */
-    double gap_flow[2]; /* beside a sliding wall, see duet_sheared_gap_flow */
-    double conductance; /* the cell gains the supply, less this times c */
-    duet_term flow[2];  /* what a wall's ux and uy add; or the edge's density, and its hydrostatic part */
+    double tangent[2], pull[2]; /* of its wall, and of a contact line on that: see duet_meter_contact */
+    double gap_flow[2];         /* beside a sliding wall, see duet_sheared_gap_flow */
+    double conductance;         /* the cell gains the supply, less this times c */
+    duet_term flow[2];   /* what a wall's ux and uy add; or the edge's density, and its hydrostatic part */
     duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`
                             past the other */
     duet_term scalar, supply;

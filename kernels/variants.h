@@ -20,8 +20,8 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
  *   sets        of g that are stepped;
  *   extras      of its collisions;
  *   walls       the numbers that it reads beside them;
- *   components  of two fluids: the values that a cell shows its neighbours half-way through a step;
- *   wetting     cells hold the direction of their wall, and its contact angle.
+ *   components  of two fluids: the values that make up a cell's composition;
+ *   wetting     cells hold the numbers of physics/flow/wetting.h.
  * A lattice takes the first that serves it. */
 #define DUET_VARIANTS(ROW)                                                                                   \
     ROW(DUET_VARIANT_FLOW, DUET_TRT_FLOW, 0, DUET_PLAIN, 0, 0, false)                                        \
@@ -45,7 +45,7 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
     ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, DUET_EXCHANGING_WALLS, 0, \
         false)                                                                                               \
     ROW(DUET_VARIANT_SHAN_CHEN, DUET_SHAN_CHEN_FLOW, 1, DUET_PLAIN, 0, 2, false)                             \
-    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, 0, 1, true)
+    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)
 
 #define DUET_VARIANT_NAME(name, ...) name,
 typedef enum {
@@ -54,7 +54,7 @@ typedef enum {
                          solves */
 } duet_variant;
 
-enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 5, DUET_WALL_FORCE_PARTS = 4 };
+enum { DUET_FLUIDS = 2, DUET_WETTING_PARTS = 2, DUET_WALL_FORCE_PARTS = 4 };
 
 #ifdef __cplusplus
 #define DUET_SHAPE constexpr DUET_INLINE /* templates use these */

@@ -15,9 +15,9 @@ enum {
     DUET_RING_ROWS = 2 /* for each level */
 };
 
-/* A ring's row holds the stepped populations, and then the composition of two fluids. */
+/* A ring's row holds the stepped populations, and then what two fluids show their neighbours. */
 DUET_INLINE int duet_ring_planes(duet_variant variant) {
-    return duet_stepped_count(variant) + duet_component_count(variant);
+    return duet_stepped_count(variant) + DUET_FLUIDS * duet_has_two_fluids(variant);
 }
 
 /* What the cells of one vector need. */

@@ -96,6 +96,14 @@ DUET_KERNEL_RARE void duet_meter_special_lanes(const duet_row *row, duet_variant
     }
 }
 
+DUET_KERNEL_RARE void duet_meter_contact_lanes(const duet_row *row, int x, const duet_wall_state *wall) {
+    for (int lane = 0; lane < DUET_LANES; lane++)
+        if (row->params->roles[row->cell + x + lane] >= 0 && duet_duty_at(row, x + lane) == DUET_RECORDER)
+            duet_meter_contact(row->params, row->cell + x + lane,
+                               (duet_contact_reading){{wall->stress[0][lane], wall->stress[1][lane]},
+                                                      {wall->rise[0][lane], wall->rise[1][lane]}});
+}
+
 DUET_INLINE void duet_store_vector(const duet_row *row, duet_variant variant, int x,
                                    const duet_vec *population) {
     ptrdiff_t at = x;
@@ -115,11 +123,13 @@ DUET_INLINE void duet_collide_two_fluid_vector(const duet_row *row, duet_variant
     duet_cell_state state;
     DUET_UNROLL
     for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = duet_load(duet_neighbour(&view, q, 0, 0));
-    duet_look_around(variant, &view, DUET_POPULATIONS, &around);
+    duet_look_around(&view, DUET_POPULATIONS, &around);
     const duet_walls walls = {duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls),
                               has_walls};
-    duet_collide_two_fluids(row->params, variant, row->coefficient, site, walls, &around, population, &state);
+    duet_collide_two_fluids(row->params, variant, row->coefficient, site, walls, row->frame, &around,
+                            population, &state);
     if (rare && row->record) duet_record(row->params, variant, site, &state);
+    if (rare && row->record && duet_has_wetting(variant)) duet_meter_contact_lanes(row, x, &state.wall);
     duet_store_vector(row, variant, x, population);
 }
 
@@ -140,10 +150,11 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
     duet_pull_vector(row, variant, x, has_walls, population);
     if (rare) duet_add_wall_supply(&numbers.wall, duet_patch_special_lanes(row, variant, x, population));
     if (duet_has_two_fluids(variant)) {
+        duet_vec shown[DUET_FLUIDS];
+        duet_show(variant, row->coefficient, population, shown);
         DUET_UNROLL
-        for (int part = 0; part < duet_component_count(variant); part++)
-            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + part) * DUET_RING_PLANE + x,
-                       duet_composition_of(variant, population, part));
+        for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
+            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + fluid) * DUET_RING_PLANE + x, shown[fluid]);
         if (rare && row->record && x >= 0 && x < row->owned)
             duet_record_composition(row->params, variant, &site, population);
     } else {

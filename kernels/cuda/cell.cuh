@@ -125,12 +125,21 @@ DUET_KERNEL_INLINE void meter_walls(int role, uint64_t frame, duet_duty duty, co
 DUET_KERNEL_INLINE ptrdiff_t row_above(int y) { return (ptrdiff_t)wrap_once(y + 1, block.ny) * block.plane; }
 
 template <duet_variant VARIANT>
-DUET_KERNEL_INLINE duet_cell_state collide_two_fluids(const duet_site &site, unsigned walls,
+DUET_KERNEL_INLINE duet_cell_state collide_two_fluids(const duet_site &site, unsigned walls, uint64_t frame,
                                                       duet_surroundings &around, duet_real *population) {
     duet_cell_state state;
-    duet_collide_two_fluids(&block, VARIANT, DUET_COEFFICIENTS(&block), &site, {walls, walls != 0}, &around,
-                            population, &state);
+    duet_collide_two_fluids(&block, VARIANT, DUET_COEFFICIENTS(&block), &site, {walls, walls != 0},
+                            block.first_frame + frame, &around, population, &state);
     return state;
+}
+
+/* Into planes that lie `pitch` apart. */
+template <duet_variant VARIANT>
+DUET_KERNEL_INLINE void show(const duet_real *population, duet_real *to, int pitch) {
+    duet_real shown[DUET_FLUIDS] = {};
+    duet_show(VARIANT, DUET_COEFFICIENTS(&block), population, shown);
+    to[0] = shown[0];
+    to[pitch] = shown[1];
 }
 
 template <duet_variant VARIANT>

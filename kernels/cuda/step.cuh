@@ -21,12 +21,17 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame
         return;
     } else if constexpr (duet_has_two_fluids(VARIANT)) {
         duet_surroundings around;
-        duet_look_in_fields(&block, VARIANT, &site, row_above(y), &around);
-        state = collide_two_fluids<VARIANT>(site, walls, around, population);
+        duet_look_in_fields(&block, VARIANT, DUET_COEFFICIENTS(&block), &site, row_above(y), &around);
+        state = collide_two_fluids<VARIANT>(site, walls, frame, around, population);
     }
     store<VARIANT>(!copy, x, y, population);
     if (DUTY == DUET_RECORDER) duet_record(&block, VARIANT, &site, &state);
     meter_walls<VARIANT>(role, frame, DUTY, state.wall);
+    if constexpr (DUTY == DUET_RECORDER && duet_has_wetting(VARIANT))
+        if (role >= 0)
+            duet_meter_contact(
+                &block, site.row + x,
+                {{state.wall.stress[0], state.wall.stress[1]}, {state.wall.rise[0], state.wall.rise[1]}});
 }
 
 #endif

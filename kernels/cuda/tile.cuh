@@ -64,9 +64,7 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
         const bool collides = duet_has_two_fluids(VARIANT) && level % 2;
         if (level > 1) __syncthreads();
         if (level <= levels && collides) {
-            DUET_UNROLL
-            for (int part = 0; part < duet_component_count(VARIANT); part++)
-                planes[part * TILE_THREADS + me] = duet_composition_of(VARIANT, population, part);
+            show<VARIANT>(population, planes + me, TILE_THREADS);
         } else if (level <= levels) {
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(VARIANT); q++)
@@ -76,8 +74,8 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
         __syncthreads();
         if (level < levels && collides) {
             duet_surroundings around;
-            duet_look_around(VARIANT, &shared, 0, &around);
-            collide_two_fluids<VARIANT>(site, walls, around, population);
+            duet_look_around(&shared, 0, &around);
+            collide_two_fluids<VARIANT>(site, walls, frame + level / 2, around, population);
         } else if (level < levels) {
             wall = update<VARIANT>(shared, site, walls, role, frame + level / duet_stencil_radius(VARIANT),
                                    duty, population)

@@ -12,8 +12,7 @@
  */
 template <duet_variant VARIANT, int DEPTH, int THREADS> struct two_fluid_column {
     static constexpr int LEVELS = 2 * DEPTH, HALO = LEVELS - 1;
-    static constexpr int PARTS = duet_component_count(VARIANT);
-    static constexpr int STEP_PLANES = PARTS + DUET_POPULATIONS,
+    static constexpr int STEP_PLANES = DUET_FLUIDS + DUET_POPULATIONS,
                          ROW_PLANES = DEPTH * STEP_PLANES - DUET_POPULATIONS,
                          SHARED_BYTES = (DUET_POPULATIONS + 3 * ROW_PLANES) * THREADS * sizeof(duet_real);
     static constexpr int LEVEL_UNIT = 1 << 8;
@@ -64,28 +63,27 @@ template <duet_variant VARIANT, int DEPTH, int THREADS> struct two_fluid_column 
             DUET_UNROLL
             for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = fetched[q * THREADS];
         } else {
-            pull<VARIANT>(view_from((step - 1) * STEP_PLANES + PARTS), duties, population);
+            pull<VARIANT>(view_from((step - 1) * STEP_PLANES + DUET_FLUIDS), duties, population);
         }
     }
 
     /* The first half of a step. Shows the cell's composition to its neighbours. */
     __device__ __forceinline__ void arrive(int step, unsigned duties, duet_real *population) const {
         collect(step, duties, population);
-        DUET_UNROLL
-        for (int part = 0; part < PARTS; part++)
-            rows[2][(step * STEP_PLANES + part) * THREADS] = duet_composition_of(VARIANT, population, part);
+        show<VARIANT>(population, rows[2] + step * STEP_PLANES * THREADS, THREADS);
     }
 
-    __device__ __forceinline__ void collide(int step, int y, unsigned duties, duet_real *population) const {
+    __device__ __forceinline__ void collide(uint64_t frame, int step, int y, unsigned duties,
+                                            duet_real *population) const {
         const duet_neighbourhood composition = view_from(step * STEP_PLANES);
         duet_surroundings around;
-        duet_look_around(VARIANT, &composition, 0, &around);
-        collide_two_fluids<VARIANT>(site_of(x, wrap_once(y, block.ny)), duties % LEVEL_UNIT, around,
-                                    population);
+        duet_look_around(&composition, 0, &around);
+        collide_two_fluids<VARIANT>(site_of(x, wrap_once(y, block.ny)), duties % LEVEL_UNIT, frame + step,
+                                    around, population);
         if (step + 1 == DEPTH) return store<VARIANT>(!copy, x, y, population);
         DUET_UNROLL
         for (int q = 0; q < DUET_POPULATIONS; q++)
-            rows[2][(step * STEP_PLANES + PARTS + q) * THREADS] = population[q];
+            rows[2][(step * STEP_PLANES + DUET_FLUIDS + q) * THREADS] = population[q];
     }
 };
 
@@ -129,7 +127,7 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS) two_fluid_march(uint64
             if (step == 0) column.fetch(y + 1, ahead);
             __syncthreads();
             if (column.needs(duties[level + 1], level + 1))
-                column.collide(step, y - level - 1, duties[level + 1], held[step]);
+                column.collide(frame, step, y - level - 1, duties[level + 1], held[step]);
             DUET_UNROLL
             for (int q = 0; q < DUET_POPULATIONS; q++) held[step][q] = arrived[q];
         }

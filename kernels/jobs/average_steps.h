@@ -11,6 +11,17 @@ DUET_KERNEL_INLINE void duet_average_steps(const duet_job_cell *cell) {
                    (duet_real)0.5 * (duet_load(cell->current + at) + duet_load(cell->other + at)));
 }
 
+/* For the phase field: each cell keeps its amount of fluid, to the bit. */
+DUET_KERNEL_INLINE void duet_average_fluxes(const duet_job_cell *cell) {
+    duet_real *g = cell->current + DUET_Q * cell->spacing;
+    duet_vec values[DUET_Q], means[DUET_Q];
+    for (int i = 0; i < DUET_Q; i++) values[i] = duet_load(g + i * cell->spacing);
+    duet_average_steps(cell);
+    for (int i = 0; i < DUET_Q; i++) means[i] = duet_load(g + i * cell->spacing);
+    duet_send_phase(means, values);
+    for (int i = 0; i < DUET_Q; i++) duet_store(g + i * cell->spacing, values[i]);
+}
+
 DUET_KERNEL_INLINE void duet_add_to_field(const duet_job_cell *cell, int field, duet_vec change) {
     duet_real *value = duet_cell_value_at(cell->params, field, &cell->site);
     duet_store(value, duet_load(value) + change);

@@ -53,6 +53,12 @@ DUET_KERNEL_INLINE duet_vec duet_reciprocal(duet_vec a) { return (duet_real)1 / 
 DUET_KERNEL_INLINE duet_vec duet_root(duet_vec a) { return duet_sqrt(a); }
 #endif
 
+DUET_KERNEL_INLINE duet_real duet_first_lane(duet_vec v) {
+    duet_real lanes[sizeof v / sizeof(duet_real)];
+    duet_store(lanes, v);
+    return lanes[0];
+}
+
 /* A constant times a, plus b. */
 DUET_KERNEL_INLINE duet_vec duet_scale_add(duet_real constant, duet_vec a, duet_vec b) {
     return duet_fma(duet_splat(constant), a, b);

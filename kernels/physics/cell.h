@@ -218,7 +218,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
                                      const duet_cell_numbers *numbers, duet_vec *population,
                                      duet_cell_state *state) {
     const duet_vec zero = duet_splat(0);
-    const duet_wall_state untouched = {{zero, zero}, {zero, zero}, zero, duet_splat(1)};
+    const duet_wall_state untouched = {{zero, zero}, {zero, zero}, zero, duet_splat(1), {zero, zero}};
     const bool disperses = duet_has_closures(variant) && p->disperses;
     duet_flow_state *flow = &state->flow;
     duet_vec *g = population + DUET_Q;

@@ -2,30 +2,37 @@
 #ifndef DUET_PHYSICS_LINK_FLOW_H
 #define DUET_PHYSICS_LINK_FLOW_H
 
-#include "kernels/physics/flow/phase_field_coefficients.h"
+#include "kernels/physics/flow/interface.h"
 #include "kernels/physics/pressure_sides.h"
 
-/* In the phase field, what a link stands for: the heavier fluid's share in its cell and on the link, and the
- * density on the link. */
-typedef struct {
-    duet_real own, mean, density;
-} duet_link_fluid;
-
-DUET_KERNEL_INLINE duet_real duet_share_at(const duet_link_context *at, int dx, int dy) {
-    const duet_real c = duet_sum_at(&at->view, DUET_Q, dx, dy) / (1 + duet_sum_at(&at->view, 0, dx, dy));
-    return c > 0 ? (c < 1 ? c : 1) : 0;
+DUET_KERNEL_INLINE duet_vec duet_share_at(const duet_link_context *at, int dx, int dy) {
+    return duet_heavy_share(duet_splat(duet_sum_at(&at->view, DUET_Q, dx, dy)),
+                            duet_splat(duet_sum_at(&at->view, 0, dx, dy)));
 }
 
-DUET_KERNEL_INLINE duet_real duet_density_with(const duet_link_context *at, duet_real twice_the_share) {
-    const duet_real *coefficient = DUET_COEFFICIENTS(at->params);
-    return coefficient[DUET_LIGHT_DENSITY] + coefficient[DUET_HALF_DENSITY_DIFFERENCE] * twice_the_share;
+/* In the phase field, the heavier fluid's share on a link from the cell to one at an offset. */
+DUET_KERNEL_RARE duet_real duet_share_towards(const duet_link_context *at, int dx, int dy) {
+    const duet_vec averaging = duet_splat(DUET_COEFFICIENTS(at->params)[DUET_CELL_AVERAGING]);
+    duet_vec own[2], other[2];
+    duet_find_roots(averaging, duet_share_at(at, 0, 0), own);
+    duet_find_roots(averaging, duet_share_at(at, dx, dy), other);
+    const duet_real heavy = duet_first_lane(own[0] * other[0]);
+    return heavy / (heavy + duet_first_lane(own[1] * other[1]));
 }
 
-DUET_KERNEL_INLINE duet_link_fluid duet_fluid_on(const duet_link_context *at, const duet_link *link) {
-    const duet_real own = duet_share_at(at, 0, 0),
-                    both = own + duet_share_at(at, link->neighbour[0], link->neighbour[1]);
-    const duet_link_fluid fluid = {own, both / 2, duet_density_with(at, both)};
-    return fluid;
+DUET_KERNEL_INLINE duet_real duet_density_towards(const duet_link_context *at, int dx, int dy) {
+    const duet_real light = DUET_COEFFICIENTS(at->params)[DUET_LIGHT_DENSITY];
+    return light == 1 ? 1 : light + (1 - light) * duet_share_towards(at, dx, dy);
+}
+
+/* As the collision finds it: a blocked link leads to the mirror image of flow/wetting.h. */
+DUET_KERNEL_INLINE duet_real duet_density_on(const duet_link_context *at, const duet_link *link) {
+    const unsigned walls = at->params->walls[at->cell];
+    const int ex = duet_ex(link->direction), ey = duet_ey(link->direction);
+    if (!duet_bounces(walls, link->direction)) return duet_density_towards(at, -ex, -ey);
+    const bool beside = duet_bounces(walls, duet_direction(ex, 0)),
+               above = duet_bounces(walls, duet_direction(0, ey));
+    return duet_density_towards(at, above && !beside ? -ex : 0, beside && !above ? -ey : 0);
 }
 
 DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, const duet_link *link,
@@ -38,7 +45,7 @@ DUET_KERNEL_INLINE duet_real duet_flow_arrival(const duet_link_context *at, cons
         /* Half-way bounce-back from a moving wall, f_i = f*_-i + 6 w_i e_i.u_wall: Ladd (1994), J. Fluid
          * Mech. 271, 285. */
         return duet_f_at(at, back, 0, 0) + (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
-                                                ? imposed * duet_fluid_on(at, link).density
+                                                ? imposed * duet_density_on(at, link)
                                                 : imposed);
     case DUET_LINK_SPECULAR: return duet_f_at(at, link->source_direction, dx, dy);
     case DUET_LINK_COPYING: return duet_copied_arrival(at, link, imposed);
@@ -57,7 +64,7 @@ DUET_KERNEL_INLINE duet_real duet_link_inflow(const duet_link_context *at, const
     const int i = link->direction;
     if (!duet_steps_f(at->variant)) return 2 * f[i];
     const duet_real gain = f[i] - duet_f_at(at, duet_opposite(i), 0, 0);
-    return duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW ? gain / duet_fluid_on(at, link).density : gain;
+    return duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW ? gain / duet_density_on(at, link) : gain;
 }
 
 #endif

@@ -48,10 +48,9 @@ DUET_KERNEL_INLINE duet_real duet_affordable(const duet_link_context *at, duet_r
 /* What fluid carries that comes from the link's own cell, or that it shares with its neighbour. */
 DUET_KERNEL_INLINE duet_real duet_carried_along(const duet_link_context *at, const duet_link *link,
                                                 duet_real inflow) {
-    if (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW) {
-        const duet_link_fluid fluid = duet_fluid_on(at, link);
-        return link->is_shared ? fluid.mean : fluid.own;
-    }
+    if (duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW)
+        return link->is_shared ? duet_share_towards(at, link->neighbour[0], link->neighbour[1])
+                               : duet_first_lane(duet_share_at(at, 0, 0));
     if (duet_has_two_fluids(at->variant)) {
         const duet_real own = duet_sum_at(&at->view, DUET_Q, 0, 0);
         return link->is_shared

@@ -1,11 +1,12 @@
 /* One cell's update in a variant of two fluids. Its collision needs what has just arrived at its neighbours,
  * so a step has two halves, each of which reads one cell out: the arrival, and the collision. In between,
- * each cell shows its neighbours its composition: both densities in Shan-Chen's variant, and c in the phase
- * field. */
+ * each cell shows its neighbours a value for each fluid: its density in Shan-Chen's variant, and the root of
+ * its share in the phase field. */
 #ifndef DUET_PHYSICS_TWO_FLUID_CELL_H
 #define DUET_PHYSICS_TWO_FLUID_CELL_H
 
 #include "kernels/physics/cell.h"
+#include "kernels/physics/flow/contact_line.h"
 #include "kernels/physics/flow/phase_field.h"
 #include "kernels/physics/flow/shan_chen.h"
 #include "kernels/physics/flow/wetting.h"
@@ -17,25 +18,46 @@ DUET_KERNEL_INLINE duet_vec duet_composition_of(duet_variant variant, const duet
                : duet_total(population + (ptrdiff_t)part * DUET_Q);
 }
 
-/* From a view whose planes, from `first`, hold the composition. */
-DUET_KERNEL_INLINE void duet_look_around(duet_variant variant, const duet_neighbourhood *view, int first,
+/* Turns the composition into the value for each fluid that the neighbours need. */
+DUET_KERNEL_INLINE void duet_show_composition(duet_variant variant, const duet_vec *coefficient,
+                                              duet_vec *shown) {
+    if (duet_flow_of(variant) == DUET_PHASE_FIELD_FLOW)
+        duet_find_roots(coefficient[DUET_CELL_AVERAGING], shown[0], shown);
+}
+
+DUET_KERNEL_INLINE void duet_show(duet_variant variant, const duet_vec *coefficient,
+                                  const duet_vec *population, duet_vec *shown) {
+    DUET_UNROLL
+    for (int part = 0; part < duet_component_count(variant); part++)
+        shown[part] = duet_composition_of(variant, population, part);
+    duet_show_composition(variant, coefficient, shown);
+}
+
+/* From a view whose planes, from `first`, hold what the cells show. */
+DUET_KERNEL_INLINE void duet_look_around(const duet_neighbourhood *view, int first,
                                          duet_surroundings *around) {
     DUET_UNROLL
-    for (int q = 0; q < duet_component_count(variant) * DUET_Q; q++) {
-        const int part = q / DUET_Q, i = q % DUET_Q;
-        around->at[part][i] = duet_load(duet_neighbour(view, first + part, duet_ex(i), duet_ey(i)));
+    for (int q = 0; q < DUET_FLUIDS * DUET_Q; q++) {
+        const int fluid = q / DUET_Q, i = q % DUET_Q;
+        around->at[fluid][i] = duet_load(duet_neighbour(view, first + fluid, duet_ex(i), duet_ey(i)));
     }
 }
 
-/* From the fields. `row_above` is like the site's own rows. */
-DUET_KERNEL_INLINE void duet_look_in_fields(const duet_params *p, duet_variant variant, const duet_site *site,
+/* From the composition in the fields. `row_above` is like the site's own rows. */
+DUET_KERNEL_INLINE void duet_look_in_fields(const duet_params *p, duet_variant variant,
+                                            const duet_vec *coefficient, const duet_site *site,
                                             ptrdiff_t row_above, duet_surroundings *around) {
     DUET_UNROLL
-    for (int q = 0; q < duet_component_count(variant) * DUET_Q; q++) {
-        const int part = q / DUET_Q, i = q % DUET_Q;
+    for (int i = 0; i < DUET_Q; i++) {
         const ptrdiff_t row = duet_ey(i) > 0 ? row_above : duet_ey(i) < 0 ? site->row_below : site->row;
-        around->at[part][i] = duet_load((const duet_real *)p->fields[DUET_COMPOSITION + part] + row +
-                                        site->column[1 + duet_ex(i)]);
+        duet_vec shown[DUET_FLUIDS] = {duet_splat(0), duet_splat(0)};
+        DUET_UNROLL
+        for (int part = 0; part < duet_component_count(variant); part++)
+            shown[part] = duet_load((const duet_real *)p->fields[DUET_COMPOSITION + part] + row +
+                                    site->column[1 + duet_ex(i)]);
+        duet_show_composition(variant, coefficient, shown);
+        around->at[0][i] = shown[0];
+        around->at[1][i] = shown[1];
     }
 }
 
@@ -63,28 +85,33 @@ typedef struct {
 } duet_walls;
 
 DUET_KERNEL_INLINE void duet_see_interface(const duet_params *p, const duet_vec *coefficient,
-                                           const duet_site *site, duet_walls walls, duet_vec *c,
+                                           const duet_site *site, duet_walls walls, duet_surroundings *around,
                                            duet_interface *cell) {
-    if (walls.any) duet_reflect_phase(walls.lanes, c);
-    if (walls.any && duet_meets_interface(c)) {
-        duet_vec wall[DUET_WETTING_PARTS];
+    duet_vec wetting[DUET_WETTING_PARTS] = {duet_splat(0), duet_splat(0)};
+    if (walls.any) {
+        duet_reflect(walls.lanes, around->at[0]);
+        duet_reflect(walls.lanes, around->at[1]);
         DUET_UNROLL
         for (int part = 0; part < DUET_WETTING_PARTS; part++)
-            wall[part] = duet_load(duet_cell_value_at(p, DUET_WETTING + part, site));
-        duet_wet(walls.lanes, wall, c);
+            wetting[part] = duet_load(duet_cell_value_at(p, DUET_WETTING + part, site));
     }
-    duet_find_interface(coefficient, c, cell);
+    duet_find_interface(coefficient, around->at[0], around->at[1], wetting, cell);
 }
 
 DUET_KERNEL_INLINE void duet_collide_two_fluids(const duet_params *p, duet_variant variant,
                                                 const duet_vec *coefficient, const duet_site *site,
-                                                duet_walls walls, duet_surroundings *around,
+                                                duet_walls walls, uint64_t frame, duet_surroundings *around,
                                                 duet_vec *population, duet_cell_state *state) {
     if (duet_flow_of(variant) == DUET_PHASE_FIELD_FLOW) {
         duet_interface cell;
-        duet_see_interface(p, coefficient, site, walls, around->at[0], &cell);
-        const duet_vec amount = duet_collide_phases(coefficient, &cell, population, &state->flow);
-        state->scalar = p->records_amount ? amount : cell.c;
+        duet_wall_numbers numbers;
+        const duet_vec share = duet_composition_of(variant, population, 0);
+        duet_load_wall_numbers(p, variant, site, walls.any, &numbers);
+        duet_see_interface(p, coefficient, site, walls, around, &cell);
+        duet_open_rise(walls.lanes, around->at[0], state->wall.rise);
+        const duet_vec amount = duet_collide_phases(coefficient, &cell, &numbers, duet_dither(frame),
+                                                    population, &state->flow, &state->wall);
+        state->scalar = p->records_amount ? amount : share;
         return;
     }
     duet_mixture mixture;
@@ -99,19 +126,24 @@ DUET_KERNEL_INLINE void duet_start_two_fluids(const duet_params *p, duet_variant
                                               const duet_vec *coefficient, const duet_site *site,
                                               ptrdiff_t row_above, duet_walls walls, duet_vec *population,
                                               duet_cell_state *recorded) {
-    duet_surroundings around = {0};
-    duet_cell_state state;
-    duet_look_in_fields(p, variant, site, row_above, &around);
+    duet_surroundings around;
+    duet_cell_state state = {0};
+    duet_look_in_fields(p, variant, coefficient, site, row_above, &around);
     state.flow.density = duet_load(duet_cell_value_at(p, DUET_DENSITY, site));
     state.flow.ux = duet_load(duet_cell_value_at(p, DUET_UX, site));
     state.flow.uy = duet_load(duet_cell_value_at(p, DUET_UY, site));
     if (duet_flow_of(variant) == DUET_PHASE_FIELD_FLOW) {
         duet_interface cell;
         duet_flow_state found;
-        duet_see_interface(p, coefficient, site, walls, around.at[0], &cell);
-        duet_start_phases(coefficient, &cell, &state.flow, population);
-        const duet_vec amount = duet_collide_phases(coefficient, &cell, population, &found);
-        state.scalar = p->records_amount ? amount : cell.c;
+        duet_wall_numbers none;
+        const duet_vec share = duet_load(duet_cell_value_at(p, DUET_COMPOSITION, site));
+        duet_load_wall_numbers(p, variant, site, false, &none);
+        duet_see_interface(p, coefficient, site, walls, &around, &cell);
+        duet_start_phase_flow(&cell, &state.flow, population);
+        duet_start_phase(&cell, share, population, population + DUET_Q);
+        const duet_vec amount =
+            duet_collide_phases(coefficient, &cell, &none, 0, population, &found, &state.wall);
+        state.scalar = p->records_amount ? amount : share;
     } else {
         duet_mixture mixture;
         duet_shan_chen_forces(coefficient, &around, walls.lanes, &mixture);

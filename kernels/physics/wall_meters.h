@@ -14,7 +14,7 @@ DUET_KERNEL_INLINE bool duet_meters_walls(const duet_params *p, duet_variant var
     const unsigned kinds = duet_wall_kinds(variant) & (duty == DUET_RECORDER ? DUET_ANY_WALLS
                                                        : duty == DUET_OWNER  ? DUET_EXCHANGING_WALLS
                                                                              : 0);
-    return kinds && role >= 0 && p->special_cells[role].meters_walls;
+    return kinds && !duet_has_two_fluids(variant) && role >= 0 && p->special_cells[role].meters_walls;
 }
 
 DUET_KERNEL_INLINE void duet_meter_walls(const duet_params *p, int role, uint64_t frame, duet_duty duty,

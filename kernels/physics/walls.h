@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     duet_vec stress[2], held_back[2];
     duet_vec flux, enhancement;
+    duet_vec rise[2]; /* of a phase: see duet_open_rise */
 } duet_wall_state;
 
 /* The traceless momentum flux beyond equilibrium: xx less yy, which stretches, and xy, which shears. */

@@ -27,8 +27,9 @@ typedef struct duet_link_setting {
     duet_units units;
     bool has_flow, has_scalar; /* whether the stage steps f, and g */
     duet_exchange_setting exchange;
-    duet_cells resistivity;  /* only where sides hold a pressure */
-    const double *tightness; /* of every cell, or NULL */
+    duet_cells resistivity;     /* only where sides hold a pressure */
+    duet_cells contact_cosines; /* see contact_pull.h */
+    const double *tightness;    /* of every cell, or NULL */
     unsigned wall_kinds;
     const uint8_t *walls; /* of every cell */
     duet_boundary_values *boundary_values;

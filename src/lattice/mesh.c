@@ -1,6 +1,7 @@
 #include "lattice/mesh.h"
 
 #include "base/memory.h"
+#include "lattice/contact_pull.h"
 #include "lattice/loads.h"
 #include "lattice/solid_links.h"
 #include "lattice/tight_links.h"
@@ -258,12 +259,14 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
     if (status == DUET_OK && stage->steps_f && !duet_is_closed(problem->spec) && !duet_sides_copy(problem))
         status = duet_resistivity_cells(problem, &b.setting.resistivity, err);
+    if (status == DUET_OK) status = duet_cosines_for_pull(&b.setting, &b.setting.contact_cosines, err);
     if (status == DUET_OK) status = duet_list_well_cells(problem, &b.wells, &b.well_count, err);
     for (size_t i = 0; i < b.well_count; i++) lattice->roles[b.wells[i].cell] = ROLE_CANDIDATE;
     for (size_t cell = 0; cell < cells && status == DUET_OK; cell++)
         if (lattice->roles[cell] == ROLE_CANDIDATE) status = consider_cell(&b, cell, err);
     mark_tight_cells(out);
     free(b.setting.resistivity.values);
+    free(b.setting.contact_cosines.values);
     free(b.wells);
     duet_exchange_close(&b.setting.exchange);
     duet_boundary_values_size_ring(&out->boundary_values, lattice);

@@ -1,5 +1,7 @@
 #include "lattice/solid_links.h"
 
+#include "lattice/contact_pull.h"
+
 #include <math.h>
 
 /* In cells. Fluid that is nearer a wall tells too little of its shear. */
@@ -68,6 +70,7 @@ duet_status duet_rule_on_solid(const duet_link_setting *setting, duet_link_place
     const duet_condition *condition = duet_condition_of_wall(problem->spec, wall.shape);
     if (condition->flow == DUET_VELOCITY || is_permeable(problem, wall.shape))
         DUET_TRY(add_motion(setting, &wall, rule, err));
+    duet_set_contact_pull(setting, duet_way_to_wall(place), &rule->link);
     if (!(setting->wall_kinds & DUET_EXCHANGING_WALLS)) return DUET_OK;
     if (rule->passes_fluid && condition->scalar_kind == DUET_SCALAR_FIXED) {
         rule->link.scalar_rule = DUET_SCALAR_LINK_INFLOW;

@@ -129,9 +129,9 @@ struct duet_problem {
     bool *permeable_shapes; /* whose surface moves across itself, and so lets fluid through */
     bool *closed_regions;   /* dead ends on an inlet, which is wall to them */
     duet_survey survey;
-    bool is_resumed;          /* from a checkpoint, so its case has been accepted before */
-    bool has_leaking_shapes;  /* in a frozen flow from an early checkpoint: see store/migrate.c */
-    bool has_first_interface; /* likewise, two fluids as release 0.1.0 mixed and measured them */
+    bool is_resumed;         /* from a checkpoint, so its case has been accepted before */
+    bool has_leaking_shapes; /* in a frozen flow from an early checkpoint: see store/migrate.c */
+
     duet_scales scales;
     struct duet_seepage *seepage; /* of a flow in Darcy's regime, once it has begun */
     void (*release_seepage)(struct duet_seepage *seepage);

@@ -36,6 +36,11 @@ double duet_lattice_viscosity(const duet_problem *problem) {
     return problem->spec->flow.viscosity / duet_flow_units(problem).viscosity;
 }
 
+double duet_lattice_tension(const duet_problem *problem) {
+    const duet_units units = duet_flow_units(problem);
+    return problem->physics.displacement.surface_tension / (3 * units.pressure * units.dx);
+}
+
 /* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong Duet chooses 3/8. See
  * Ginzburg (2008), Phys. Rev. E 77, 066704. Tight cells need no such help. */
 double duet_flow_magic(const duet_problem *problem) {

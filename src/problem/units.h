@@ -24,6 +24,7 @@ duet_units duet_flow_units(const duet_problem *problem);
 bool duet_is_darcy_flow(const duet_problem *problem);
 
 double duet_lattice_viscosity(const duet_problem *problem);
+double duet_lattice_tension(const duet_problem *problem); /* where the heavier fluid's density is 1 */
 double duet_flow_magic(const duet_problem *problem);
 
 typedef struct {

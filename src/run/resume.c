@@ -54,7 +54,6 @@ enum {
     LIST_SETTLED,
     LIST_LINKS,
     LIST_LEAKS,
-    LIST_INTERFACE,
     LIST_SHORTCUT,
     LIST_CORRECTIONS,
     LIST_CONTROL,
@@ -63,7 +62,7 @@ enum {
     LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
 };
 static const char *const LIST_NAMES[LIST_COUNT] = {
-    "scales",      "settled", "links",      "leaking_shapes",   "first_interface", "shortcut",
+    "scales",      "settled", "links",      "leaking_shapes",   "shortcut",
     "corrections", "control", "good_links", "velocity_history", "scalar_history"};
 
 enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
@@ -169,7 +168,7 @@ static duet_status save_lists(duet_simulation *simulation, saved_run *saved, due
     DUET_TRY(copy_list(saved, LIST_CONTROL, control, DUET_CONTROL_NUMBERS, err));
     const duet_backup *good = &simulation->good.lattice;
     DUET_TRY(copy_list(saved, LIST_GOOD_LINKS, good->links, good->link_values, err));
-    DUET_TRY(copy_list(saved, LIST_INTERFACE, &(double){simulation->problem->has_first_interface}, 1, err));
+
     return copy_list(saved, LIST_LEAKS, &(double){solver->problem->has_leaking_shapes}, 1, err);
 }
 
@@ -350,9 +349,7 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
     DUET_TRY(duet_saved_stage(checkpoint, &simulation->problem->physics, &stage_index, err));
     DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
     DUET_TRY(restore_findings(simulation->problem, checkpoint, err));
-    const duet_number_list *leaks, *interface;
-    DUET_TRY(find_list(checkpoint, LIST_INTERFACE, 1, 1, &interface, err));
-    simulation->problem->has_first_interface = interface->values[0] != 0;
+    const duet_number_list *leaks;
     DUET_TRY(find_list(checkpoint, LIST_LEAKS, 1, 1, &leaks, err));
     simulation->problem->has_leaking_shapes =
         leaks->values[0] != 0 && !simulation->problem->physics.stages[stage_index]->steps_f;

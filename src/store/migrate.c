@@ -12,15 +12,14 @@
 
 /* format_1/coupled and format_1/frozen took no shortcuts to a steady flow, and knew of no second fluid. In
  * format_1/leaking, as in all of its time, shapes let some of a frozen flow through. None of them had its
- * time step controlled. format_1/two_layers had a fitted tension, and viscosities that mixed over the whole
- * interface. */
+ * time step controlled. */
 const duet_number_list *duet_migrated_list(const char *name) {
     static const double no_shortcuts[] = {1, 0, 0}, no_single_fluid[] = {0, 0}, yes[] = {1},
                         no_control[DUET_CONTROL_NUMBERS];
     static const duet_number_list added[] = {{"shortcut", no_shortcuts, DUET_COUNT(no_shortcuts)},
                                              {"one_fluid", no_single_fluid, DUET_COUNT(no_single_fluid)},
                                              {"leaking_shapes", yes, 1},
-                                             {"first_interface", yes, 1},
+
                                              {"control", no_control, DUET_CONTROL_NUMBERS},
                                              {"good_links", no_control, 0}};
     for (size_t i = 0; i < DUET_COUNT(added); i++)

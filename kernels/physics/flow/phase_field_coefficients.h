@@ -1,4 +1,4 @@
-/* The constants of phase_field.h and wetting.h. */
+/* The constants of the phase field. The heavier fluid's density is 1. */
 #ifndef DUET_PHYSICS_FLOW_PHASE_FIELD_COEFFICIENTS_H
 #define DUET_PHYSICS_FLOW_PHASE_FIELD_COEFFICIENTS_H
 
@@ -6,23 +6,36 @@
 
 #include <assert.h>
 
-/* This near a pure fluid a wall is neutral, or it would draw the other into corners far ahead of a front. At
- * 0.03, a film still creeps along rough walls. */
-#define DUET_NEUTRAL_PHASE 0.05
-
 enum {
+    /* See interface.h. */
     DUET_LIGHT_DENSITY = DUET_FIRST_OWN_COEFFICIENT,
-    DUET_HALF_DENSITY_DIFFERENCE, /* from that to 1 */
-    DUET_FLUIDITY,                /* 1 / (6 x the lighter fluid's dynamic viscosity) */
+    DUET_TAIL_STEEPNESS,
+    DUET_CELL_AVERAGING,
+    DUET_SCALED_TENSION, /* the tension over 12 times a flat interface's energy */
+    DUET_DEPTH_PRESSURE, /* the heavier fluid's excess, from the curvature between floor and roof, over 12 */
+
+    /* See phase_field.h. */
+    DUET_FLUIDITY, /* 1 / (6 x the lighter fluid's dynamic viscosity) */
     DUET_FLUIDITY_DIFFERENCE,
-    DUET_FLUIDITY_STEEPNESS, /* how many times as fast as c it changes, half-way */
-    DUET_MOST_FLUIDITY,      /* likewise of the least kinematic viscosity */
-    DUET_SCALED_BETA,        /* these two give the chemical potential over 24 */
-    DUET_SCALED_KAPPA,
-    DUET_PHASE_ONE_MINUS_OMEGA, /* of g's even omega */
-    DUET_PHASE_REST,            /* that omega / 36 */
-    DUET_SHARPENING             /* g's odd omega x mobility / (3 width) */
+    DUET_THICK_SHARE, /* the thicker fluid's share, times the root of the least that it adds to 1 / fluidity,
+                       */
+    DUET_THICK_SHARE_DIFFERENCE, /* in the lighter fluid and from there to the heavier */
+    DUET_DEPTH_DRAG,             /* 1 / depth^2 */
+
+    /* See phase_transport.h. */
+    DUET_FLUX_MEMORY,
+    DUET_SCALED_MOBILITY, /* (1 - that) x mobility / 6 */
+    DUET_SETTLING         /* likewise, for each unit of half the acceleration */
 };
-static_assert((int)DUET_SHARPENING < (int)DUET_COEFFICIENT_COUNT, "the block has room for them");
+static_assert((int)DUET_SETTLING < (int)DUET_WALL_MOMENTUM, "the block has room for them");
+
+/* The profile's steepness in its tails, times its width; and the share by which it is less half-way. Steeper
+ * tails would let the lattice hold an interface, and gentler ones would let drops attract each other. */
+#define DUET_PROFILE_TAIL 4.8
+#define DUET_PROFILE_DIP (7.0 / 12)
+
+/* A wall's energy fades out where c (1 - c) is under the square of this. Otherwise it would draw fluid into
+ * pits far ahead of a front. */
+#define DUET_WETTING_FRINGE 0.25
 
 #endif

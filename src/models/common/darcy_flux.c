@@ -12,8 +12,7 @@ static double carried_velocity_sum(const duet_gauge *at, int axis, double whole)
     const double *sums = at->sums->fluids, cells = sums[DUET_SUM_SIDE], own = sums[DUET_SUM_SIDE_UX + axis];
     const double other_cells = (double)problem->geometry.fluid_cells - cells,
                  excess = sums[DUET_SUM_COMPOSITION] - cells;
-    if (!problem->physics.has_surface_tension || problem->has_first_interface ||
-        fmin(cells, other_cells) <= fabs(excess))
+    if (!problem->physics.has_surface_tension || fmin(cells, other_cells) <= fabs(excess))
         return sums[DUET_SUM_PHASE_UX + axis];
     return own + excess * (excess > 0 ? own / cells : (whole - own) / other_cells);
 }

@@ -1,4 +1,4 @@
-/* The logistic profile is a mixture of the error functions that diffusion makes of a step as time goes on. */
+/* Each profile is a mixture of the error functions that diffusion makes of a step as time goes on. */
 #include "models/common/smoothing.h"
 
 #include "base/memory.h"
@@ -17,8 +17,11 @@ typedef struct {
     bool *near_edge;
 } blocks;
 
-/* The share of the mixture that is wider than a variance: Kolmogorov's distribution. */
-static double share_beyond(double variance, double width) {
+/* The share of the mixture that is wider than the variance half-way through a pass. For a logistic profile,
+ * that is Kolmogorov's distribution. */
+static double share_beyond(size_t pass, duet_edge_profile profile) {
+    if (profile.variance > 0) return fmin(fmax(profile.variance / (2 * EXCHANGE) - (double)pass, 0), 1);
+    const double variance = EXCHANGE * (double)(2 * pass + 1), width = profile.width;
     double sum = 0;
     for (int k = 100; k > 0; k--) sum = 2 * exp(-8 * k * k * variance / (width * width)) - sum;
     return sum;
@@ -71,8 +74,11 @@ static void diffuse_row(const blocks *grid, size_t y, const double *from, double
     }
 }
 
-duet_status duet_smooth_edges(const duet_geometry *geometry, double width, double *values, duet_error *err) {
-    const size_t cells = geometry->nx * geometry->ny, side = (size_t)ceil(6 * width);
+duet_status duet_smooth_edges(const duet_geometry *geometry, duet_edge_profile profile, double *values,
+                              duet_error *err) {
+    const double last_variance =
+        profile.variance > 0 ? profile.variance : LAST_VARIANCE * profile.width * profile.width;
+    const size_t cells = geometry->nx * geometry->ny, side = (size_t)ceil(6 * profile.width);
     blocks grid = {
         geometry, side, {duet_size_max(geometry->nx / side, 1), duet_size_max(geometry->ny / side, 1)}, NULL};
     grid.near_edge = duet_allocate(grid.count[0], grid.count[1], "the first interfaces", err);
@@ -83,9 +89,8 @@ duet_status duet_smooth_edges(const duet_geometry *geometry, double width, doubl
         memcpy(states, values, cells * sizeof *states);
         memcpy(states + cells, values, cells * sizeof *states);
     }
-    for (size_t pass = 0; status == DUET_OK && 2 * EXCHANGE * (double)pass < LAST_VARIANCE * width * width;
-         pass++) {
-        const double share = share_beyond(EXCHANGE * (double)(2 * pass + 1), width);
+    for (size_t pass = 0; status == DUET_OK && 2 * EXCHANGE * (double)pass < last_variance; pass++) {
+        const double share = share_beyond(pass, profile);
 #pragma omp parallel for schedule(dynamic, 16) if (cells > 1 << 18)
         for (size_t y = 0; y < geometry->ny; y++)
             diffuse_row(&grid, y, states + pass % 2 * cells, states + (1 - pass % 2) * cells, share, values);

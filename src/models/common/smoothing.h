@@ -4,7 +4,14 @@
 
 #include "geometry/geometry.h"
 
-/* Turns a step into 1 / (1 + exp(-4 distance / width)), in cells. Keeps the sum over each region of fluid. */
-duet_status duet_smooth_edges(const duet_geometry *geometry, double width, double *values, duet_error *err);
+/* In cells: an error function whose slope has that variance, or without one 1 / (1 + exp(-4 distance /
+ * width)). */
+typedef struct {
+    double width, variance;
+} duet_edge_profile;
+
+/* Keeps the sum over each region of fluid. */
+duet_status duet_smooth_edges(const duet_geometry *geometry, duet_edge_profile profile, double *values,
+                              duet_error *err);
 
 #endif

@@ -12,7 +12,7 @@ void duet_declare_two_fluids(duet_physics *physics, duet_fluid second) {
     if (second.density > 0) physics->fluids[1].density = second.density;
     if (second.viscosity > 0) physics->fluids[1].viscosity = second.viscosity;
     physics->fluid_count = 2;
-    physics->has_staircase_walls = true;
+
     physics->stages[0] = &duet_one_fluid_stage;
     physics->stages[1] = &duet_coupled_stage;
     physics->stage_count = 2;

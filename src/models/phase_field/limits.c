@@ -7,11 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double MOST_DENSITY_RATIO = 1000, MOST_VISCOSITY_RATIO = 100, ROUNDING = 1 + 1e-9;
+static const double MOST_DENSITY_RATIO = 2e4, MOST_VISCOSITY_RATIO = 1e6, ROUNDING = 1 + 1e-9;
 static const double FLATTEST_GOOD_ANGLE = 20;
-
-/* Of a bubble's liquid over its gas, kinematic; and a cell's Ohnesorge number, with a gas beside it. */
-static const double GOOD_BUBBLE_RATIO = 3, GOOD_OHNESORGE = 0.05, GAS_DENSITY_RATIO = 100;
 
 /* In lattice units. */
 static const double GOOD_TENSION = 0.04, REFUSED_TENSION = 0.5, GOOD_VISCOSITY = 0.5;
@@ -69,8 +66,7 @@ double duet_phase_field_longest_dt(const duet_problem *problem) {
 
 static duet_status check_ratios(const duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
-    const double kinematic = duet_fluid_viscosity(problem, 1) / duet_fluid_viscosity(problem, 0),
-                 dynamic = kinematic * duet_fluid_density(problem, 1) / duet_fluid_density(problem, 0);
+    const double dynamic = ratio_of(duet_dynamic_viscosity(problem, 0), duet_dynamic_viscosity(problem, 1));
     if (density_ratio(problem) > MOST_DENSITY_RATIO * ROUNDING)
         return duet_fail(
             err, DUET_E_INPUT,
@@ -78,12 +74,12 @@ static duet_status check_ratios(const duet_problem *problem, duet_error *err) {
             "the lighter one denser, and lower its kinematic viscosity as much: it then still has "
             "next to no inertia.",
             duet_case_where(spec, "second_fluid.density"), density_ratio(problem), MOST_DENSITY_RATIO);
-    if (fmin(ratio_of(kinematic, 1), ratio_of(dynamic, 1)) > MOST_VISCOSITY_RATIO * ROUNDING)
+    if (dynamic > MOST_VISCOSITY_RATIO * ROUNDING)
         return duet_fail(
             err, DUET_E_INPUT,
             "%s: one fluid is %.4g times as viscous as the other; the interface holds up to %g. Make "
             "the thinner one more viscous: it then still offers next to no resistance.",
-            duet_case_where(spec, "second_fluid.viscosity"), ratio_of(dynamic, 1), MOST_VISCOSITY_RATIO);
+            duet_case_where(spec, "second_fluid.viscosity"), dynamic, MOST_VISCOSITY_RATIO);
     return DUET_OK;
 }
 
@@ -131,35 +127,6 @@ static void warn_of_interface(const duet_problem *problem, duet_notes *notes) {
                   duet_finer(problem, width / (2 * sagging)).text);
 }
 
-/* The interface holds some of the heavier fluid's weight on the lighter's side, where it drains freely. */
-static void warn_of_draining(const duet_problem *problem, duet_notes *notes) {
-    const int heavy = duet_carried_fluid(problem);
-    const double good_ratio = fmax(GOOD_BUBBLE_RATIO, MOST_VISCOSITY_RATIO / density_ratio(problem)),
-                 least = duet_fluid_viscosity(problem, heavy) / good_ratio;
-    if (duet_buoyant_weight(problem) == 0 || duet_fluid_viscosity(problem, !heavy) * ROUNDING >= least)
-        return;
-    const char *key = heavy ? "flow.viscosity" : "second_fluid.viscosity";
-    duet_note(
-        notes, DUET_WARNING,
-        "%s: the lighter fluid is so thin that the heavier drains through the interface, and bubbles rise "
-        "too fast. Set %s = %.2g: it then still offers next to no resistance.",
-        duet_case_where(problem->spec, key), key, duet_quote_at_least(least));
-}
-
-static void warn_of_jets(const duet_problem *problem, duet_notes *notes) {
-    const int heavy = duet_carried_fluid(problem);
-    const double ohnesorge = duet_dynamic_viscosity(problem, heavy) /
-                             sqrt(duet_fluid_density(problem, heavy) *
-                                  duet_phase_field_of(problem->spec)->surface_tension * problem->geometry.dx);
-    if (density_ratio(problem) > GAS_DENSITY_RATIO && ohnesorge < GOOD_OHNESORGE)
-        duet_note(
-            notes, DUET_WARNING,
-            "%s: a cell's Ohnesorge number is %.2g. Below %g the interface drives false jets in a gas, and "
-            "the run may diverge. %s.",
-            duet_case_where(problem->spec, "second_fluid.surface_tension"), ohnesorge, GOOD_OHNESORGE,
-            duet_finer(problem, pow(GOOD_OHNESORGE / ohnesorge, 2)).text);
-}
-
 duet_status duet_phase_field_check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
     const duet_case *spec = problem->spec;
     const duet_phase_field_settings *second = duet_phase_field_of(spec);
@@ -186,8 +153,6 @@ duet_status duet_phase_field_check(const duet_problem *problem, duet_notes *note
             duet_slower(problem, sqrt(tension / GOOD_TENSION)).text);
     DUET_TRY(check_first_drops(problem, err));
     warn_of_interface(problem, notes);
-    warn_of_draining(problem, notes);
-    warn_of_jets(problem, notes);
     return DUET_OK;
 }
 

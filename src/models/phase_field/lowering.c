@@ -2,71 +2,107 @@
 #include "models/phase_field/phase_field.h"
 
 #include "kernels/physics/flow/phase_field_coefficients.h"
+#include "lattice/solver.h"
 #include "problem/sides.h"
 
 #include <math.h>
 
-/* The kinematic viscosity within an interface may fall this far below that of both fluids. */
-static const double DEEPEST_DIP = 4;
+/* At the narrowest width. It makes the false drag of a moving flat interface least, and goes as 1 / width^2.
+ */
+static const double CELL_AVERAGING = 0.1;
 
-double duet_lattice_tension(const duet_problem *problem) {
-    const duet_phase_field_settings *second = duet_phase_field_of(problem->spec);
-    const duet_units units = duet_flow_units(problem);
-    return second->surface_tension / (3 * units.pressure * units.dx);
+/* The viscosity is at least this times the thicker fluid's, times the square of its share. */
+static const double VISCOSITY_FLOOR = 0.15;
+
+/* An explicit step is stable to about 1.7 times this mobility. */
+static const double EXPLICIT_MOBILITY = 0.06;
+
+/* The mobility for each unit of the viscous and the inertial speed of capillary waves, and of the flow's. */
+static const double PER_VISCOUS_SPEED = 2.5, PER_INERTIAL_SPEED = 10, PER_FLOW_SPEED = 4;
+
+enum { AVERAGING_INTERVAL = 500 }; /* in steps */
+
+/* Above this Bond number of the interface's thickness, no state of rest is resolved. */
+static const double RESOLVED_BOND = 0.05;
+
+/* Dynamic, where the heavier fluid's density is 1. */
+static double lattice_viscosity(const duet_problem *problem, int fluid) {
+    return duet_dynamic_viscosity(problem, fluid) / duet_fluid_density(problem, duet_carried_fluid(problem)) /
+           duet_flow_units(problem).viscosity;
 }
 
-/* The next cell's phase in a flat interface at rest, where g's fluxes along each link cancel:
- *     c' - c = 2 (c (1 - c) + c' (1 - c')) / W. */
-static double next_phase(double c, double width) {
-    const double k = 2 / width, known = c + k * c * (1 - c);
-    return 2 * known / (1 - k + sqrt((1 - k) * (1 - k) + 4 * k * known));
+static double thickness_of(const duet_problem *problem) {
+    return duet_phase_field_of(problem->spec)->width / DUET_NARROWEST_INTERFACE;
 }
 
-/* The share of its tension that an interface has on the lattice, whose differences fall short of the slopes:
- * 3/2 W times the sum of their squares. That is about 1 - 4 / (3 W^2). */
-static double discrete_tension(double width) {
-    const double tail = 1e-9;
-    double before = 0, c = tail, sum = 0;
-    while (before < 1 - tail) {
-        const double next = next_phase(c, width);
-        sum += (next - before) * (next - before) / 4;
-        before = c;
-        c = next;
-    }
-    return 1.5 * width * sum;
+/* With too little, an interface resists being stretched; with too much, it evens out its own curvature faster
+ * than the flow would. Both go by the speed of capillary waves, so the result does not depend on the time
+ * step.
+ */
+static double lattice_mobility(const duet_problem *problem) {
+    const double given = duet_phase_field_of(problem->spec)->mobility,
+                 tension = duet_lattice_tension(problem);
+    if (given > 0) return given;
+    const double thicker = fmax(lattice_viscosity(problem, 0), lattice_viscosity(problem, 1)),
+                 speed = problem->survey.likely_speed / duet_flow_units(problem).velocity;
+    const double capillary = fmin(PER_VISCOUS_SPEED * tension / thicker, PER_INERTIAL_SPEED * sqrt(tension));
+    return fmin(thickness_of(problem) * fmax(capillary, PER_FLOW_SPEED * speed), DUET_MOST_MOBILITY);
 }
 
-/* What release 0.1.0 took for it. */
-static double first_discrete_tension(double width) {
-    return 1 - (4.0 / 3 - 3 / (width * width)) / (width * width);
+static void set_viscosities(const duet_problem *problem, double *coefficient) {
+    const int heavy = duet_carried_fluid(problem);
+    const double of_light = 6 * lattice_viscosity(problem, !heavy),
+                 of_heavy = 6 * lattice_viscosity(problem, heavy),
+                 least = sqrt(VISCOSITY_FLOOR * fmax(of_light, of_heavy));
+    coefficient[DUET_FLUIDITY] = 1 / of_light;
+    coefficient[DUET_FLUIDITY_DIFFERENCE] = 1 / of_heavy - 1 / of_light;
+    coefficient[DUET_THICK_SHARE] = of_light > of_heavy ? least : 0;
+    coefficient[DUET_THICK_SHARE_DIFFERENCE] = of_light > of_heavy ? -least : least;
+    /* The collision multiplies these by its own rates. */
+    coefficient[DUET_WALL_MOMENTUM] = -0.5;
+    coefficient[DUET_WALL_FLOW_RATE] = problem->survey.has_moving_shape ? 0 : 0.5;
+}
+
+static void set_transport(const duet_problem *problem, double energy, double *coefficient) {
+    const double mobility = lattice_mobility(problem), tension = duet_lattice_tension(problem),
+                 memory = fmax((mobility - EXPLICIT_MOBILITY) / (mobility + EXPLICIT_MOBILITY), 0),
+                 excess_density = 1 - coefficient[DUET_LIGHT_DENSITY];
+    coefficient[DUET_FLUX_MEMORY] = memory;
+    coefficient[DUET_SCALED_MOBILITY] = (1 - memory) * mobility / 6;
+    if (tension == 0) return;
+    const double bond = excess_density * 2 *
+                        hypot(coefficient[DUET_HALF_FORCE_X], coefficient[DUET_HALF_FORCE_Y]) *
+                        pow(thickness_of(problem), 2) / tension;
+    coefficient[DUET_SETTLING] = coefficient[DUET_SCALED_MOBILITY] * excess_density * energy / tension *
+                                 fmin(fmax(2 - bond / RESOLVED_BOND, 0), 1);
 }
 
 void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_stage *stage,
                                        duet_lattice *lattice) {
     (void)stage;
-    const duet_case *spec = problem->spec;
-    const duet_phase_field_settings *second = duet_phase_field_of(spec);
     const int heavy = duet_carried_fluid(problem);
-    const double unit = duet_flow_units(problem).viscosity;
-    const double light_density = duet_fluid_density(problem, !heavy) / duet_fluid_density(problem, heavy);
-    const double of_light = unit / (6 * duet_fluid_viscosity(problem, !heavy)),
-                 of_heavy = unit / (6 * duet_fluid_viscosity(problem, heavy));
+    const double energy = duet_flat_profile(duet_phase_field_of(problem->spec)->width).energy,
+                 steepness = 1 / thickness_of(problem);
     double *coefficient = lattice->coefficients;
-    coefficient[DUET_LIGHT_DENSITY] = light_density;
-    coefficient[DUET_HALF_DENSITY_DIFFERENCE] = (1 - light_density) / 2;
-    coefficient[DUET_FLUIDITY] = of_light / light_density;
-    coefficient[DUET_FLUIDITY_DIFFERENCE] = of_heavy - coefficient[DUET_FLUIDITY];
-    coefficient[DUET_FLUIDITY_STEEPNESS] = problem->has_first_interface ? 1 : DUET_SIDE_STEEPNESS;
-    coefficient[DUET_MOST_FLUIDITY] = DEEPEST_DIP * fmax(of_light, of_heavy);
+    coefficient[DUET_LIGHT_DENSITY] =
+        duet_fluid_density(problem, !heavy) / duet_fluid_density(problem, heavy);
+    coefficient[DUET_TAIL_STEEPNESS] = DUET_PROFILE_TAIL / duet_phase_field_of(problem->spec)->width;
+    coefficient[DUET_CELL_AVERAGING] = CELL_AVERAGING * steepness * steepness;
+    coefficient[DUET_SCALED_TENSION] = duet_lattice_tension(problem) / (12 * energy);
+    set_viscosities(problem, coefficient);
+    set_transport(problem, energy, coefficient);
+    lattice->records_amount = duet_is_closed(problem->spec);
+}
 
-    const double width = second->width, mobility = second->mobility;
-    const double tension = duet_lattice_tension(problem) /
-                           (problem->has_first_interface ? first_discrete_tension : discrete_tension)(width),
-                 odd_rate = 1 / (3 * mobility + 0.5);
-    coefficient[DUET_SCALED_BETA] = 2 * tension / width;
-    coefficient[DUET_SCALED_KAPPA] = tension * width / 96;
-    coefficient[DUET_PHASE_ONE_MINUS_OMEGA] = odd_rate - 1;
-    coefficient[DUET_PHASE_REST] = (2 - odd_rate) / 36;
-    coefficient[DUET_SHARPENING] = odd_rate * mobility / (3 * width);
-    lattice->records_amount = duet_is_closed(spec);
+static duet_status average_fluxes(duet_solver *solver, duet_error *err) {
+    return solver->backend->type->run_job(solver->backend, DUET_JOB_AVERAGE_FLUXES, NULL, err);
+}
+
+/* No collision can tell the momentum that flips from step to step from a uniform flow, and an interface feeds
+ * it slowly: see accelerate/chequerboard.h. The mean of two steps is free of it, and sets the flow back by
+ * half a step. */
+duet_status duet_plan_averaging(duet_solver *solver, duet_error *err) {
+    (void)err;
+    solver->work = (duet_host_work){.interval = AVERAGING_INTERVAL, .after = average_fluxes};
+    return DUET_OK;
 }

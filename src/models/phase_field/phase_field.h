@@ -14,6 +14,18 @@ const duet_phase_field_settings *duet_phase_field_of(const duet_case *spec);
 /* The weight of a unit volume of the heavier fluid in the lighter. */
 double duet_buoyant_weight(const duet_problem *problem);
 
+/* In cells, and in cells^2 a step. */
+#define DUET_NARROWEST_INTERFACE 4.0
+#define DUET_MOST_MOBILITY 4.0
+
+/* profile.c: a flat interface's energy on the lattice, and the variance of its slope in cells^2. */
+typedef struct {
+    double energy, variance;
+    double wetting; /* what a wall's energy is multiplied by, so that a cosine of 1 is worth as much */
+} duet_profile;
+
+duet_profile duet_flat_profile(double width);
+
 /* start.c. The first gives the second fluid's share, without any compression. */
 duet_status duet_initial_share(const duet_problem *problem, const duet_field *field, duet_cells *out,
                                duet_error *err);
@@ -22,9 +34,9 @@ duet_status duet_initial_share(const duet_problem *problem, const duet_field *fi
  * ring. From each layer's mean density, along each axis on which the acceleration drives no flow. */
 duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out, duet_error *err);
 
-/* lowering.c. The tension is in lattice units, where the heavier fluid's density is 1. */
-double duet_lattice_tension(const duet_problem *problem);
+/* lowering.c */
 duet_set_coefficients_hook duet_phase_field_set_coefficients;
+duet_plan_host_work_hook duet_plan_averaging;
 
 /* contact_angles.c. The first gives each fluid cell the mean over its faces on walls, or 0 without any, and
  * the range of the angles themselves. The caller frees the values, whatever the status. */

@@ -32,8 +32,10 @@ duet_status duet_initial_share(const duet_problem *problem, const duet_field *fi
     const duet_phase_field_settings *second = duet_phase_field_of(problem->spec);
     DUET_TRY(duet_initial_cells(problem, field->name, &second->initial, out, err));
     if (!out->values) return DUET_OK;
+    /* An error function is within 0.01 of the profile. A cell's mean adds the variance of its width. */
+    const duet_edge_profile profile = {second->width, duet_flat_profile(second->width).variance + 1.0 / 12};
     if (!duet_given_values(&problem->given, field->name) || is_sharp(&problem->geometry, out->values))
-        return duet_smooth_edges(&problem->geometry, second->width, out->values, err);
+        return duet_smooth_edges(&problem->geometry, profile, out->values, err);
     take_out_compression(problem, field, out->values);
     return DUET_OK;
 }

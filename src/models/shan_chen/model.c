@@ -51,7 +51,8 @@ static duet_status initial_density(const duet_problem *problem, const duet_field
     if (duet_given_values(&problem->given, field->name)) return DUET_OK;
     out->uniform = without + rise * out->uniform;
     if (!out->values) return DUET_OK;
-    DUET_TRY(duet_smooth_edges(&problem->geometry, FIRST_WIDTH, out->values, err));
+    DUET_TRY(
+        duet_smooth_edges(&problem->geometry, (duet_edge_profile){.width = FIRST_WIDTH}, out->values, err));
     for (size_t cell = 0; cell < problem->geometry.nx * problem->geometry.ny; cell++)
         out->values[cell] = without + rise * out->values[cell];
     return DUET_OK;
@@ -107,7 +108,7 @@ static duet_status check_keys(const duet_reader *reader) {
 static void declare(const duet_case *spec, duet_physics *physics) {
     duet_declare_two_fluids(physics, (duet_fluid){.viscosity = duet_shan_chen_of(spec)->viscosity});
     physics->flow_kind = DUET_SHAN_CHEN_FLOW;
-    physics->omits_forces = true;
+    physics->has_staircase_walls = physics->omits_forces = true;
     physics->false_flow = 6e-5; /* above the largest found among random discs: see docs/two_fluids.md */
     duet_field *pressure = duet_field_to_change(physics, "pressure"); /* absolute, and from the densities */
     pressure->long_name = "pressure";
