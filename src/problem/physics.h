@@ -51,7 +51,9 @@ typedef struct duet_physics {
     duet_fluid fluids[DUET_FLUIDS]; /* the second is like the first if there is only one */
     int fluid_count;
     bool has_surface_tension;
-    double false_flow; /* the most viscosity x Darcy flux that two fluids at rest have been seen to keep up */
+    /* The most viscosity x Darcy flux that two fluids at rest have been seen to keep up, in double and single
+     * precision. */
+    double false_flow[2];
     double buoyancy[2];
     bool is_buoyant;    /* g pushes the flow */
     double fixed_magic; /* of a collision that takes no other; or 0 */

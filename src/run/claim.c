@@ -146,6 +146,7 @@ static duet_status keep_earlier_defaults(duet_claim *claim, duet_notes *notes, d
     if (!copy->identity || !copy->text) return DUET_E_MEMORY;
     claim->spec = copy;
     DUET_TRY(keep_square_pixels(claim, notes, err));
+    duet_keep_earlier_interface(copy, claim->held.identity, claim->held.case_text);
     return duet_keep_earlier_collision(copy, claim->held.identity, claim->held.case_text, err);
 }
 

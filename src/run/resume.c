@@ -4,6 +4,7 @@
 #include "run/control_state.h"
 #include "run/output.h"
 #include "run/resume_darcy.h"
+#include "run/resume_interface.h"
 #include "sim/scalar_control.h"
 #include "sim/scales.h"
 #include "store/migrate.h"
@@ -54,6 +55,7 @@ enum {
     LIST_SETTLED,
     LIST_LINKS,
     LIST_LEAKS,
+    LIST_PHASE_FLUXES,
     LIST_SHORTCUT,
     LIST_CORRECTIONS,
     LIST_CONTROL,
@@ -62,7 +64,7 @@ enum {
     LIST_COUNT = LIST_HISTORIES + DUET_WATCHED
 };
 static const char *const LIST_NAMES[LIST_COUNT] = {
-    "scales",      "settled", "links",      "leaking_shapes",   "shortcut",
+    "scales",      "settled", "links",      "leaking_shapes",   "phase_fluxes",  "shortcut",
     "corrections", "control", "good_links", "velocity_history", "scalar_history"};
 
 enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
@@ -169,6 +171,7 @@ static duet_status save_lists(duet_simulation *simulation, saved_run *saved, due
     const duet_backup *good = &simulation->good.lattice;
     DUET_TRY(copy_list(saved, LIST_GOOD_LINKS, good->links, good->link_values, err));
 
+    DUET_TRY(copy_list(saved, LIST_PHASE_FLUXES, &(double){1}, 1, err));
     return copy_list(saved, LIST_LEAKS, &(double){solver->problem->has_leaking_shapes}, 1, err);
 }
 
@@ -283,7 +286,7 @@ static duet_status restore_findings(duet_problem *problem, const duet_checkpoint
         const duet_stage *stage = problem->physics.stages[i];
         if (stage->finding_count == 0) continue;
         const duet_number_list *list = duet_checkpoint_list(checkpoint, stage->name);
-        if (!list || list->count != stage->finding_count) return misfit(stage->name, err);
+        if (!list || !duet_has_all_findings(list, stage->finding_count)) return misfit(stage->name, err);
         memcpy(problem->findings[i], list->values, list->count * sizeof(double));
     }
     return DUET_OK;
@@ -349,7 +352,8 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
     DUET_TRY(duet_saved_stage(checkpoint, &simulation->problem->physics, &stage_index, err));
     DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
     DUET_TRY(restore_findings(simulation->problem, checkpoint, err));
-    const duet_number_list *leaks;
+    const duet_number_list *leaks, *fluxes;
+    DUET_TRY(find_list(checkpoint, LIST_PHASE_FLUXES, 1, 1, &fluxes, err));
     DUET_TRY(find_list(checkpoint, LIST_LEAKS, 1, 1, &leaks, err));
     simulation->problem->has_leaking_shapes =
         leaks->values[0] != 0 && !simulation->problem->physics.stages[stage_index]->steps_f;
@@ -373,6 +377,8 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
     for (size_t i = 0; i < arrays.count; i++)
         if (!duet_is_later_array(names[i]) || duet_checkpoint_has_array(checkpoint, names[i]))
             DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
+    if (fluxes->values[0] == 0 && duet_flow_of(lattice->variant) == DUET_PHASE_FIELD_FLOW)
+        return duet_adopt_interface(solver, err);
     if (scales.scalar.margin > 0 || !duet_has_scalar(lattice->variant)) return DUET_OK;
     return duet_adopt_scalar(simulation, err); /* in release 0.1.0, g had another base */
 }

@@ -12,19 +12,25 @@
 
 /* format_1/coupled and format_1/frozen took no shortcuts to a steady flow, and knew of no second fluid. In
  * format_1/leaking, as in all of its time, shapes let some of a frozen flow through. None of them had its
- * time step controlled. */
+ * time step controlled. For the phase's fluxes, see run/resume_interface.h. */
 const duet_number_list *duet_migrated_list(const char *name) {
-    static const double no_shortcuts[] = {1, 0, 0}, no_single_fluid[] = {0, 0}, yes[] = {1},
+    static const double no_shortcuts[] = {1, 0, 0}, no_single_fluid[] = {0, 0}, yes[] = {1}, no[] = {0},
                         no_control[DUET_CONTROL_NUMBERS];
     static const duet_number_list added[] = {{"shortcut", no_shortcuts, DUET_COUNT(no_shortcuts)},
                                              {"one_fluid", no_single_fluid, DUET_COUNT(no_single_fluid)},
                                              {"leaking_shapes", yes, 1},
+                                             {"phase_fluxes", no, 1},
 
                                              {"control", no_control, DUET_CONTROL_NUMBERS},
                                              {"good_links", no_control, 0}};
     for (size_t i = 0; i < DUET_COUNT(added); i++)
         if (strcmp(added[i].name, name) == 0) return &added[i];
     return NULL;
+}
+
+/* format_1/two_layers lacks the last of its single fluid's. */
+bool duet_has_all_findings(const duet_number_list *list, size_t count) {
+    return list->count == count || (strcmp(list->name, "one_fluid") == 0 && list->count + 1 == count);
 }
 
 /* format_1/leaking. */
@@ -164,7 +170,17 @@ duet_status duet_keep_earlier_collision(duet_case *copy, const char *identity, c
     return replace_line(&copy->text, duet_recorded_flow_line(copy->text, "collision"), TRT_LINE, err);
 }
 
-/* format_1/continued has run.from in its case, but not in its identity. */
+/* format_1/second_fluid has a mobility in its text alone, and most results a width too: the defaults of their
+ * time. A case may still spell those out. */
+void duet_keep_earlier_interface(duet_case *copy, const char *identity, const char *case_text) {
+    if (strstr(case_text, "\n  width = 6;") && !duet_identity_value(identity, "second_fluid.width"))
+        drop_line(copy->identity, "second_fluid.width = 6\n");
+    if (strstr(case_text, "\n  mobility = 0.05;") && !duet_identity_value(identity, "second_fluid.mobility"))
+        drop_line(copy->identity, "second_fluid.mobility = 0.05\n");
+}
+
+/* format_1/second_fluid has a width in its identity that is the default now. format_1/continued has run.from
+ * in its case, but not in its identity. */
 char *duet_migrated_identity(const char *identity, const char *case_text, duet_error *err) {
     char *source = NULL;
     if (duet_recorded_source(case_text, &source, err) != DUET_OK) return NULL;
@@ -172,6 +188,7 @@ char *duet_migrated_identity(const char *identity, const char *case_text, duet_e
     free(source);
     char *with_source = lacks_source ? duet_identity_with(identity, DUET_SOURCE_KEY, DUET_UNKNOWN_SOURCE, err)
                                      : duet_format(err, "%s", identity);
+    if (with_source) drop_line(with_source, "second_fluid.width = 4\n");
     if (!with_source || !duet_predates_smooth_walls(identity, case_text)) return with_source;
     char *with_walls = duet_identity_with(with_source, DUET_WALLS_KEY, "pixels", err);
     free(with_source);

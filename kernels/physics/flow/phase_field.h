@@ -76,26 +76,25 @@ DUET_KERNEL_INLINE duet_vec duet_mixed_viscosity(const duet_vec *coefficient, du
 /* What a cell's links bring, and how it answers. */
 typedef struct {
     duet_vec u[2], pressure;
-    duet_vec damping; /* of sound: a pressure that follows the resting population's excess, as in trt.h */
     duet_vec shear_rate, rate; /* the latter of the other even moments; that of the odd ones is 2 less this */
     duet_vec half_drag;        /* of floor and roof, for each unit of momentum */
 } duet_balance;
 
-DUET_KERNEL_INLINE void duet_balance_volume(const duet_interface *cell, const duet_vec *f,
-                                            duet_balance *out) {
+/* The resting population lags behind the pressure, which damps sound as in trt.h. So the links' own pressure
+ * counts for more than its share of the volume. */
+DUET_KERNEL_INLINE void duet_balance_volume(const duet_vec *coefficient, const duet_interface *cell,
+                                            const duet_vec *f, duet_balance *out) {
     duet_pairs volumes;
     duet_pair_up(cell->specific_volume, &volumes);
-    duet_vec volume = cell->specific_volume[0] * f[0];
+    const duet_vec kinetic = (duet_real)(2.0 / 3) * duet_fma(out->u[0], out->u[0], out->u[1] * out->u[1]);
+    duet_vec in_links = -kinetic;
     DUET_UNROLL
-    for (int i = 1; i < DUET_Q; i++) volume = duet_fma(cell->specific_volume[duet_opposite(i)], f[i], volume);
-    const duet_vec stiffness =
-        (duet_real)36 *
-        duet_reciprocal(duet_scale_add(16, cell->specific_volume[0], duet_weighted_sum(volumes.sum)));
-    out->pressure = volume * stiffness;
-    const duet_vec speed_squared = duet_fma(out->u[0], out->u[0], out->u[1] * out->u[1]);
-    out->damping =
-        stiffness * cell->specific_volume[0] *
-        duet_resting_excess(f[0], duet_fma((duet_real)-1.5 * cell->density[0], speed_squared, out->pressure));
+    for (int i = 1; i < DUET_Q; i++)
+        in_links = duet_fma(cell->specific_volume[duet_opposite(i)], f[i], in_links);
+    const duet_vec at_rest = duet_fma(cell->specific_volume[0], f[0], kinetic),
+                   of_links = duet_weighted_sum(volumes.sum), share = coefficient[DUET_RESTING_SHARE];
+    out->pressure = (duet_real)36 * duet_fma(share, at_rest, in_links) *
+                    duet_reciprocal(duet_fma((duet_real)16 * share, cell->specific_volume[0], of_links));
 }
 
 /* `f` has had its first kick. */
@@ -120,7 +119,7 @@ DUET_KERNEL_INLINE void duet_balance_links(const duet_vec *coefficient, const du
         for (int axis = 0; axis < 2; axis++)
             out->u[axis] -= wall->held_back[axis] = unbraked * duet_velocity_of(&inertia, held, axis);
     }
-    duet_balance_volume(cell, f, out);
+    duet_balance_volume(coefficient, cell, f, out);
 
     const duet_vec shear = duet_max(duet_abs(wall->stress[0]), (duet_real)2 * duet_abs(wall->stress[1])),
                    wake = ((duet_real)1 - cell->c) * duet_abs(inertia.swept),
@@ -166,7 +165,7 @@ DUET_KERNEL_INLINE void duet_finish_wall_force(const duet_vec *coefficient, cons
 DUET_KERNEL_INLINE void duet_find_corrections(const duet_vec *coefficient, const duet_wall_numbers *numbers,
                                               const duet_vec *stress, const duet_balance *balance,
                                               duet_even_odd *out) {
-    const duet_vec pressure = (duet_real)(1.0 / 36) * balance->rate * (balance->pressure - balance->damping);
+    const duet_vec pressure = (duet_real)(1.0 / 36) * balance->rate * balance->pressure;
     duet_vec on_diagonals[2];
     duet_relax_shear(balance, stress, out->even, on_diagonals);
     out->odd[0] = out->odd[1] = duet_splat(0);

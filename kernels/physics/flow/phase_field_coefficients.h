@@ -20,6 +20,7 @@ enum {
     DUET_THICK_SHARE, /* the thicker fluid's share, times the root of the least that it adds to 1 / fluidity,
                        */
     DUET_THICK_SHARE_DIFFERENCE, /* in the lighter fluid and from there to the heavier */
+    DUET_RESTING_SHARE,          /* how much the resting population counts in the pressure */
     DUET_DEPTH_DRAG,             /* 1 / depth^2 */
 
     /* See phase_transport.h. */

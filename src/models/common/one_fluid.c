@@ -10,9 +10,9 @@
 static const double WIDEST_PORE = 300;
 static const double REYNOLDS = 0.01, DOUBTFUL_DISTANCE = 1e-2;
 
-enum { OF_SAMPLE, OF_BOX, FINDINGS };
+enum { OF_SAMPLE, OF_BOX, OF_RMS_SPEED, FINDINGS };
 
-static bool defines_relative_permeabilities(const duet_problem *problem) {
+bool duet_defines_relative_permeabilities(const duet_problem *problem) {
     const int axis = duet_is_driven(problem, 1);
     const duet_survey *survey = &problem->survey;
     return duet_is_closed(problem->spec) && !survey->has_moving_wall && duet_is_driven(problem, 0) != axis &&
@@ -48,6 +48,10 @@ static duet_status find_permeabilities(const duet_stage_end *end, bool *goes_on,
                               (axis ? end->totals->sums.uy : end->totals->sums.ux) /
                               ((double)alone->geometry.nx * (double)alone->geometry.ny);
     end->findings[OF_BOX] = alone->spec->flow.viscosity * mean_speed / alone->spec->flow.acceleration[axis];
+    end->findings[OF_RMS_SPEED] =
+        alone->spec->flow.viscosity * duet_flow_units(alone).velocity *
+        sqrt(end->totals->sums.speed_squared / (double)alone->geometry.fluid_cells) /
+        alone->spec->flow.acceleration[axis];
     duet_permeability of_sample;
     DUET_TRY(duet_solver_permeability(end->solver, &of_sample, err));
     end->findings[OF_SAMPLE] = of_sample.value;
@@ -60,7 +64,7 @@ const duet_stage duet_one_fluid_stage = {
     "one_fluid",
     .steps_f = true,
     .is_preliminary = true,
-    .is_needed = defines_relative_permeabilities,
+    .is_needed = duet_defines_relative_permeabilities,
     .recast = make_flow_creep,
     .conclude = find_permeabilities,
     .finding_count = FINDINGS,
@@ -69,6 +73,10 @@ const duet_stage duet_one_fluid_stage = {
 
 double duet_one_fluid_box_permeability(const duet_problem *problem) {
     return duet_findings_of(problem, &duet_one_fluid_stage)[OF_BOX];
+}
+
+double duet_one_fluid_rms_permeability(const duet_problem *problem) {
+    return duet_findings_of(problem, &duet_one_fluid_stage)[OF_RMS_SPEED];
 }
 
 double duet_one_fluid_permeability(const duet_problem *problem) {

@@ -12,4 +12,9 @@ extern const duet_stage duet_one_fluid_stage;
 duet_permeability_hook duet_one_fluid_permeability;
 double duet_one_fluid_box_permeability(const duet_problem *problem);
 
+/* The same from the root mean square of the speed in the pores. */
+double duet_one_fluid_rms_permeability(const duet_problem *problem);
+
+bool duet_defines_relative_permeabilities(const duet_problem *problem);
+
 #endif

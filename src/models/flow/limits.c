@@ -36,8 +36,9 @@ static bool is_left_to_duet(const duet_problem *problem) {
 }
 
 static double cell_reynolds_limit(const duet_problem *problem) {
-    return is_left_to_duet(problem) || duet_is_regularized(problem) ? WARNED_REGULARIZED_CELL_REYNOLDS
-                                                                    : WARNED_CELL_REYNOLDS;
+    return is_left_to_duet(problem) || duet_is_regularized(problem) || problem->physics.fixed_magic
+               ? WARNED_REGULARIZED_CELL_REYNOLDS
+               : WARNED_CELL_REYNOLDS;
 }
 
 /* How to bring a cell Reynolds number within bounds. Duet's own collision is the cheaper cure. */

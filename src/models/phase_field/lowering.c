@@ -3,6 +3,7 @@
 
 #include "kernels/physics/flow/phase_field_coefficients.h"
 #include "lattice/solver.h"
+#include "problem/collision.h"
 #include "problem/sides.h"
 
 #include <math.h>
@@ -19,6 +20,9 @@ static const double EXPLICIT_MOBILITY = 0.06;
 
 /* The mobility for each unit of the viscous and the inertial speed of capillary waves, and of the flow's. */
 static const double PER_VISCOUS_SPEED = 2.5, PER_INERTIAL_SPEED = 10, PER_FLOW_SPEED = 4;
+
+/* Single precision could not tell a smaller one from 0. */
+static const double LEAST_RESTING_SHARE = 1e-4;
 
 enum { AVERAGING_INTERVAL = 500 }; /* in steps */
 
@@ -77,6 +81,12 @@ static void set_transport(const duet_problem *problem, double energy, double *co
                                  fmin(fmax(2 - bond / RESOLVED_BOND, 0), 1);
 }
 
+/* The resting population relaxes in about one over this many steps, which damps the lowest note the most.
+ * That is of the heavier fluid, swinging on the lighter. */
+static double resting_share(const duet_problem *problem, double light_density) {
+    return fmin(fmax(sqrt(light_density) / duet_sound_time(problem), LEAST_RESTING_SHARE), 0.5);
+}
+
 void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_stage *stage,
                                        duet_lattice *lattice) {
     (void)stage;
@@ -89,6 +99,7 @@ void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_s
     coefficient[DUET_TAIL_STEEPNESS] = DUET_PROFILE_TAIL / duet_phase_field_of(problem->spec)->width;
     coefficient[DUET_CELL_AVERAGING] = CELL_AVERAGING * steepness * steepness;
     coefficient[DUET_SCALED_TENSION] = duet_lattice_tension(problem) / (12 * energy);
+    coefficient[DUET_RESTING_SHARE] = resting_share(problem, coefficient[DUET_LIGHT_DENSITY]);
     set_viscosities(problem, coefficient);
     set_transport(problem, energy, coefficient);
     lattice->records_amount = duet_is_closed(problem->spec);

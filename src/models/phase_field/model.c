@@ -9,8 +9,12 @@
 #define AT(member) .offset = offsetof(duet_phase_field_settings, member)
 #define OWN_ANGLE_HELP "On this wall, in place of `second_fluid.contact_angle`"
 
-/* Above the largest found among random discs: see docs/two_fluids.md. */
-static const double FALSE_CAPILLARY_NUMBER = 2.5e-4;
+/* In double and single precision. Above the largest found among random discs: see docs/two_fluids.md. */
+static const double FALSE_CAPILLARY_NUMBERS[] = {1e-8, 1e-7};
+
+/* Of a driven flow's estimated peak speed. Below it, single precision's noise would blur a relative
+ * permeability. */
+static const double LEAST_SINGLE_CAPILLARY_NUMBER = 1e-4;
 
 static const duet_key keys[] = {
     {"second_fluid", &duet_type_group, "{}", ANY, "",
@@ -78,7 +82,7 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     duet_declare_two_fluids(physics, (duet_fluid){second->density, second->viscosity});
     physics->flow_kind = DUET_PHASE_FIELD_FLOW;
     physics->has_surface_tension = true;
-    physics->false_flow = FALSE_CAPILLARY_NUMBER * second->surface_tension;
+    for (int i = 0; i < 2; i++) physics->false_flow[i] = FALSE_CAPILLARY_NUMBERS[i] * second->surface_tension;
     physics->fixed_magic = 0.25;
     physics->displacement.surface_tension = second->surface_tension;
     physics->displacement.contact_cosines = duet_contact_cosines;
@@ -91,6 +95,14 @@ static duet_status survey_phase(duet_problem *problem, duet_error *err) {
     free(cosines.values);
     DUET_TRY(status);
     return duet_survey_phase(problem, &duet_phase_field_of(problem->spec)->initial, err);
+}
+
+static void choose_precision(const duet_problem *problem, duet_scales *scales) {
+    const double stress = fmin(duet_dynamic_viscosity(problem, 0), duet_dynamic_viscosity(problem, 1)) *
+                          problem->survey.likely_speed;
+    if (duet_defines_relative_permeabilities(problem) &&
+        stress < LEAST_SINGLE_CAPILLARY_NUMBER * duet_phase_field_of(problem->spec)->surface_tension)
+        scales->precision = DUET_DOUBLE;
 }
 
 double duet_buoyant_weight(const duet_problem *problem) {
@@ -131,6 +143,7 @@ const duet_model duet_phase_field_model = {
     .survey = survey_phase,
     .estimate = duet_phase_field_estimate,
     .longest_dt = duet_phase_field_longest_dt,
+    .choose_scales = choose_precision,
     .check = duet_phase_field_check,
     .set_coefficients = duet_phase_field_set_coefficients,
     .plan_host_work = duet_plan_averaging,

@@ -109,7 +109,8 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     duet_declare_two_fluids(physics, (duet_fluid){.viscosity = duet_shan_chen_of(spec)->viscosity});
     physics->flow_kind = DUET_SHAN_CHEN_FLOW;
     physics->has_staircase_walls = physics->omits_forces = true;
-    physics->false_flow = 6e-5; /* above the largest found among random discs: see docs/two_fluids.md */
+    /* Above the largest found among random discs: see docs/two_fluids.md. */
+    physics->false_flow[0] = physics->false_flow[1] = 6e-5;
     duet_field *pressure = duet_field_to_change(physics, "pressure"); /* absolute, and from the densities */
     pressure->long_name = "pressure";
     pressure->initial = NULL;
