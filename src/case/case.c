@@ -16,11 +16,32 @@ struct duet_case_storage {
     duet_case spec;
     duet_pool pool;
     duet_node *root;
+    const char *file_text, **overrides; /* as they came, for duet_case_vary_with */
+    size_t override_count;
     struct {
         const char *group; /* as the model's own table has it */
         const void *values;
     } settings[DUET_MOST_MODELS];
 };
+
+static duet_status keep_source(struct duet_case_storage *storage, const char *text,
+                               const duet_case_source *source) {
+    duet_pool *pool = &storage->pool;
+    storage->file_text = duet_pool_format(pool, "%s", text);
+    storage->overrides = duet_pool_allocate(pool, source->override_count, sizeof *storage->overrides);
+    if (!storage->file_text || !storage->overrides) return DUET_E_MEMORY;
+    for (size_t i = 0; i < source->override_count; i++)
+        DUET_TRY(duet_allocated(storage->overrides[i] = duet_pool_format(pool, "%s", source->overrides[i])));
+    storage->override_count = source->override_count;
+    return DUET_OK;
+}
+
+static duet_status apply_overrides(struct duet_case_storage *storage, const struct duet_case_storage *from,
+                                   const duet_node *blamed) {
+    for (size_t i = 0; i < from->override_count; i++)
+        DUET_TRY(duet_tree_override(&storage->pool, storage->root, from->overrides[i], blamed));
+    return DUET_OK;
+}
 
 static duet_status build_tree(struct duet_case_storage *storage, const duet_case_source *source) {
     duet_pool *pool = &storage->pool;
@@ -31,11 +52,11 @@ static duet_status build_tree(struct duet_case_storage *storage, const duet_case
     char *text = source->text ? duet_pool_format(pool, "%s", source->text) : NULL;
     if (!source->text) DUET_TRY(duet_read_text(pool, spec->path, DUET_LARGEST_CASE, &text));
     if (!spec->name || !text) return DUET_E_MEMORY;
+    DUET_TRY(keep_source(storage, text, source));
     duet_tidy_text(text);
     DUET_TRY(duet_tree_parse(pool, spec->path, text, &storage->root));
-    for (size_t i = 0; i < source->override_count; i++)
-        DUET_TRY(duet_tree_override(pool, storage->root, source->overrides[i]));
-    return DUET_OK;
+    if (spec->original) DUET_TRY(apply_overrides(storage, spec->original->storage, NULL));
+    return apply_overrides(storage, storage, spec->original ? spec->original->storage->root : NULL);
 }
 
 static duet_status read_tree(struct duet_case_storage *storage, const duet_schema *schema,
@@ -60,8 +81,8 @@ static duet_status read_tree(struct duet_case_storage *storage, const duet_schem
     return spec->text && spec->identity ? DUET_OK : DUET_E_MEMORY;
 }
 
-duet_status duet_case_load_with(const duet_schema *schema, const duet_case_source *source, duet_notes *notes,
-                                duet_case **out, duet_error *err) {
+static duet_status load(const duet_schema *schema, const duet_case *original, const duet_case_source *source,
+                        duet_notes *notes, duet_case **out, duet_error *err) {
     DUET_IN_C_LOCALE;
     static pthread_mutex_t reading =
         PTHREAD_MUTEX_INITIALIZER; /* muParser's C interface has static buffers */
@@ -69,6 +90,7 @@ duet_status duet_case_load_with(const duet_schema *schema, const duet_case_sourc
     struct duet_case_storage *storage = duet_allocate(1, sizeof *storage, "the case", err);
     if (!storage) return DUET_E_MEMORY;
     storage->spec.storage = storage;
+    storage->spec.original = original;
     storage->pool.err = err;
     pthread_mutex_lock(&reading);
     duet_status status = build_tree(storage, source);
@@ -80,6 +102,19 @@ duet_status duet_case_load_with(const duet_schema *schema, const duet_case_sourc
     else
         duet_case_free(&storage->spec);
     return status;
+}
+
+duet_status duet_case_load_with(const duet_schema *schema, const duet_case_source *source, duet_notes *notes,
+                                duet_case **out, duet_error *err) {
+    return load(schema, NULL, source, notes, out, err);
+}
+
+duet_status duet_case_vary_with(const duet_schema *schema, const duet_case *original,
+                                duet_case_source changes, duet_case **out, duet_error *err) {
+    duet_notes repeated = {0};
+    changes.path = original->path;
+    changes.text = original->storage->file_text;
+    return load(schema, original, &changes, &repeated, out, err);
 }
 
 void duet_case_free(duet_case *spec) {

@@ -169,6 +169,7 @@ struct duet_case {
      * run, output and checkpoint. A hash of a file's bytes stands for its path. Checkpoints keep this text,
      * so its form is part of their format. */
     const char *identity;
+    const duet_case *original; /* the user's, if Duet has made this one from it; or NULL */
     struct duet_case_storage *storage;
 };
 

@@ -42,16 +42,23 @@ static void replace_value(duet_node *node, const duet_node *value) {
     for (duet_node *child = node->first; child; child = child->next) child->parent = node;
 }
 
-duet_status duet_tree_override(duet_pool *pool, duet_node *root, const char *override) {
+duet_status duet_tree_override(duet_pool *pool, duet_node *root, const char *override,
+                               const duet_node *blamed) {
     const size_t key_length = strcspn(override, "=");
     const char *after = override + key_length + (override[key_length] == '=');
     char *key = trimmed(pool, override, key_length);
     const char *text = trimmed(pool, after, strlen(after));
     if (!key || !text) return DUET_E_MEMORY;
+    if (blamed && !*text) {
+        if (duet_node_find(root, key)) duet_node_remove(duet_node_find(root, key));
+        return DUET_OK;
+    }
     if (!duet_is_one_of(*key, DUET_LETTERS) || !*text)
         return duet_fail(pool->err, DUET_E_INPUT, "--set %s: write KEY=VALUE, as in flow.viscosity=0.1",
                          override);
-    const duet_origin origin = {DUET_FROM_OVERRIDE, duet_pool_format(pool, "--set %s", key), ""};
+    const char *place =
+        blamed ? duet_node_nearest(blamed, key)->origin.place : duet_pool_format(pool, "--set %s", key);
+    const duet_origin origin = {blamed ? DUET_FROM_DUET : DUET_FROM_OVERRIDE, place, ""};
     if (!origin.place) return DUET_E_MEMORY;
 
     duet_node *value, *node = root;

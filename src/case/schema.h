@@ -32,6 +32,8 @@ duet_status duet_join_keys(const duet_schema *schema, duet_pool *pool, duet_key_
 
 duet_status duet_case_load_with(const duet_schema *schema, const duet_case_source *source, duet_notes *notes,
                                 duet_case **out, duet_error *err);
+duet_status duet_case_vary_with(const duet_schema *schema, const duet_case *original,
+                                duet_case_source changes, duet_case **out, duet_error *err);
 
 /* The settings of the group whose table this is. They hold its defaults if the case leaves it out. */
 const void *duet_case_settings(const duet_case *spec, const duet_key *keys);

@@ -5,7 +5,7 @@
 
 #include "case/pool.h"
 
-typedef enum { DUET_FROM_FILE, DUET_FROM_OVERRIDE, DUET_FROM_DEFAULT } duet_author;
+typedef enum { DUET_FROM_FILE, DUET_FROM_OVERRIDE, DUET_FROM_DUET, DUET_FROM_DEFAULT } duet_author;
 
 typedef struct {
     duet_author author;

@@ -23,8 +23,10 @@ duet_status duet_tree_parse(duet_pool *pool, const char *path, const char *text,
 /* One value, as in a case file or as a bare word. */
 duet_status duet_tree_parse_value(duet_pool *pool, const char *text, duet_origin origin, duet_node **value);
 
-/* Applies one "KEY=VALUE". */
-duet_status duet_tree_override(duet_pool *pool, duet_node *root, const char *override);
+/* Applies one "KEY=VALUE" of --set. With a `blamed` tree it is Duet's own instead: messages name the key's
+ * place there, and no value removes the key. */
+duet_status duet_tree_override(duet_pool *pool, duet_node *root, const char *override,
+                               const duet_node *blamed);
 
 /* Adds a member: a text, or an empty group if `text` is NULL. NULL if memory ran out. */
 duet_node *duet_node_add(duet_pool *pool, duet_node *group, const char *name, const char *text,

@@ -85,6 +85,8 @@ static void print_outcome(const json_object *root) {
     }
     if (json_object_object_get(summary, "reason"))
         printf(": %s\n", text(summary, "reason"));
+    else if (json_object_object_get(summary, "rows"))
+        printf(" with %.0f rows\n", duet_json_number(summary, "rows"));
     else
         printf(" after %.0f steps\n", duet_json_number(summary, "steps"));
     printf(DUET_LABEL "%.4f\n", "porosity", duet_json_number(summary, "porosity"));

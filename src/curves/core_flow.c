@@ -119,7 +119,12 @@ duet_status duet_core_permeability(const duet_specimen *specimen, size_t margin,
     return measure(specimen, margin, NULL, NULL, 0, out, err);
 }
 
-duet_status duet_fluid_permeability(const duet_course *course, const duet_curve_row *row, int fluid,
-                                    double *out, duet_error *err) {
-    return measure(course->specimen, course->specimen->margin, course, row, fluid, out, err);
+duet_status duet_solve_row(const duet_course *course, duet_curve_row *row, double core_permeability,
+                           duet_error *err) {
+    for (int fluid = 0; fluid < 2; fluid++) {
+        double own;
+        DUET_TRY(measure(course->specimen, course->specimen->margin, course, row, fluid, &own, err));
+        row->values[DUET_CURVE_PERMEABILITY + fluid] = own / core_permeability;
+    }
+    return DUET_OK;
 }

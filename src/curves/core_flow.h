@@ -8,9 +8,9 @@
 duet_status duet_core_permeability(const duet_specimen *specimen, size_t margin, double *out,
                                    duet_error *err);
 
-/* The same for one fluid of a row, within the specimen's margins. It is 0 if that fluid is cut off from its
- * reservoir, or has yet to break through. */
-duet_status duet_fluid_permeability(const duet_course *course, const duet_curve_row *row, int fluid,
-                                    double *out, duet_error *err);
+/* Sets a row's relative permeabilities, within the specimen's margins. One is 0 if its fluid is cut off from
+ * its reservoir, or has yet to break through. */
+duet_status duet_solve_row(const duet_course *course, duet_curve_row *row, double core_permeability,
+                           duet_error *err);
 
 #endif

@@ -46,14 +46,18 @@ static double pressure_at(const tally *t, double curvature) {
                       : in_plane);
 }
 
-static duet_status add_row(const tally *t, int32_t level, double curvature, duet_error *err) {
-    duet_course *course = t->course;
+duet_status duet_course_add(duet_course *course, duet_curve_row row, duet_error *err) {
     duet_curve_row *rows = duet_grow(course->rows, course->count, &course->capacity, sizeof *rows, err);
     if (!rows) return DUET_E_MEMORY;
     course->rows = rows;
-    rows[course->count++] = (duet_curve_row){
-        t->branch, level, curvature, {saturation_of(t), pressure_at(t, curvature), NAN, NAN}};
+    rows[course->count++] = row;
     return DUET_OK;
+}
+
+static duet_status add_row(const tally *t, int32_t level, double curvature, duet_error *err) {
+    const duet_curve_row row = {t->branch, level, curvature,
+                                .values = {saturation_of(t), pressure_at(t, curvature), NAN, NAN}};
+    return duet_course_add(t->course, row, err);
 }
 
 /* Counts the cells, and ends the branch. */

@@ -3,20 +3,22 @@
 #define DUET_CURVES_EXPERIMENT_H
 
 #include "curves/course.h"
-#include "curves/specimen.h"
+#include "lattice/engine.h"
 
 typedef struct {
     const char *folder;
     bool overwrite;
     double max_minutes; /* 0: no limit */
     int threads;        /* 0: all */
+    duet_engine engine; /* at a capillary number */
     /* Called by one thread at a time. */
-    void (*progress)(void *context, size_t done, size_t rows);
+    void (*progress)(void *context, double share_done, const char *words);
     void *context;
 } duet_experiment_options;
 
 typedef struct {
     const char *stopped_by; /* or NULL, if all rows are there */
+    duet_error divergence;  /* if the message is not empty */
     size_t row_count;
     duet_curve_row last_rows[DUET_BRANCHES]; /* of the branches up to `last_branch` */
     int last_branch;                         /* -1 if there is no row */

@@ -53,7 +53,7 @@ duet_status duet_records_open(duet_records *records, const char *folder, const c
     snprintf(label->long_name, sizeof label->long_name, "%s", phase->long_name);
     const char *columns[1 + DUET_CURVE_COLUMNS] = {"time"};
     memcpy(columns + 1, duet_curve_columns, sizeof duet_curve_columns);
-    records->count = take_rows(folder, course, most_kept);
+    records->count = course->phase ? course->count : take_rows(folder, course, most_kept);
     DUET_TRY(duet_frames_open(folder, &records->layout, records->count, &records->frames, err));
     return duet_series_open(folder, columns, DUET_COUNT(columns), records->count, &records->series, err);
 }
@@ -68,10 +68,13 @@ static duet_status fill_phase(void *context, size_t array, size_t first_row, siz
     (void)array;
     (void)err;
     const frame_source *source = context;
-    const duet_geometry *geometry = source->course->geometry;
+    const duet_course *course = source->course;
+    const duet_geometry *geometry = course->geometry;
     float *phase = values;
     for (size_t i = 0, cell = first_row * geometry->nx; i < rows * geometry->nx; i++, cell++)
-        phase[i] = geometry->solid[cell] ? 0 : (float)duet_fluid_in(source->course, source->row, cell);
+        phase[i] = geometry->solid[cell] ? 0
+                                         : (float)(course->phase ? course->phase[cell]
+                                                                 : duet_fluid_in(course, source->row, cell));
     return DUET_OK;
 }
 

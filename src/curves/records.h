@@ -15,7 +15,7 @@ typedef struct {
 } duet_records;
 
 /* Keeps up to `most_kept` of the folder's rows, while they are the course's, and takes their permeabilities.
- */
+ * A course on the lattice has its rows from a checkpoint, and all of those are kept. */
 duet_status duet_records_open(duet_records *records, const char *folder, const char *identity,
                               duet_course *course, size_t most_kept, duet_error *err);
 

@@ -26,7 +26,7 @@ static duet_status check_size(const duet_case *spec, const void *context, size_t
         MOST_CELLS);
 }
 
-/* Of the largest half disc that stands on either end. `distances` is NULL if there is no solid. */
+/* `distances` is NULL if there is no solid. */
 static double largest_cap(const duet_geometry *geometry, const float *distances) {
     double largest = 0;
     for (size_t x = 0; x < geometry->nx; x += geometry->nx - 1) {
@@ -38,12 +38,13 @@ static double largest_cap(const duet_geometry *geometry, const float *distances)
     return largest;
 }
 
-static duet_status choose_margin(const duet_pores *pores, size_t *out, duet_error *err) {
+static duet_status choose_margin(duet_specimen *specimen, duet_error *err) {
+    const duet_pores *pores = &specimen->pores;
     const size_t nx = pores->geometry->nx;
     float *distances = pores->wall_count ? duet_wall_distances(pores, err) : NULL;
     if (pores->wall_count && !distances) return DUET_E_MEMORY;
-    *out = duet_size_min(duet_size_max(nx / 10, (size_t)(2 * largest_cap(pores->geometry, distances)) + 2),
-                         nx / 4);
+    specimen->largest_cap = largest_cap(pores->geometry, distances);
+    specimen->margin = duet_size_min(duet_size_max(nx / 10, (size_t)(2 * specimen->largest_cap) + 2), nx / 4);
     free(distances);
     return DUET_OK;
 }
@@ -61,14 +62,16 @@ static duet_status read_angles(duet_specimen *specimen, duet_error *err) {
 
 duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, duet_notes *notes,
                                   duet_error *err) {
-    *out = (duet_specimen){*spec, .displacement = duet_physics_of(spec).displacement};
+    const duet_physics physics = duet_physics_of(spec);
+    *out = (duet_specimen){*spec, physics.displacement, .given = spec,
+                           .fluids = {physics.fluids[0], physics.fluids[1]}};
     for (int side = 0; side < DUET_SIDES; side++) out->spec.sides[side] = (duet_side){0};
     DUET_TRY(
         duet_geometry_build(&out->spec, (duet_size_check){check_size, NULL}, &out->geometry, notes, err));
     DUET_TRY(duet_pores_find(&out->geometry, &out->pores, err));
     if (out->geometry.contour) DUET_TRY(duet_doubt_walls(&out->pores, err));
     DUET_TRY(read_angles(out, err));
-    DUET_TRY(choose_margin(&out->pores, &out->margin, err));
+    DUET_TRY(choose_margin(out, err));
     if (duet_porosity(&out->pores, 1).value > 0) return DUET_OK;
     return duet_fail(err, DUET_E_INPUT,
                      "%s: no pores join the left side to the right, so neither fluid can displace the other. "
@@ -82,6 +85,20 @@ void duet_specimen_free(duet_specimen *specimen) {
     duet_geometry_free(&specimen->geometry);
 }
 
+static void describe_course(const duet_specimen *specimen, duet_text *text) {
+    const duet_displacement *displacement = &specimen->displacement;
+    duet_text_add(text, DUET_LABEL, "course");
+    if (duet_has_steady_rows(specimen))
+        duet_text_add(text, "both fluids flow until steady, from the saturations of a slow drainage");
+    else
+        duet_text_add(text, "the second fluid enters from the left%s",
+                      displacement->returns ? ", and the first returns from the right" : "");
+    if (displacement->capillary_number > 0)
+        duet_text_add(text, ", at a capillary number of %g\n", displacement->capillary_number);
+    else
+        duet_text_add(text, ", in the limit of slow flow\n");
+}
+
 void duet_describe_specimen(const duet_specimen *specimen, duet_text *text) {
     const duet_geometry *geometry = &specimen->geometry;
     const duet_displacement *displacement = &specimen->displacement;
@@ -90,12 +107,13 @@ void duet_describe_specimen(const duet_specimen *specimen, duet_text *text) {
     if (si) duet_text_add(text, " of %g m", geometry->dx);
     if (displacement->depth > 0) duet_text_add(text, ", %g%s deep", displacement->depth, si ? " m" : "");
     duet_text_add(text, ", porosity %.4g; sealed above and below\n", geometry->porosity);
-    duet_text_add(text, DUET_LABEL "the second fluid enters from the left%s, in the limit of slow flow\n",
-                  "course", displacement->returns ? ", and the first returns from the right" : "");
+    describe_course(specimen, text);
     duet_text_add(text, DUET_LABEL "tension %g%s; contact angle %g", "menisci", displacement->surface_tension,
                   si ? " N/m" : "", specimen->angles.low);
     if (specimen->angles.high > specimen->angles.low) duet_text_add(text, " to %g", specimen->angles.high);
     duet_text_add(text, " through the second fluid\n");
-    duet_text_add(text, DUET_LABEL "of each fluid alone, between columns %zu and %zu\n", "flow",
+    duet_text_add(text, DUET_LABEL "%s columns %zu and %zu\n", "flow",
+                  duet_has_steady_rows(specimen) ? "through the mirrored part between"
+                                                 : "of each fluid alone, between",
                   specimen->margin, geometry->nx - specimen->margin);
 }

@@ -17,9 +17,15 @@ static void add_row(duet_json *json, const char *name, const duet_curve_row *row
 static void add_results(duet_json *json, const duet_specimen *specimen,
                         const duet_experiment_outcome *outcome) {
     json_object *root = json->root;
-    duet_json_add_text(json, root, "status",
-                       duet_ending_names[outcome->stopped_by ? DUET_INTERRUPTED : DUET_DONE]);
-    if (outcome->stopped_by) duet_json_add_text(json, root, "reason", outcome->stopped_by);
+    const char *divergence = outcome->divergence.message;
+    const duet_ending ending = *divergence           ? DUET_DIVERGED
+                               : outcome->stopped_by ? DUET_INTERRUPTED
+                                                     : DUET_DONE;
+    duet_json_add_text(json, root, "status", duet_ending_names[ending]);
+    if (ending != DUET_DONE)
+        duet_json_add_text(json, root, "reason", *divergence ? divergence : outcome->stopped_by);
+    if (specimen->displacement.capillary_number > 0)
+        duet_json_add_number(json, root, "capillary_number", specimen->displacement.capillary_number);
     duet_json_add_number(json, root, "rows", (double)outcome->row_count);
     duet_json_add_text(json, root, "units", specimen->spec.si ? "SI" : "lattice");
     duet_json_add_number(json, root, "porosity", specimen->geometry.porosity);

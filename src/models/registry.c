@@ -108,6 +108,12 @@ duet_status duet_case_load(const duet_case_source *source, duet_notes *notes, du
     return duet_case_load_with(&schema, source, notes, out, err);
 }
 
+duet_status duet_case_vary(const duet_case *original, duet_case_source changes, duet_case **out,
+                           duet_error *err) {
+    const duet_schema schema = schema_of_models();
+    return duet_case_vary_with(&schema, original, changes, out, err);
+}
+
 char *duet_key_reference(bool markdown, duet_error *err) {
     const duet_schema schema = schema_of_models();
     return duet_key_reference_of(&schema, markdown, err);

@@ -15,6 +15,11 @@ duet_physics duet_flow_physics_of(const duet_case *spec);
 const duet_field *duet_find_field(const char *name);
 const duet_column *duet_find_column(const char *name);
 
+/* Reads a case that the user wrote again, with the overrides and arrays of `changes`. Messages keep the
+ * places of `original`, which must outlive the new case. */
+duet_status duet_case_vary(const duet_case *original, duet_case_source changes, duet_case **out,
+                           duet_error *err);
+
 /* Every key with its type, default, range, unit and meaning, as plain text or Markdown tables. For free(). */
 char *duet_key_reference(bool markdown, duet_error *err);
 

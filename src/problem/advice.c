@@ -38,7 +38,7 @@ static bool is_accelerated(const duet_problem *problem) {
 }
 
 duet_advice duet_finer(const duet_problem *problem, double factor) {
-    const duet_case *spec = problem->spec;
+    const duet_case *spec = problem->spec->original ? problem->spec->original : problem->spec;
     const double whole = ceil(factor * (1 - 1e-4));
     duet_advice cure;
     const int used =

@@ -18,11 +18,27 @@ typedef struct {
     const duet_value *anisotropy, *thickness, *storage, *recharge, *recharge_scalar;
 } duet_aquifer;
 
-/* A displacement of one fluid by another, whose curves are measured in place of a run on the lattice. */
+/* How two fluids are driven along x through a sample, between walls above and below. */
 typedef struct {
-    double row_spacing; /* in saturation; 0 if the case asks for none */
-    bool returns;       /* the first fluid does, afterwards */
-    bool pauses;        /* for rows within a jump, as under a slow pump */
+    duet_array pores;  /* each cell's share of fluid */
+    duet_array angles; /* of contact; without values, the case's one number holds */
+    int entering;    /* the fluid that a pump feeds: the second from the left, or the first from the right */
+    double flux;     /* that pump's. If it is 0, the ends are periodic and the next two apply */
+    double gradient; /* of the pressure, which a body force stands for */
+    double density;  /* of both fluids, which keep their dynamic viscosities */
+} duet_drive;
+
+/* A displacement of one fluid by another, whose curves are measured in place of a plain run. */
+typedef struct {
+    double row_spacing;      /* in saturation; 0 if the case asks for none */
+    bool returns;            /* the first fluid does, afterwards */
+    bool pauses;             /* for rows within a jump, as under a slow pump */
+    bool seeks_steady_flows; /* at a capillary number, each row is one */
+    double capillary_number; /* 0 in the limit of slow flow */
+    const char *where;       /* that was given */
+    /* The plain case that simulates a drive. It is always in SI, so that Duet chooses its time step. */
+    duet_status (*plain_case)(const duet_case *spec, const duet_drive *drive, duet_case **out,
+                              duet_error *err);
     double surface_tension;
     double depth; /* of a micromodel, or 0 */
     /* Of the second fluid's contact angle, in each cell beside a wall. It also gives the angles' range. */

@@ -82,8 +82,8 @@ typedef struct duet_saved_run {
     duet_write_job job;
     duet_run *run;
     duet_checkpoint content;
-    duet_number_list
-        lists[LIST_COUNT + DUET_MOST_STAGES]; /* own their values; the stages' findings come last */
+    duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES +
+                           1]; /* own their values; the stages' findings and a client's come last */
     array_list arrays;
 } saved_run;
 
@@ -194,6 +194,27 @@ static duet_status write_saved_run(void *context, duet_row_mover rows, duet_erro
     return duet_checkpoint_write(saved->run->options->folder, &saved->content, rows, err);
 }
 
+/* All of the content but the case. */
+static duet_status describe_simulation(duet_simulation *simulation, saved_run *saved, duet_error *err) {
+    size_t list_count;
+    DUET_TRY(save_lists(simulation, saved, err));
+    DUET_TRY(save_findings(simulation->problem, saved, &list_count, err));
+
+    const duet_solver *solver = simulation->solver;
+    const duet_lattice *lattice = &solver->mesh.lattice;
+    list_arrays(simulation, &saved->arrays);
+    saved->content = (duet_checkpoint){
+        .grid = {lattice->nx, lattice->ny, lattice->value_size},
+        .step = solver->step,
+        .stage = solver->stage->name,
+        .lists = saved->lists,
+        .list_count = list_count,
+        .arrays = saved->arrays.names,
+        .array_count = saved->arrays.count,
+    };
+    return DUET_OK;
+}
+
 duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
     if (!run->saved) {
         if (!(run->saved = duet_allocate(1, sizeof *run->saved, "a checkpoint", err))) return DUET_E_MEMORY;
@@ -201,27 +222,30 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
     }
     saved_run *saved = run->saved;
     DUET_TRY(duet_writer_await(&run->writer, &saved->job, err));
-    size_t list_count;
-    DUET_TRY(save_lists(run->simulation, saved, err));
-    DUET_TRY(save_findings(run->simulation->problem, saved, &list_count, err));
-
-    duet_solver *solver = run->simulation->solver;
-    const duet_lattice *lattice = &solver->mesh.lattice;
-    list_arrays(run->simulation, &saved->arrays);
-    saved->content = (duet_checkpoint){
-        .grid = {lattice->nx, lattice->ny, lattice->value_size},
-        .step = solver->step,
-        .stage = solver->stage->name,
-        .case_text = run->spec->text,
-        .identity = run->claim.identity,
-        .lists = saved->lists,
-        .list_count = list_count,
-        .arrays = saved->arrays.names,
-        .array_count = saved->arrays.count,
-    };
+    DUET_TRY(describe_simulation(run->simulation, saved, err));
+    saved->content.case_text = run->spec->text;
+    saved->content.identity = run->claim.identity;
     array_mover mover = {run->simulation, &saved->arrays, DUET_TO_HOST};
     const duet_written_arrays source = {saved->content.grid, saved->content.array_count, {move_rows, &mover}};
     return duet_writer_submit(&run->writer, &saved->job, source, duet_writes_behind(run, last), err);
+}
+
+duet_status duet_save_simulation(duet_simulation *simulation, const duet_claim *claim, duet_number_list own,
+                                 duet_error *err) {
+    saved_run *saved = duet_allocate(1, sizeof *saved, "a checkpoint", err);
+    if (!saved) return DUET_E_MEMORY;
+    duet_checkpoint *content = &saved->content;
+    duet_status status = describe_simulation(simulation, saved, err);
+    if (status == DUET_OK) status = copy_list(saved, (int)content->list_count, own.values, own.count, err);
+    if (status == DUET_OK) {
+        saved->lists[content->list_count++].name = own.name;
+        content->case_text = claim->spec->text;
+        content->identity = claim->identity;
+        array_mover mover = {simulation, &saved->arrays, DUET_TO_HOST};
+        status = duet_checkpoint_write(claim->folder, content, (duet_row_mover){move_rows, &mover}, err);
+    }
+    duet_saved_run_free(saved);
+    return status;
 }
 
 void duet_saved_run_free(saved_run *saved) {

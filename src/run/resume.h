@@ -9,6 +9,10 @@
  * on return. */
 duet_status duet_save_run(duet_run *run, bool last, duet_error *err);
 
+/* For a client other than a run, with a list of its own: writes a checkpoint of the present step at once. */
+duet_status duet_save_simulation(duet_simulation *simulation, const duet_claim *claim, duet_number_list own,
+                                 duet_error *err);
+
 /* For after the writer has finished. */
 void duet_saved_run_free(struct duet_saved_run *saved);
 

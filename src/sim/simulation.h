@@ -70,6 +70,7 @@ struct duet_simulation {
     bool row_is_current; /* it is of the present step */
     duet_sample row_before_rebuild;
 
+    bool holds_warnings; /* of extremes, for a client whose many calls make one run */
     bool is_running;
     duet_status failure; /* after which it cannot go on */
     duet_error cause;

@@ -159,7 +159,7 @@ static void warn_of_extremes(duet_simulation *simulation) {
 
 void duet_watch_step(duet_simulation *simulation, bool call_ends, bool case_ends) {
     note_extremes(simulation);
-    if (call_ends) warn_of_extremes(simulation);
+    if (call_ends && !simulation->holds_warnings) warn_of_extremes(simulation);
     duet_watch watch = {simulation->solver,   &simulation->totals.sums, &simulation->row, case_ends,
 
                         simulation->memories, simulation->notes};

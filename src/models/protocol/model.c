@@ -1,22 +1,26 @@
 /* A laboratory's displacement of one fluid by another. This holds its keys, and src/curves does the work. */
 #include "case/key_rows.h"
 #include "case/reader.h"
-#include "problem/problem.h"
+#include "models/protocol/plain_case.h"
 
 #include <string.h>
 
 typedef struct {
     enum { DRAINAGE, IMBIBITION, RELATIVE_PERMEABILITY } kind;
+    double capillary_number;
 } settings;
 
 static const duet_key keys[] = {
     {"protocol", &duet_type_group, "{}", ANY, "",
-     "Curves of capillary pressure and relative permeability along x, in the limit of slow flow", WHOLE,
-     .needs = "protocol"},
+     "Curves of capillary pressure and relative permeability along x", WHOLE, .needs = "protocol"},
     {"protocol.kind", &duet_type_word, NULL, "drainage, imbibition, relative-permeability", "",
      "The second fluid enters; or it does and the first returns; or it enters, with closer rows, within "
-     "jumps too",
+     "jumps too. At a capillary number, the last gives steady flows",
      .offset = offsetof(settings, kind), .required = true, .needs = "protocol"},
+    {"protocol.capillary_number", &duet_type_number, NULL, "(0, 1]", "",
+     "Dynamic viscosity of the entering fluid x Darcy flux / tension, simulated on the lattice; if left out, "
+     "the limit of slow flow",
+     .offset = offsetof(settings, capillary_number), .needs = "protocol"},
 };
 
 static bool differs(const duet_reader *reader, const char *key) {
@@ -29,7 +33,7 @@ static duet_status check_barred(const duet_reader *reader) {
     const uint64_t *pad = spec->geometry.pad;
     const duet_barred_key barred[] = {
         {spec->flow.acceleration[0] != 0 || spec->flow.acceleration[1] != 0, "flow.acceleration",
-         "a protocol gives all menisci one curvature, which a body force would not; remove "
+         "a protocol drives the fluids itself, and takes no other body force; remove "
          "flow.acceleration"},
         {pad[DUET_LEFT] || pad[DUET_RIGHT] || pad[DUET_BOTTOM] || pad[DUET_TOP], "geometry.pad",
          "a protocol puts its own reservoirs beside the sample; remove geometry.pad"},
@@ -37,8 +41,7 @@ static duet_status check_barred(const duet_reader *reader) {
          "a protocol starts with the first fluid alone; remove second_fluid.initial"},
         {spec->well_count > 0, "wells", "a protocol is fed from its sides; remove wells"},
         {spec->run.from != NULL, "run.from", "a protocol starts with the first fluid alone; remove run.from"},
-        {duet_case_uses(spec, "scalar"), "scalar",
-         "a protocol has no time in which to carry one; remove scalar"},
+        {duet_case_uses(spec, "scalar"), "scalar", "a protocol carries none; remove scalar"},
         {duet_case_uses(spec, "shan_chen"), "shan_chen",
          "a protocol takes its two fluids from second_fluid; remove shan_chen"},
     };
@@ -85,7 +88,7 @@ static duet_status check_fluids(const duet_reader *reader) {
     if (strcmp(tension->meaning, "0") != 0) return DUET_OK;
     return duet_refuse(
         reader, tension,
-        "is 0, but in the limit of slow flow the tension decides everything; give its real value");
+        "is 0, but the tension decides a protocol's pressures and speeds; give its real value");
 }
 
 static duet_status check_keys(const duet_reader *reader) {
@@ -98,7 +101,7 @@ static duet_status check_keys(const duet_reader *reader) {
     DUET_TRY(check_shapes(reader));
     for (size_t i = 0; i < DUET_COUNT(idle); i++)
         duet_warn_if_idle(reader, idle[i], true,
-                          "a protocol takes no time steps, and writes the phase of each row");
+                          "a protocol sets its own course, and writes the phase of each row");
     return DUET_OK;
 }
 
@@ -107,12 +110,16 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->displacement.row_spacing = own->kind == RELATIVE_PERMEABILITY ? 0.01 : 0.02;
     physics->displacement.returns = own->kind == IMBIBITION;
     physics->displacement.pauses = own->kind == RELATIVE_PERMEABILITY;
+    physics->displacement.seeks_steady_flows = own->kind == RELATIVE_PERMEABILITY;
+    physics->displacement.capillary_number = own->capillary_number;
+    physics->displacement.where = duet_case_where(spec, "protocol.capillary_number");
+    physics->displacement.plain_case = duet_plain_case;
 }
 
 static duet_status refuse_lattice(duet_problem *problem, duet_error *err) {
     return duet_fail(
         err, DUET_E_INPUT,
-        "%s: a protocol has no time steps, so it is no simulation and no member of a sweep. Give "
+        "%s: a protocol sets its own course, so it is no simulation and no member of a sweep. Give "
         "this case to duet run.",
         duet_case_where(problem->spec, "protocol"));
 }
