@@ -140,7 +140,7 @@ DUET_KERNEL_INLINE void duet_start_two_fluids(const duet_params *p, duet_variant
         duet_load_wall_numbers(p, variant, site, false, &none);
         duet_see_interface(p, coefficient, site, walls, &around, &cell);
         duet_start_phase_flow(&cell, &state.flow, population);
-        duet_start_phase(&cell, share, population, population + DUET_Q);
+        duet_start_phase(&cell, duet_fma(share, state.flow.density, share), population, population + DUET_Q);
         const duet_vec amount =
             duet_collide_phases(coefficient, &cell, &none, 0, population, &found, &state.wall);
         state.scalar = p->records_amount ? amount : share;

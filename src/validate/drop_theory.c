@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-/* The curvature 1 / r is averaged over the edge, by the square of the profile's slope. That weight has a
- * variance of (pi^2 - 6) width^2 / 48. */
-double duet_diffuse_laplace_pressure(double tension, double radius, double width) {
-    return tension / radius * (1 + (M_PI * M_PI - 6) / 48 * pow(width / radius, 2));
-}
-
 /* The channel's images make a row of drops with the wave number k. In Stokes flow, a row of unit forces along
  * y drives u_y = (Y sinh Y / D - ln(D) / 2) / (4 pi mu), where D = 2 (cosh Y - cos X) and (X, Y) = k (x, y).
  * This is the exact mean of mu u_y between the points of two concentric discs. */
@@ -18,12 +12,12 @@ static double mobility_between_discs(double larger, double smaller, double k) {
 
 /* A diffuse drop's weight is that of a stack of discs, each of which counts by its area and the profile's
  * slope at its rim. Its speed is the mean within its edge. */
-double duet_settling_mobility(double radius, double width, double channel_width) {
+double duet_settling_mobility(double radius, double variance, double channel_width) {
     enum { DISCS = 256 };
     double total = 0, sum = 0;
     for (int i = 0; i < DISCS; i++) {
         const double rim = 2 * radius * (i + 0.5) / DISCS,
-                     share = pow(rim / cosh(2 * (rim - radius) / width), 2);
+                     share = rim * rim * exp(-pow(rim - radius, 2) / (2 * variance));
         total += share;
         sum += share * mobility_between_discs(fmax(rim, radius), fmin(rim, radius), 2 * M_PI / channel_width);
     }

@@ -38,30 +38,16 @@ duet_status duet_measure_shan_chen_laplace(duet_trial *trial, duet_error *err) {
     return DUET_OK;
 }
 
-/* To where the phase passes 1/2, on the row through the middle. */
-static double half_width(const duet_snapshot *phase) {
-    double width = 0;
-    for (size_t i = 0; i + 1 < phase->nx; i++) {
-        const double y = duet_snapshot_centre(phase, phase->ny / 2) - phase->dx / 2,
-                     here = duet_snapshot_at(phase, duet_snapshot_centre(phase, i), y),
-                     next = duet_snapshot_at(phase, duet_snapshot_centre(phase, i + 1), y);
-        if (fmax(here, next) > 0.5) width += fmin((fmax(here, next) - 0.5) / fabs(next - here), 1);
-    }
-    return width * phase->dx / 2;
-}
-
 duet_status duet_measure_laplace(duet_trial *trial, duet_error *err) {
     static const int radii[] = {25, 32, 40};
     for (size_t i = 0; i < DUET_COUNT(radii); i++) {
         const int radius = radii[i] * (trial->full ? 2 : 1);
         DUET_TRY(run_drop(trial, radius, err));
-        const duet_check check = {
-            .measured = duet_trial_final(trial, "capillary_pressure"),
-            .reference = duet_diffuse_laplace_pressure(duet_phase_field_of(trial->spec)->surface_tension,
-                                                       half_width(duet_trial_last(trial, "phase")),
-                                                       duet_phase_field_of(trial->spec)->width),
-            .tolerance = 0.001,
-            .source = "Laplace's law for a diffuse edge"};
+        const duet_check check = {.measured = duet_trial_final(trial, "capillary_pressure"),
+                                  .reference =
+                                      duet_phase_field_of(trial->spec)->surface_tension / drop_radius(trial),
+                                  .tolerance = 0.001,
+                                  .source = "Laplace's law"};
         duet_trial_check(trial, check, "pressure jump at radius %d", radius);
     }
     return DUET_OK;
@@ -99,7 +85,7 @@ static double centre_height(const duet_snapshot *phase) {
     return moment / cells;
 }
 
-/* Sound ripples the speed by 2 or 3%, with periods of up to 0.1 s, and a crest must not count as its peak. */
+/* Sound ripples the speed, with periods of up to 0.1 s, and a crest must not count as its peak. */
 static double smooth_rise_speed(const duet_trial *trial, double time) {
     double sum = 0, weights = 0;
     for (size_t row = 0; row < trial->series.rows; row++) {
@@ -111,14 +97,24 @@ static double smooth_rise_speed(const duet_trial *trial, double time) {
     return sum / weights;
 }
 
-duet_status duet_measure_rising_bubble(duet_trial *trial, duet_error *err) {
-    DUET_TRY(duet_trial_run(trial, err, "constants.N=%d; output.series_every=50", trial->full ? 256 : 128));
+static double greatest_rise_speed(const duet_trial *trial) {
     double speed = 0;
     for (size_t row = 0; row < trial->series.rows; row++)
         speed = fmax(speed, smooth_rise_speed(trial, duet_csv_number(&trial->series, row, "time")));
-    duet_trial_compare(trial, "greatest rise speed", speed, 0.03);
+    return speed;
+}
+
+/* In case 2 the codes agree only until the bubble's skirt tears, so it ends after the first peak. */
+duet_status duet_measure_rising_bubble(duet_trial *trial, duet_error *err) {
+    DUET_TRY(duet_trial_run(trial, err, "constants.N=%d; output.series_every=50", trial->full ? 256 : 128));
+    duet_trial_compare(trial, "greatest rise speed", greatest_rise_speed(trial), 0.03);
     duet_trial_compare(trial, "centre of mass at t = 3", centre_height(duet_trial_last(trial, "phase")),
                        0.03);
+    DUET_TRY(duet_trial_run(trial, err,
+                            "constants.N=%d; output.series_every=50; run.time=0.9; second_fluid.density=1;"
+                            "second_fluid.viscosity=0.1; second_fluid.surface_tension=1.96",
+                            trial->full ? 192 : 96));
+    duet_trial_compare(trial, "case 2: first peak of the speed", greatest_rise_speed(trial), 0.03);
     return DUET_OK;
 }
 
@@ -133,7 +129,7 @@ static double late_settling_speed(const duet_trial *trial) {
 }
 
 /* The drop is twice as dense, with the same dynamic viscosity, and moves by a quarter of its radius. Its
- * tension is slight, because a moving interface has a false drag in proportion to it. */
+ * tension is slight, because an interface resists being stretched: see docs/two_fluids.md. */
 static duet_status check_settling(duet_trial *trial, duet_error *err) {
     const int radius = trial->full ? 32 : 16, nx = 5 * radius, ny = 8 * radius;
     const double viscosity = 0.2, gravity = 0.016 / pow(radius, 3);
@@ -147,12 +143,13 @@ static duet_status check_settling(duet_trial *trial, duet_error *err) {
                             nx, ny, viscosity, -gravity, viscosity / 2, nx, ny, radius,
                             32 * radius * radius));
     const double weight = gravity * duet_trial_final(trial, "saturation") * nx * ny;
-    const duet_check check = {.measured = late_settling_speed(trial),
-                              .reference =
-                                  weight / viscosity *
-                                  duet_settling_mobility(radius, duet_phase_field_of(trial->spec)->width, nx),
-                              .tolerance = 0.015,
-                              .source = "exact: Stokes flow"};
+    const duet_check check = {
+        .measured = late_settling_speed(trial),
+        .reference = weight / viscosity *
+                     duet_settling_mobility(
+                         radius, duet_flat_profile(duet_phase_field_of(trial->spec)->width).variance, nx),
+        .tolerance = 0.015,
+        .source = "exact: Stokes flow"};
     duet_trial_check(trial, check, "settling speed between slip sides");
     return DUET_OK;
 }

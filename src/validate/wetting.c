@@ -74,13 +74,13 @@ duet_status duet_measure_sessile_drop(duet_trial *trial, duet_error *err) {
          56, 26, 36, 0}};
     for (const surface *wall = walls; wall != walls + DUET_COUNT(walls); wall++) {
         for (int angle = 30; angle <= 150; angle += 30) {
-            const int steps = (angle == 30 ? 20000 : angle == 150 ? 10000 : 5000) * (trial->full ? 5 : 1);
+            const int steps = (angle == 30 ? 20000 : angle > 90 ? 12000 : 5000) * (trial->full ? 5 : 1);
             DUET_TRY(duet_trial_run(trial, err,
                                     "%s; second_fluid.contact_angle=%d; run.steps=%d; output.every=%d",
                                     wall->overrides, angle, steps, steps));
             const duet_check check = {.measured = contact_angle(duet_trial_last(trial, "phase"), wall),
                                       .reference = angle,
-                                      .tolerance = 0.05,
+                                      .tolerance = 0.03,
                                       .scale = 100,
                                       .source = "Young's law; 1% is a degree"};
             duet_trial_check(trial, check, "%s: angle", wall->name);

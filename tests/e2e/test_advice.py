@@ -220,29 +220,21 @@ ADVICE = {
     "compressed gas": Advice(
         "compresses the lighter", WATER | OIL | {"second_fluid.density": 2, "lattice.dt": 5e-3}
     ),
-    "draining interface": Advice(
-        "bubbles rise too fast",
-        WATER
-        | OIL
-        | {"flow.viscosity": 1e-4, "flow.acceleration": [0, -0.01]}
-        | {"second_fluid.density": 10, "second_fluid.viscosity": 1e-5},
-    ),
-    "jets in a gas": Advice(
-        "Ohnesorge", WATER | OIL | {"second_fluid.density": 2, "second_fluid.viscosity": 1e-5}
-    ),
     "density ratio": Advice(
         "times as dense",
-        WATER | OIL | {"second_fluid.density": 0.2, "second_fluid.viscosity": 1e-4},
+        WATER | OIL | {"second_fluid.density": 0.02, "second_fluid.viscosity": 1e-3},
         reading=within_ratio("second_fluid.density", "flow.density", "second_fluid.viscosity"),
     ),
     "viscosity ratio": Advice(
         "times as viscous",
-        WATER | OIL | {"flow.viscosity": 1e-3, "second_fluid.viscosity": 1e-6},
+        WATER | OIL | {"flow.viscosity": 2, "second_fluid.viscosity": 1e-6},
         reading=within_ratio("second_fluid.viscosity", "flow.viscosity"),
     ),
     "interface diverges": Advice(
         "The interface is too fast",
-        LATTICE | DROP | {"second_fluid.surface_tension": 0.49, "flow.viscosity": 2e-4, "run.steps": 1000},
+        LATTICE
+        | DROP
+        | {"second_fluid.surface_tension": 0.49, "second_fluid.density": 0.02, "run.steps": 1000},
         3,
     ),
     "fluids mix": Advice("the fluids mix", SHAN_CHEN | {"shan_chen.coupling": 1.5}),

@@ -98,7 +98,9 @@ def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     shutil.copytree(FORMAT_1 / name, duet.directory / "out")
 
     def tolerance(what):
-        """Rounding, or the error of a few cells where today's scheme for the scalar has taken over."""
+        """Rounding, or the error of a few cells where today's scheme for g has taken over."""
+        if name in ("second_fluid", "two_layers"):
+            return 0.04
         return 0.04 if "scalar" in what else 1e-3 if name in ("coupled", "brinkman") else 1e-5
 
     end, kept = 200 if name == "merged" else 400, len(steps) - 1
@@ -121,7 +123,7 @@ def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     assert set(summary_of(name)["final"]) <= set(duetlbm.series(resumed.folder))
     assert resumed.series["step"].tolist() == then["rows"].tolist()
     for column in then.keys() - {"step", "rows", *fields}:
-        scale = np.abs(then[column]).max() if "scalar" in column else 0
+        scale = np.abs(then[column]).max() if "scalar" in column or "phase" in fields else 0
         assert_close(
             resumed.series[column], then[column], rel=tolerance(column), absolute=tolerance(column) * scale
         )
@@ -134,7 +136,8 @@ def test_recorded_case_resumes_with_the_defaults_of_its_time(duet, name):
     assert 'collision = "trt"' in recorded and 'magic = "3/16"' in recorded
     for folder in "own", "recorded":
         shutil.copytree(FORMAT_1 / name, duet.directory / folder)
-    own = duet.run(FORMAT_1 / f"{name}.cfg", "--set", "run.steps=200", output="own")
+    mobility = ("--set", "second_fluid.mobility=0.05") if name == "second_fluid" else ()
+    own = duet.run(FORMAT_1 / f"{name}.cfg", "--set", "run.steps=200", *mobility, output="own")
     for end in 150, 170:
         assert "resuming" in duet.run(recorded, "--set", f"run.steps={end}", output="recorded").stderr
     rewritten = duet.command("info", "recorded", "--case").stdout

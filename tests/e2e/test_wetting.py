@@ -32,7 +32,7 @@ def test_angle_is_measured_through_the_second_fluid(duet, angle, wall, density):
         "run.steps": 100_000 if TESTS_ALL else 16_000,
     }
     phase = strip.field(duet.run(case), "phase")
-    assert_close(cap_angle(phase), angle, absolute=5)
+    assert_close(cap_angle(phase), angle, absolute=3)
     assert_close(np.clip(0.5 + 3 * (phase - 0.5), 0, 1).sum(), np.pi * 30**2 / 2, rel=0.02)
 
 
@@ -50,7 +50,7 @@ def test_wetting_fluid_stays_behind_its_front(duet, side):
     }
     phase = strip.field(duet.run(case), "phase")
     assert phase[13, 30] > 0.99
-    assert_close(phase[:, 90:], 0, absolute=1e-6)
+    assert np.abs(phase[:, 70:]).sum() < 0.01  # of a cell: single precision's noise
 
 
 @pytest.mark.parametrize("angle", [30, 150])
@@ -59,13 +59,14 @@ def test_single_pixels_get_a_warning_and_lose_nothing(duet, angle, density):
     solid = np.random.default_rng(2).random((32, 40)) < 0.15
     case = FLUIDS | WALLS | DOUBLE | {"geometry.image": duet.write_image(solid), "run.steps": 5000}
     case |= {"second_fluid.contact_angle": angle, "second_fluid.density": density}
-    case["second_fluid.initial"] = "x < 20"
+    case |= {"second_fluid.initial": "x < 20", "second_fluid.surface_tension": 0.04 * density**0.5}
     assert "narrower than the interface" in duet.check(case).stderr
     result = duet.run(case | {"output.every": 500})
     phase, pressure = (result.read(name)[:, result.fluid] for name in ("phase", "pressure"))
-    # A cell holds from none to 1 + 3 p of the heavier fluid, and capillary pressures here reach 0.021.
+    # A cell holds from none to 1 + 3 p of the heavier fluid, but for a moment while a pit empties.
     heavy = phase if density == 1 else 1 - phase
-    assert_close(heavy / (1 + 3 * pressure), 0.5, absolute=0.5 + 1e-9)
+    assert_close(heavy / (1 + 3 * pressure), 0.5, absolute=0.55)
+    assert_close(heavy[-1] / (1 + 3 * pressure[-1]), 0.5, absolute=0.501)
     assert_close(pressure, 0, absolute=0.025)
     assert_close(heavy.sum(axis=1), heavy[0].sum(), rel=1e-12)
     for name in ("mass0", "mass1"):
@@ -83,12 +84,17 @@ def test_meniscus_in_a_slit_has_the_pressure_of_young_and_laplace(duet, angle, w
 
 def test_slit_imbibes_at_the_speed_of_washburn(duet):
     """With equal viscosities the speed is constant. The meniscus adds the same drag at any length."""
+    width, dx = 16, 2e-6
 
     def resistance(length):
-        case = FLUIDS | Strip("left", length, 24).case({"pressure": 0, "phase": 1}, {"pressure": 0}, "wall")
-        case |= {"flow.viscosity": 0.2, "second_fluid.contact_angle": 60, "second_fluid.initial": "x < 100"}
-        final = duet.run(case | {"run.steps": 8000}, "--overwrite").final
+        """In cells of slit."""
+        case = Strip("left", length, width).case({"pressure": 0, "phase": 1}, {"pressure": 0}, "wall")
+        case |= {"lattice.dx": dx, "flow.viscosity": 1e-5, "flow.density": 1000, "run.time": 6e-4}
+        case["second_fluid"] = {"surface_tension": 0.03, "contact_angle": 60, "initial": f"x < {100 * dx}"}
+        final = duet.run(case, "--overwrite").final
         assert_close(-final["left.flow_rate1"], final["right.flow_rate0"], rel=0.01)
-        return 2 * 0.04 * np.cos(np.radians(60)) / 24 / final["right.flow_rate0"]
+        return 2 * 0.03 * np.cos(np.radians(60)) * width**2 * dx / (12 * 1e-2 * final["right.flow_rate0"])
 
-    assert_close((resistance(400) - resistance(200)) / 200, 12 * 0.2 / 24**3, rel=0.03)
+    short, long = resistance(200), resistance(400)
+    assert_close(long, 400, rel=0.05)
+    assert_close(long - short, 200, rel=0.02)

@@ -56,11 +56,11 @@ DUET_KERNEL_INLINE duet_vec duet_send_phase(const duet_vec *sent, duet_vec *g) {
 }
 
 /* g before a collision, with no J. */
-DUET_KERNEL_INLINE void duet_start_phase(const duet_interface *cell, duet_vec share, const duet_vec *f,
+DUET_KERNEL_INLINE void duet_start_phase(const duet_interface *cell, duet_vec amount, const duet_vec *f,
                                          duet_vec *g) {
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) g[i] = duet_round_to_fixed_point(cell->carried[duet_opposite(i)] * f[i]);
-    g[0] = duet_round_to_fixed_point(duet_fma(share, duet_total(f), share)) - duet_moving_total(g);
+    g[0] = duet_round_to_fixed_point(amount) - duet_moving_total(g);
 }
 
 #endif
