@@ -1,6 +1,5 @@
-/* In release 0.1.0, the phase field's g spread each cell's amount of the heavier fluid over all directions.
- * Its moving populations now hold only what passes along their links. See format_1/second_fluid and
- * two_layers. */
+/* In release 0.1.0, an interface's g spread each cell's amount of the heavier fluid over all directions.
+ * Its moving populations now hold only what passes along their links. See format_1/two_layers. */
 #ifndef DUET_RUN_RESUME_INTERFACE_H
 #define DUET_RUN_RESUME_INTERFACE_H
 

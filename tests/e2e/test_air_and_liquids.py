@@ -31,7 +31,7 @@ def test_raindrop_falls_freely_and_spreads_on_the_floor(duet):
 
 
 def test_bubble_in_water_starts_with_its_added_mass_and_stirs_no_jets(duet):
-    """In a row of wave number k, a cylinder's added mass is (1 + q) / (1 - q) of its own, with q = (k R)^2 / 12."""
+    """In a row of wave number k, its added mass is (1 + q) / (1 - q) of the water, with q = (k R)^2 / 12."""
     case = SLIP | {"lattice.size": [48, 80], "lattice.dx": 1e-4, "run.time": 0.025, "output.interval": 0.0025}
     bubble = {"surface_tension": 0.072, "initial": "(x - 0.0024)^2 + (y - 0.0035)^2 < 1e-6"}
     result = duet.run(case | {"flow": WATER | DOWN, "second_fluid": AIR | bubble})

@@ -14,8 +14,8 @@ DX = 2e-6
 WATER = {"lattice.dx": DX, "flow.viscosity": 1e-6, "flow.density": 1000, "second_fluid.surface_tension": 0.03}
 SHAN_CHEN = {"flow.viscosity": 1 / 6, "shan_chen.coupling": 3, "shan_chen.dissolved": 0.055}
 # The first lies across a corner of the periodic box.
-DISCS = np.array([[2.3, 77.6, 16], [60.2, 40.5, 11], [91.7, 22.1, 8]])
-SIZE = [120, 80]
+DISCS = np.array([[2.3, 77.6, 16], [54.2, 40.5, 11], [98.7, 37.1, 8]])
+SIZE = [140, 80]
 
 
 def discs(dx):

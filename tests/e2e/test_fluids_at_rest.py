@@ -32,17 +32,17 @@ def test_two_drops_keep_their_places_and_sizes(duet):
         assert_close(places, places[0], absolute=0.1)
 
 
-# A blob that is wedged between unequal posts, so that no symmetry cancels a false flow.
-WEDGED = WATER | {"lattice.size": [48, 72], "geometry.shapes": circles((24, 18, 12), (28.5, 52.5, 10.5))}
-WEDGED |= {
-    "second_fluid.contact_angle": 140,
-    "second_fluid.initial": f"{disc(2, 36, 20)} || {disc(50, 36, 20)}",
+# A blob that bridges two unequal posts, so that no symmetry cancels a false flow.
+BRIDGE = WATER | {"lattice.size": [48, 72], "geometry.shapes": circles((24, 18, 12), (28.5, 52.5, 10.5))}
+BRIDGE |= {
+    "second_fluid.contact_angle": 50,
+    "second_fluid.initial": f"abs(x / {DX} - 26) < 7 && abs(y / {DX} - 36) < 10",
 }
 
 
 @pytest.mark.parametrize(("precision", "flux"), [("single", 1e-7), ("double", 1e-9)])
 def test_trapped_blob_pumps_nothing(duet, precision, flux):
-    final = duet.run(WEDGED | {"lattice.precision": precision, "run.steps": 30_000}).final
+    final = duet.run(BRIDGE | {"lattice.precision": precision, "run.steps": 30_000}).final
     for column in "mean_ux0", "mean_ux1", "mean_uy0", "mean_uy1":
         assert abs(final[column]) < flux * CAPILLARY_SPEED
 
@@ -50,18 +50,18 @@ def test_trapped_blob_pumps_nothing(duet, precision, flux):
 def test_trapped_blob_has_one_relative_permeability_at_any_low_capillary_number(duet):
     """Of 2e-6 and 2e-4. The blob's own is 0, and the water's is between that of the other throat and 1."""
     slow, fast = (
-        duet.run(WEDGED | {"flow.acceleration": [a, 0], "run.steps": 30_000}, output=f"at{a}")
+        duet.run(BRIDGE | {"flow.acceleration": [a, 0], "run.steps": 16_000}, output=f"at{a}")
         for a in (1, 100)
     )
     for result in slow, fast:
         assert result.summary["warnings"] == []
-        assert_close(result.final["relative_permeability1"], 0, absolute=0.005)
+        assert_close(result.final["relative_permeability1"], 0, absolute=0.001)
         assert 0.4 < result.final["relative_permeability0"] < 0.8
-    assert_close(slow.final["relative_permeability0"], fast.final["relative_permeability0"], rel=0.02)
+    assert_close(slow.final["relative_permeability0"], fast.final["relative_permeability0"], rel=0.002)
 
 
 def test_relative_permeabilities_wait_for_the_interfaces_to_settle(duet):
-    result = duet.run(WEDGED | {"flow.acceleration": [1, 0], "run.steps": 1000})
+    result = duet.run(BRIDGE | {"flow.acceleration": [1, 0], "run.steps": 1000})
     assert result.final["relative_permeability0"] is None and result.final["relative_permeability1"] is None
     assert "Run for longer" in result.stderr
 
@@ -95,10 +95,10 @@ def test_force_on_a_cylinder_holds_its_contact_lines(duet, angle, height):
 
 def test_two_fluids_flow_past_the_true_walls(duet):
     """Layers along a slit of 17.1 cells, whose staircase has 18."""
-    case = WATER | {"lattice.size": [24, 48], "flow.acceleration": [0, 1000], "run.steps": 6000}
+    case = WATER | {"lattice.size": [24, 4], "flow.acceleration": [0, 1000], "run.steps": 20_000}
     case["geometry.shapes"] = [
-        {"box": [-DX, -DX, 3.45 * DX, 49 * DX]},
-        {"box": [20.55 * DX, -DX, 25 * DX, 49 * DX]},
+        {"box": [-DX, -DX, 3.45 * DX, 5 * DX]},
+        {"box": [20.55 * DX, -DX, 25 * DX, 5 * DX]},
     ]
     result = duet.run(case | {"second_fluid.initial": f"x < {12 * DX}"})
     assert_close(result.final["mean_uy"] * 24 * DX, 1000 * (17.1 * DX) ** 3 / 12e-6, rel=0.01)

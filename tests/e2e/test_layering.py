@@ -72,7 +72,7 @@ def test_a_model_is_named_nowhere_else(model):
     names = rf'"[^"\n]*\b{group}\.[a-z]|duet_{model}_(of|model|settings)\b'
     if model != "scalar":
         names += f"|{model}|{group}"
-    homes = ("src/models/", "src/validate/", "kernels/physics/", "kernels/variants.h")
+    homes = ("src/models/", "src/validate/", "kernels/physics/", "kernels/variants.h", "src/store/migrate.c")
     for path, text in SOURCES.items():
         if not path.startswith(homes):
             assert not re.search(names, re.sub(r"#include .*", "", text)), path

@@ -91,16 +91,36 @@ def test_result_starts_a_new_run(duet, case, source, field):
     assert_close(result.last(field), duetlbm.open(FORMAT_1 / source)[field][-1], rel=1e-6)
 
 
-@pytest.mark.parametrize("name", [name for name in RESULTS if name not in ("leaking", "medium", "shortened")])
+INTERFACES = "second_fluid", "two_layers"
+
+
+@pytest.mark.parametrize("name", INTERFACES)
+def test_interface_resumes_with_todays_scheme(duet, name):
+    """It moves as it did, and no fluid is lost. The false currents and their pressures are not the same."""
+    shutil.copytree(FORMAT_1 / name, duet.directory / "out")
+    resumed = duet.run(FORMAT_1 / f"{name}.cfg", "--set", "run.steps=400")
+    assert "resuming from step 120" in resumed.stderr
+    with h5py.File(FORMAT_1 / name / "result.h5") as old:
+        for field in PHASE:
+            assert np.array_equal(resumed.read(field)[:2], old[field][:2])
+    with np.load(FORMAT_1 / "resumed.npz") as stored:
+        assert resumed.read("step").tolist() == stored[f"{name}.step"].tolist()
+        for field in "phase", "ux":
+            then = stored[f"{name}.{field}"][-1]
+            assert_close(resumed.last(field), then, absolute=0.04 * np.abs(then).max())
+    if name == "two_layers":
+        assert_close(resumed.series["mass1"], summary_of(name)["final"]["mass1"], rel=1e-12)
+        assert resumed.final["relative_permeability1"] > 0
+
+
+@pytest.mark.parametrize("name", sorted(RESULTS.keys() - {"leaking", "medium", "shortened", *INTERFACES}))
 def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     """A run that began without the control goes on without it, so a fresh run is no measure of it."""
     steps, fields = RESULTS[name]
     shutil.copytree(FORMAT_1 / name, duet.directory / "out")
 
     def tolerance(what):
-        """Rounding, or the error of a few cells where today's scheme for g has taken over."""
-        if name in ("second_fluid", "two_layers"):
-            return 0.04
+        """Rounding, or the error of a few cells where today's scheme for the scalar has taken over."""
         return 0.04 if "scalar" in what else 1e-3 if name in ("coupled", "brinkman") else 1e-5
 
     end, kept = 200 if name == "merged" else 400, len(steps) - 1
@@ -123,7 +143,7 @@ def test_checkpoint_resumes_under_the_rules_of_its_time(duet, name):
     assert set(summary_of(name)["final"]) <= set(duetlbm.series(resumed.folder))
     assert resumed.series["step"].tolist() == then["rows"].tolist()
     for column in then.keys() - {"step", "rows", *fields}:
-        scale = np.abs(then[column]).max() if "scalar" in column or "phase" in fields else 0
+        scale = np.abs(then[column]).max() if "scalar" in column else 0
         assert_close(
             resumed.series[column], then[column], rel=tolerance(column), absolute=tolerance(column) * scale
         )

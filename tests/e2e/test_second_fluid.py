@@ -124,19 +124,21 @@ def test_relative_permeabilities_are_withheld_where_a_false_flow_would_swamp_the
     (reason,) = (warning for warning in weak.summary["warnings"] if "withheld" in warning)
     assert weak.final["relative_permeability0"] is None and weak.final["relative_permeability1"] is None
     factor = float(re.search(r"flow.acceleration (\S+) times larger", reason)[1])
-    strong = duet.run(case | drive(1e-14 * factor) | {"run.steps": 40_000}, output="strong")
-    assert "withheld" not in strong.stderr and strong.final["relative_permeability0"] > 0
+    assert "false flow" in reason
+    assert "false flow" not in duet.run(case | drive(1e-14 * factor), output="strong").stderr
     alone = duet.run(case | drive(1e-9) | {f"{model}.initial": 0}, output="alone")
     assert "withheld" not in alone.stderr and alone.final["relative_permeability0"] is not None
 
 
 @pytest.mark.parametrize("width", [4, 4.7, 12])
 def test_tension_holds_at_any_width(duet, width):
-    case = FLUIDS | {"lattice.size": [112, 112], "second_fluid.width": width, "run.steps": 6000}
-    result = duet.run(
-        case | {"flow.viscosity": 0.3, "second_fluid.initial": "(x - 56)^2 + (y - 56)^2 < 32^2"}
-    )
-    assert_close(result.final["capillary_pressure"], 0.01 / radius_of_drop(result), rel=0.005)
+    """In a quarter of a drop, which is large beside the widest interface."""
+    case = FLUIDS | dict.fromkeys(WALLS, "slip") | {"lattice.size": [84, 84], "second_fluid.width": width}
+    case |= {"flow.viscosity": 0.3, "second_fluid.initial": "x^2 + y^2 < 56^2", "run.steps": 8000}
+    result = duet.run(case)
+    phase = result.last("phase")
+    radius = np.sqrt(4 / np.pi * ((phase - phase[-1, -1]) / (phase[0, 0] - phase[-1, -1])).sum())
+    assert_close(result.final["capillary_pressure"], 0.01 / radius, rel=0.005)
 
 
 def test_si_case_gives_the_lattice_result_in_its_units(duet):

@@ -91,9 +91,12 @@ def test_slit_imbibes_at_the_speed_of_washburn(duet):
         case = Strip("left", length, width).case({"pressure": 0, "phase": 1}, {"pressure": 0}, "wall")
         case |= {"lattice.dx": dx, "flow.viscosity": 1e-5, "flow.density": 1000, "run.time": 6e-4}
         case["second_fluid"] = {"surface_tension": 0.03, "contact_angle": 60, "initial": f"x < {100 * dx}"}
-        final = duet.run(case, "--overwrite").final
-        assert_close(-final["left.flow_rate1"], final["right.flow_rate0"], rel=0.01)
-        return 2 * 0.03 * np.cos(np.radians(60)) * width**2 * dx / (12 * 1e-2 * final["right.flow_rate0"])
+        series = duet.run(case | {"output.series_every": 20}, "--overwrite").series
+        inflow, outflow = (
+            series[column][series["time"] > 3e-4].mean() for column in ("left.flow_rate1", "right.flow_rate0")
+        )
+        assert_close(-inflow, outflow, rel=0.01)
+        return 2 * 0.03 * np.cos(np.radians(60)) * width**2 * dx / (12 * 1e-2 * outflow)
 
     short, long = resistance(200), resistance(400)
     assert_close(long, 400, rel=0.05)

@@ -69,8 +69,10 @@ static double excess_speed(const duet_problem *problem, const duet_row_sums *sum
     return driven > 0 ? rms / driven : 0;
 }
 
+/* Shan-Chen's fluids never come to rest. */
 static bool is_unsettled(const duet_solver *solver, const duet_row_sums *sums) {
-    return excess_speed(solver->problem, sums) > MOST_SPEED && !lies_in_layers(solver);
+    return solver->problem->physics.has_surface_tension && excess_speed(solver->problem, sums) > MOST_SPEED &&
+           !lies_in_layers(solver);
 }
 
 bool duet_has_relative_permeabilities(const duet_gauge *at) {

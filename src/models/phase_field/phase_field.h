@@ -22,9 +22,9 @@ double duet_buoyant_weight(const duet_problem *problem);
 typedef struct {
     double energy, variance;
     double wetting; /* what a wall's energy is multiplied by, so that a cosine of 1 is worth as much */
-} duet_profile;
+} duet_interface_profile;
 
-duet_profile duet_flat_profile(double width);
+duet_interface_profile duet_flat_profile(double width);
 
 /* start.c. The first gives the second fluid's share, without any compression. */
 duet_status duet_initial_share(const duet_problem *problem, const duet_field *field, duet_cells *out,

@@ -9,9 +9,9 @@
 enum { POINTS = 2000 }; /* between theta = pi / 4, the middle, and the pure fluid */
 
 /* A link's energy falls short of the slope's square by a twelfth of its square, and of the curvature's. */
-duet_profile duet_flat_profile(double width) {
+duet_interface_profile duet_flat_profile(double width) {
     const double tail = DUET_PROFILE_TAIL / width, step = M_PI / 4 / POINTS;
-    duet_profile profile = {0, 0, 0};
+    duet_interface_profile profile = {0, 0, 0};
     double x = 0, of_wall = 0;
     for (int i = 0; i < POINTS; i++) {
         const double theta = M_PI / 4 + (i + 0.5) * step, s = sin(2 * theta) / 2,

@@ -11,7 +11,7 @@
 typedef struct {
     const duet_problem *problem;
     duet_cells cosines; /* of the contact angles */
-    double scale;       /* see duet_profile */
+    double scale;       /* see duet_interface_profile */
 } wetting;
 
 typedef struct {
