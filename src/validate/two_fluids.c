@@ -129,7 +129,7 @@ static double late_settling_speed(const duet_trial *trial) {
 }
 
 /* The drop is twice as dense, with the same dynamic viscosity, and moves by a quarter of its radius. Its
- * tension is slight, because an interface resists being stretched: see docs/two_fluids.md. */
+ * tension is slight, because an interface resists being stretched: see docs/phase_field.md. */
 static duet_status check_settling(duet_trial *trial, duet_error *err) {
     const int radius = trial->full ? 32 : 16, nx = 5 * radius, ny = 8 * radius;
     const double viscosity = 0.2, gravity = 0.016 / pow(radius, 3);

@@ -58,13 +58,15 @@ def test_bubble_in_glycerol_rises_at_the_speed_of_stokes_flow(duet):
 
 
 def test_water_rises_in_a_slit_to_jurins_height(duet):
-    """Above its level in a slit three times as wide, to which it is joined at the bottom and the top."""
+    """Above its level in a slit three times as wide, to which it is joined at the bottom and the top. It
+    starts too low, and swings about that height once in 0.21 s."""
     cells, width, angle = 10, 2e-3, 50
-    case = WALLS | {"lattice.size": [45, 80], "lattice.dx": width / cells, "run.time": 0.6}
+    case = WALLS | {"lattice.size": [45, 80], "lattice.dx": width / cells, "run.time": 0.21}
     case["geometry.shapes"] = [{"box": [width, width, 1.5 * width, 7 * width]}]
-    air = {"surface_tension": 0.072, "contact_angle": 180 - angle, "initial": f"y > {3 * width}"}
+    air = {"surface_tension": 0.072, "contact_angle": 180 - angle}
+    air["initial"] = f"y > {width} * (3 + 1.2 * (x < {1.25 * width}))"
     result = duet.run(case | {"flow": WATER | DOWN, "second_fluid": AIR | air, "output.interval": 0.01})
-    levels = (1 - result.read("phase")[-30:]).sum(axis=1).mean(axis=0) * width / cells
+    levels = (1 - result.read("phase")[1:]).sum(axis=1).mean(axis=0) * width / cells
     expected = 2 * 0.072 * np.cos(np.radians(angle)) / (998.8 * GRAVITY) * (1 - 1 / 3) / width
     assert_close(levels[:10].mean() - levels[15:].mean(), expected, rel=0.05)
 
