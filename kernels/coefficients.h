@@ -43,11 +43,11 @@ enum {
     DUET_TRANSVERSE,
     DUET_TAYLOR, /* likewise, for each unit of u^2 */
 
-    /* Fourteen belong to the kind of flow, whose own header numbers them from here. */
+    /* Fifteen belong to the kind of flow, whose own header numbers them from here. */
     DUET_FIRST_OWN_COEFFICIENT,
 
     /* Curved walls. */
-    DUET_WALL_MOMENTUM = DUET_FIRST_OWN_COEFFICIENT + 14, /* even omega / 2 - 1 */
+    DUET_WALL_MOMENTUM = DUET_FIRST_OWN_COEFFICIENT + 15, /* even omega / 2 - 1 */
     DUET_WALL_DIAGONALS,
     DUET_WALL_FLOW_RATE, /* the share of the velocity that a wall holds back which is recorded all the same */
 

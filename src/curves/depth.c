@@ -1,17 +1,18 @@
 #include "curves/depth.h"
 
+#include "problem/meniscus.h"
+
 #include <math.h>
 
 /* That of the rectangular duct whose width gives this curvature in the plane. Below 45 degrees the wetting
- * fluid stays in the corners, and the work of entering balances the surfaces gained: Mason & Morrow (1984),
- * J. Colloid Interface Sci. 100, 519. Where the two curvatures oppose, the tangent carries on. */
+ * fluid stays in the corners. Where the two curvatures oppose, the tangent carries on. */
 double duet_curvature_at_depth(double in_plane, double cosine, double depth) {
-    const double sign = cosine < 0 ? 1 : -1, angle = acos(fabs(cosine));
+    const double sign = cosine < 0 ? 1 : -1, area = duet_corner_area(cosine, cosine);
     const double across = sign * in_plane / 2, down = fabs(cosine) / depth, both = across + down;
-    if (angle >= M_PI_4) return 2 * sign * both;
-    const double corners = 1 - tan(angle) - (M_PI_4 - angle) / (cosine * cosine);
+    if (area == 0) return 2 * sign * both;
+    const double corners = area / (cosine * cosine);
     return sign * (across < 0 ? 2 * (both - corners * across)
-                              : both + sqrt(both * both - 4 * corners * across * down));
+                              : duet_entry_curvature(across, down, corners * across * down));
 }
 
 static double drag_on(const duet_stream_grid *grid) {

@@ -1,6 +1,7 @@
 #include "lattice/contact_pull.h"
 
 #include "lattice/solid_links.h"
+#include "problem/meniscus.h"
 
 #include <math.h>
 
@@ -23,11 +24,11 @@ static bool may_pull(const duet_link_setting *setting) {
 }
 
 duet_status duet_cosines_for_pull(const duet_link_setting *setting, duet_cells *out, duet_error *err) {
-    duet_range angles;
-    *out = (duet_cells){0};
-    return may_pull(setting)
-               ? setting->problem->physics.displacement.contact_cosines(setting->problem, out, &angles, err)
-               : DUET_OK;
+    duet_plane_wetting wetting = {0};
+    const duet_status status =
+        may_pull(setting) ? duet_find_plane_wetting(setting->problem, &wetting, err) : DUET_OK;
+    *out = wetting.cosines;
+    return status;
 }
 
 /* The tension acts along the interface: sin(angle) of it away from the wall, and cos(angle) along the wall

@@ -25,11 +25,12 @@ _Static_assert(DUET_COUNT(duet_models) - 1 <= DUET_MOST_MODELS, "a case has room
 
 static const char *group_of(const duet_model *model) { return model->keys.keys->name; }
 
-static duet_physics declare(const duet_case *spec, size_t most_models) {
+static duet_physics declare(const duet_case *spec, bool flow_alone) {
     duet_physics physics = {.stages = {&duet_coupled_stage}, .stage_count = 1};
     size_t count = 0;
     EACH_KNOWN_MODEL () {
-        if (count == most_models || !duet_case_uses(spec, group_of(model))) continue;
+        if (!duet_case_uses(spec, group_of(model))) continue;
+        if (flow_alone && count > 0 && !model->has_subgrid_pores) continue;
         physics.models[count++] = model;
         physics.has_subgrid_pores |= model->has_subgrid_pores;
         for (const duet_field *field = model->fields; field && field->name; field++)
@@ -40,8 +41,8 @@ static duet_physics declare(const duet_case *spec, size_t most_models) {
     return physics;
 }
 
-duet_physics duet_physics_of(const duet_case *spec) { return declare(spec, SIZE_MAX); }
-duet_physics duet_flow_physics_of(const duet_case *spec) { return declare(spec, 1); }
+duet_physics duet_physics_of(const duet_case *spec) { return declare(spec, false); }
+duet_physics duet_flow_physics_of(const duet_case *spec) { return declare(spec, true); }
 
 const duet_field *duet_find_field(const char *name) {
     EACH_KNOWN_MODEL ()

@@ -7,7 +7,7 @@
 /* Ends with NULL. */
 extern const duet_model *const duet_models[];
 
-/* What the models of a case declare. The second takes the flow alone, whatever else the case has. */
+/* What the models of a case declare. The second takes only the flow and its medium. */
 duet_physics duet_physics_of(const duet_case *spec);
 duet_physics duet_flow_physics_of(const duet_case *spec);
 

@@ -40,7 +40,8 @@ typedef struct {
     duet_status (*plain_case)(const duet_case *spec, const duet_drive *drive, duet_case **out,
                               duet_error *err);
     double surface_tension;
-    double depth; /* of a micromodel, or 0 */
+    double depth;        /* of a micromodel, or 0 */
+    double floor_cosine; /* of the second fluid's contact angle on its floor and roof */
     /* Of the second fluid's contact angle, in each cell beside a wall. It also gives the angles' range. */
     duet_status (*contact_cosines)(const duet_problem *problem, duet_cells *out, duet_range *angles,
                                    duet_error *err);

@@ -41,6 +41,7 @@ typedef struct {
     duet_range scalar_gains;                 /* from sources and supplies, as rates of change of a cell */
     duet_range first_phases;                 /* of two fluids; `scalars` then holds the phases that enter */
     duet_range contact_angles;               /* on their walls, in degrees; may be empty if there are none */
+    double tension_share;                    /* that acts in the plane: see meniscus.h */
     double mean_pressure, mean_scalar;       /* at the start */
     double porosity;                         /* of the sample, sub-grid pores included */
     duet_range porosities, permeabilities;   /* the latter with the etch depth's drag */

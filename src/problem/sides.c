@@ -46,6 +46,16 @@ bool duet_holds_back(const duet_case *spec, int side, size_t index) {
     return !segment || segment->condition.flow == DUET_WALL || segment->condition.flow == DUET_VELOCITY;
 }
 
+bool duet_is_wall(const duet_condition *condition, int side) {
+    return condition->flow == DUET_WALL ||
+           (condition->flow == DUET_VELOCITY && !duet_forces_flow(condition, side));
+}
+
+bool duet_side_is_wall(const duet_case *spec, int side, size_t index) {
+    const duet_segment *segment = duet_segment_at(spec, side, index);
+    return !segment || duet_is_wall(&segment->condition, side);
+}
+
 bool duet_is_closed(const duet_case *spec) {
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < spec->sides[side].segment_count; i++) {

@@ -27,6 +27,10 @@ const duet_segment *duet_segment_at(const duet_case *spec, int side, size_t inde
 /* Fluid cannot slide along the side at that cell. */
 bool duet_holds_back(const duet_case *spec, int side, size_t index);
 
+/* Nor does any cross it. */
+bool duet_is_wall(const duet_condition *condition, int side);
+bool duet_side_is_wall(const duet_case *spec, int side, size_t index);
+
 bool duet_holds_pressure(const duet_condition *condition);
 
 /* A velocity with a part across the side: an inlet, or an outlet at a set rate. */

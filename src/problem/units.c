@@ -38,7 +38,8 @@ double duet_lattice_viscosity(const duet_problem *problem) {
 
 double duet_lattice_tension(const duet_problem *problem) {
     const duet_units units = duet_flow_units(problem);
-    return problem->physics.displacement.surface_tension / (3 * units.pressure * units.dx);
+    return problem->physics.displacement.surface_tension * problem->survey.tension_share /
+           (3 * units.pressure * units.dx);
 }
 
 /* Drag adds a false viscosity of drag (8 magic - 3) / 12, so where it is strong Duet chooses 3/8. See

@@ -217,7 +217,7 @@ def test_pictures_and_report_show_the_phase(duet):
     [
         ({"scalar.diffusivity": 0.1}, "keep one of scalar and second_fluid"),
         ({"shan_chen.coupling": 3}, "keep one of second_fluid and shan_chen"),
-        ({"medium.depth": 5}, "remove medium"),
+        ({"medium.porosity": 0.5}, "keep only medium.depth"),
         ({"flow.collision": "bgk"}, "remove flow.collision"),
         ({"flow.magic": 0.1}, "remove flow.magic"),
         ({"flow.magic": "3/16"}, "remove flow.magic"),

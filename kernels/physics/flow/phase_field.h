@@ -107,7 +107,10 @@ DUET_KERNEL_INLINE void duet_balance_links(const duet_vec *coefficient, const du
     duet_find_inertia(cell, &inertia);
     const duet_vec momentum[2] = {duet_momentum_x(&moving), duet_momentum_y(&moving)},
                    viscosity = duet_mixed_viscosity(coefficient, cell->c);
-    out->half_drag = coefficient[DUET_DEPTH_DRAG] * viscosity * duet_reciprocal(inertia.density);
+    /* Mixed as the viscosity is, the thicker fluid's fringe would slide along the interface. */
+    out->half_drag =
+        duet_fma(coefficient[DUET_DEPTH_DRAG_DIFFERENCE], cell->c, coefficient[DUET_DEPTH_DRAG]) *
+        duet_reciprocal(inertia.density);
     const duet_vec unbraked = duet_reciprocal((duet_real)1 + out->half_drag);
     DUET_UNROLL
     for (int axis = 0; axis < 2; axis++) out->u[axis] = unbraked * duet_velocity_of(&inertia, momentum, axis);

@@ -21,7 +21,8 @@ enum {
                        */
     DUET_THICK_SHARE_DIFFERENCE, /* in the lighter fluid and from there to the heavier */
     DUET_RESTING_SHARE,          /* how much the resting population counts in the pressure */
-    DUET_DEPTH_DRAG,             /* 1 / depth^2 */
+    DUET_DEPTH_DRAG,             /* 6 x the lighter fluid's dynamic viscosity / depth^2 */
+    DUET_DEPTH_DRAG_DIFFERENCE,
 
     /* See phase_transport.h. */
     DUET_FLUX_MEMORY,

@@ -12,18 +12,24 @@ static const double REYNOLDS = 0.01, DOUBTFUL_DISTANCE = 1e-2;
 
 enum { OF_SAMPLE, OF_BOX, OF_RMS_SPEED, FINDINGS };
 
+/* A micromodel's floor and roof may be closer than its walls. */
+static double narrower_gap(const duet_problem *problem) {
+    const double depth = problem->physics.displacement.depth;
+    return fmin(problem->survey.pore_width, depth > 0 ? depth : INFINITY);
+}
+
 bool duet_defines_relative_permeabilities(const duet_problem *problem) {
     const int axis = duet_is_driven(problem, 1);
     const duet_survey *survey = &problem->survey;
     return duet_is_closed(problem->spec) && !survey->has_moving_wall && duet_is_driven(problem, 0) != axis &&
            problem->regions.percolates[axis] && isfinite(survey->drag_length) &&
-           survey->pore_width <= WIDEST_PORE * problem->geometry.dx;
+           narrower_gap(problem) <= WIDEST_PORE * problem->geometry.dx;
 }
 
 /* Passing for SI gets it a time step and shortcuts of its own. */
 static void make_flow_creep(const duet_problem *problem, duet_case *spec) {
     const int axis = duet_is_driven(problem, 1);
-    const double width = problem->survey.pore_width, viscosity = spec->flow.viscosity;
+    const double width = narrower_gap(problem), viscosity = spec->flow.viscosity;
     spec->flow.magic = duet_flow_magic(problem);
     spec->flow.collision = DUET_TRT;
     spec->flow.acceleration[axis] = 8 * REYNOLDS * viscosity * viscosity / (width * width * width);

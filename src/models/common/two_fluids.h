@@ -17,7 +17,7 @@ extern const duet_column duet_two_fluid_columns[];
 
 /* Members of a model's row. */
 #define DUET_TWO_FLUID_MODEL                                                                                 \
-    .columns = duet_two_fluid_columns, .carries = "a second fluid", .needs_resolved_pores = true,            \
+    .columns = duet_two_fluid_columns, .carries = "a second fluid",                                          \
     .settling_steps = duet_drop_settling_steps, .permeability = duet_one_fluid_permeability,                 \
     .watch = duet_watch_relative_permeabilities, .describe_outcome = duet_describe_saturation
 

@@ -116,7 +116,7 @@ static duet_status write_inertial_drag(duet_solver *solver, duet_error *err) {
 }
 
 duet_status duet_flow_write_drag(duet_solver *solver, duet_error *err) {
-    if (!solver->stage->steps_f || !solver->problem->physics.resistivity) return DUET_OK;
+    if (!solver->stage->steps_f || !solver->problem->physics.flow_closures) return DUET_OK;
     const duet_problem *problem = solver->problem;
     const duet_units units = duet_flow_units(problem);
     const double per_half_drag = 2 * units.viscosity / (problem->spec->flow.viscosity * units.dx * units.dx);

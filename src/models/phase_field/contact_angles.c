@@ -17,21 +17,11 @@ typedef struct {
     double at[2];
 } wall_face;
 
-static bool is_wall(const duet_condition *condition, int side) {
-    return condition->flow == DUET_WALL ||
-           (condition->flow == DUET_VELOCITY && !duet_forces_flow(condition, side));
-}
-
-bool duet_side_is_wall(const duet_case *spec, int side, size_t index) {
-    const duet_segment *segment = duet_segment_at(spec, side, index);
-    return !segment || is_wall(&segment->condition, side);
-}
-
 void duet_warn_of_idle_angles(const duet_reader *reader) {
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < reader->spec->sides[side].segment_count; i++) {
             const duet_condition *condition = &reader->spec->sides[side].segments[i].condition;
-            if (condition->contact_angle.given && !is_wall(condition, side))
+            if (condition->contact_angle.given && !duet_is_wall(condition, side))
                 duet_note(reader->notes, DUET_WARNING,
                           "%s: has no effect, since this is no wall: an interface meets an open or slip side "
                           "at a right angle",
@@ -75,7 +65,7 @@ static bool find_face(const duet_problem *problem, size_t cell, int direction, w
         const int side = 2 * (face.ey != 0) + (face.ex + face.ey > 0);
         const duet_segment *segment = duet_segment_at(spec, side, (size_t)(face.ey ? face.x : face.y));
         if (segment) condition = &segment->condition;
-        if (condition && !is_wall(condition, side)) return false;
+        if (condition && !duet_is_wall(condition, side)) return false;
     } else {
         if (wall.shape < spec->geometry.shape_count) condition = &spec->geometry.shapes[wall.shape].condition;
         if (duet_phase_field_of(spec)->contact_angle.kind == DUET_VALUE_IMAGE)

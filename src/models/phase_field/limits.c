@@ -3,12 +3,12 @@
 
 #include "problem/advice.h"
 #include "problem/estimate.h"
+#include "problem/meniscus.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static const double MOST_DENSITY_RATIO = 2e4, MOST_VISCOSITY_RATIO = 1e6, ROUNDING = 1 + 1e-9;
-static const double FLATTEST_GOOD_ANGLE = 20;
 
 /* In lattice units. */
 static const double GOOD_TENSION = 0.04, REFUSED_TENSION = 0.5, GOOD_VISCOSITY = 0.5;
@@ -45,7 +45,8 @@ void duet_phase_field_estimate(duet_problem *problem) {
     const double tension = second->surface_tension,
                  heavy = duet_fluid_density(problem, duet_carried_fluid(problem));
     const double friction = fmax(duet_dynamic_viscosity(problem, 0), duet_dynamic_viscosity(problem, 1));
-    const double jump = 2 * tension / fmax(survey->pore_width, second->width * problem->geometry.dx);
+    const double jump = 2 * tension / fmax(survey->pore_width, second->width * problem->geometry.dx) +
+                        fabs(duet_depth_pressure(&problem->physics.displacement));
     duet_expect_speed(survey, fmin(tension / (6 * friction), sqrt(jump / heavy)), 0);
     survey->pressure_spread += jump;
     duet_estimate_rise(problem, spec->flow.acceleration, duet_buoyant_weight(problem) / heavy,
@@ -114,11 +115,11 @@ static void warn_of_interface(const duet_problem *problem, duet_notes *notes) {
     const duet_range angles = problem->survey.contact_angles;
     const double width = second->width * problem->geometry.dx;
     const double sagging = sqrt(second->surface_tension / duet_buoyant_weight(problem));
-    if (fmin(angles.low, 180 - angles.high) < FLATTEST_GOOD_ANGLE)
+    if (fmin(angles.low, 180 - angles.high) < DUET_FLATTEST_GOOD_ANGLE && problem->survey.tension_share == 1)
         duet_note(notes, DUET_WARNING,
                   "%s: within %g degrees of complete wetting, the wedge at the wall is thinner than the "
                   "interface, and the angle comes out steeper than given.",
-                  duet_case_where(spec, "second_fluid.contact_angle"), FLATTEST_GOOD_ANGLE);
+                  duet_case_where(spec, "second_fluid.contact_angle"), DUET_FLATTEST_GOOD_ANGLE);
     if (sagging > 0 && sagging < width / 2)
         duet_note(notes, DUET_WARNING,
                   "%s: the capillary length is %.2g cells, so gravity can make drops that are smaller than "

@@ -49,7 +49,8 @@ static double lattice_mobility(const duet_problem *problem) {
     if (given > 0) return given;
     const double thicker = fmax(lattice_viscosity(problem, 0), lattice_viscosity(problem, 1)),
                  speed = problem->survey.likely_speed / duet_flow_units(problem).velocity;
-    const double capillary = fmin(PER_VISCOUS_SPEED * tension / thicker, PER_INERTIAL_SPEED * sqrt(tension));
+    const double capillary = fmin(PER_VISCOUS_SPEED * duet_depth_slowing(problem) * tension / thicker,
+                                  PER_INERTIAL_SPEED * sqrt(tension));
     return fmin(thickness_of(problem) * fmax(capillary, PER_FLOW_SPEED * speed), DUET_MOST_MOBILITY);
 }
 
@@ -102,6 +103,7 @@ void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_s
     coefficient[DUET_RESTING_SHARE] = resting_share(problem, coefficient[DUET_LIGHT_DENSITY]);
     set_viscosities(problem, coefficient);
     set_transport(problem, energy, coefficient);
+    duet_set_depth_coefficients(problem, coefficient);
     lattice->records_amount = duet_is_closed(problem->spec);
 }
 

@@ -2,6 +2,7 @@
 
 #include "case/key_rows.h"
 #include "case/reader.h"
+#include "problem/meniscus.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,6 +31,9 @@ static const duet_key keys[] = {
      "On solids and walls that have none of their own, measured through the second fluid: below 90 it wets "
      "them",
      AT(contact_angle)},
+    {"second_fluid.floor_angle", &duet_type_number, NULL, "[0, 180]", "degrees",
+     "The contact angle on the floor and the roof, with `medium.depth`; `contact_angle` if left out",
+     AT(floor_angle)},
     {"second_fluid.initial", &duet_type_field, "0", ANY, "",
      "Its share at the start, 0 or 1; the edges are smoothed", AT(initial)},
     {"second_fluid.width", &duet_type_number, "4", "[4, 32]", "cells",
@@ -67,14 +71,17 @@ static duet_status check_keys(const duet_reader *reader) {
     const duet_case *spec = reader->spec;
     const duet_barred_key barred[] = {{!duet_case_takes_trt(spec), "flow.collision",
                                        "second_fluid has its own form of \"trt\"; remove flow.collision"}};
+    DUET_TRY(duet_check_depth_keys(reader));
     duet_warn_of_idle_angles(reader);
     return duet_refuse_barred(reader, barred, DUET_COUNT(barred));
 }
 
 static duet_status initial_pressure(const duet_problem *problem, const duet_field *field, duet_cells *out,
                                     duet_error *err) {
-    if (!duet_has_initial_pressure(problem)) return duet_hydrostatic_cells(problem, out, err);
-    return duet_initial_cells(problem, field->name, &problem->spec->flow.initial_pressure, out, err);
+    if (duet_has_initial_pressure(problem))
+        return duet_initial_cells(problem, field->name, &problem->spec->flow.initial_pressure, out, err);
+    DUET_TRY(duet_hydrostatic_cells(problem, out, err));
+    return duet_add_depth_pressure(problem, out, err);
 }
 
 static void declare(const duet_case *spec, duet_physics *physics) {
@@ -87,13 +94,17 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->displacement.surface_tension = second->surface_tension;
     physics->displacement.contact_cosines = duet_contact_cosines;
     duet_field_to_change(physics, "pressure")->initial = initial_pressure;
+    duet_declare_depth(spec, physics);
 }
 
 static duet_status survey_phase(duet_problem *problem, duet_error *err) {
-    duet_cells cosines;
-    const duet_status status = duet_contact_cosines(problem, &cosines, &problem->survey.contact_angles, err);
-    free(cosines.values);
+    DUET_TRY(duet_check_depth(problem, err));
+    duet_plane_wetting wetting;
+    const duet_status status = duet_find_plane_wetting(problem, &wetting, err);
+    free(wetting.cosines.values);
     DUET_TRY(status);
+    problem->survey.contact_angles = wetting.angles;
+    problem->survey.tension_share = wetting.tension_share;
     return duet_survey_phase(problem, &duet_phase_field_of(problem->spec)->initial, err);
 }
 
@@ -125,6 +136,7 @@ static void describe(const duet_problem *problem, duet_text *text) {
     if (angles.low == angles.high) duet_text_add(text, "; contact angle %g", angles.low);
     if (angles.low < angles.high) duet_text_add(text, "; contact angles %g to %g", angles.low, angles.high);
     duet_text_add(text, "\n");
+    duet_describe_depth(problem, text);
     if (tension == 0) return;
     duet_text_add(text, DUET_LABEL "capillary number %.3g at %.3g%s, Bond number %.3g over %.3g%s\n",
                   "interface", fmax(of_first, of_second) * speed / tension, speed,

@@ -5,7 +5,7 @@
 #include "models/common/two_fluids.h"
 
 typedef struct {
-    double viscosity, density, surface_tension, width, mobility;
+    double viscosity, density, surface_tension, width, mobility, floor_angle;
     duet_value contact_angle, initial;
 } duet_phase_field_settings;
 
@@ -34,6 +34,15 @@ duet_status duet_initial_share(const duet_problem *problem, const duet_field *fi
  * ring. From each layer's mean density, along each axis on which the acceleration drives no flow. */
 duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out, duet_error *err);
 
+/* depth.c: all do nothing without medium.depth, but for refusing the rest of a medium. */
+duet_check_keys_hook duet_check_depth_keys;
+duet_declare_hook duet_declare_depth;
+duet_status duet_check_depth(const duet_problem *problem, duet_error *err);
+double duet_depth_slowing(const duet_problem *problem); /* what its drag leaves of capillary waves' speed */
+void duet_set_depth_coefficients(const duet_problem *problem, double *coefficient);
+duet_status duet_add_depth_pressure(const duet_problem *problem, duet_cells *pressure, duet_error *err);
+duet_describe_hook duet_describe_depth;
+
 /* lowering.c */
 duet_set_coefficients_hook duet_phase_field_set_coefficients;
 duet_plan_host_work_hook duet_plan_averaging;
@@ -42,7 +51,6 @@ duet_plan_host_work_hook duet_plan_averaging;
  * the range of the angles themselves. The caller frees the values, whatever the status. */
 duet_status duet_contact_cosines(const duet_problem *problem, duet_cells *out, duet_range *angles,
                                  duet_error *err);
-bool duet_side_is_wall(const duet_case *spec, int side, size_t index);
 void duet_warn_of_idle_angles(const duet_reader *reader);
 
 /* wetting.c */

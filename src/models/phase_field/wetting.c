@@ -4,6 +4,8 @@
 
 #include "lattice/contact_pull.h"
 #include "lattice/wall_numbers.h"
+#include "problem/meniscus.h"
+#include "problem/sides.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,8 +83,9 @@ static duet_status find_wetting(const void *context, size_t x, size_t y, unsigne
 duet_status duet_write_wetting(duet_solver *solver, duet_error *err) {
     wetting setting = {.problem = solver->problem,
                        .scale = duet_flat_profile(duet_phase_field_of(solver->problem->spec)->width).wetting};
-    duet_range angles;
-    duet_status status = duet_contact_cosines(solver->problem, &setting.cosines, &angles, err);
+    duet_plane_wetting in_plane;
+    duet_status status = duet_find_plane_wetting(solver->problem, &in_plane, err);
+    setting.cosines = in_plane.cosines;
     if (status == DUET_OK)
         status = duet_solver_write_walls(
             solver, &(duet_wall_arrays){DUET_WETTING, DUET_WETTING_PARTS, find_wetting, &setting, true}, err);

@@ -70,15 +70,6 @@ static duet_status check_shapes(const duet_reader *reader) {
     return DUET_OK;
 }
 
-static duet_status check_medium(const duet_reader *reader) {
-    const duet_node *medium = duet_node_given(reader->root, "medium");
-    for (const duet_node *node = medium ? medium->first : NULL; node; node = node->next)
-        if (node != duet_node_given(medium, "depth") && duet_node_given(medium, node->name) &&
-            !node->is_default)
-            return duet_refuse(reader, node, "a protocol needs the pores resolved; keep only medium.depth");
-    return DUET_OK;
-}
-
 static duet_status check_fluids(const duet_reader *reader) {
     if (!duet_case_uses(reader->spec, "second_fluid"))
         return duet_refuse(
@@ -95,7 +86,6 @@ static duet_status check_keys(const duet_reader *reader) {
     static const char *const idle[] = {"run.steps",       "run.time",      "run.steady",    "output.every",
                                        "output.interval", "output.fields", "output.images", "probes"};
     DUET_TRY(check_fluids(reader));
-    DUET_TRY(check_medium(reader));
     DUET_TRY(check_barred(reader));
     DUET_TRY(check_sides(reader));
     DUET_TRY(check_shapes(reader));

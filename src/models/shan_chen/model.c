@@ -176,6 +176,7 @@ static void describe(const duet_problem *problem, duet_text *text) {
 
 const duet_model duet_shan_chen_model = {
     DUET_TWO_FLUID_MODEL,
+    .needs_resolved_pores = true,
     .keys = {keys, DUET_COUNT(keys), sizeof(duet_shan_chen_settings)},
     .fields = fields,
     .benchmarks = benchmarks,
