@@ -41,9 +41,12 @@ static double pressure_at(const tally *t, double curvature) {
     const double depth = t->displacement->depth,
                  in_plane =
                      (t->branch == DUET_DRAINAGE ? curvature : 0 - curvature) / t->course->geometry->dx;
-    return t->displacement->surface_tension *
-           (depth > 0 ? duet_curvature_at_depth(in_plane, t->course->specimen->cosines.uniform, depth)
-                      : in_plane);
+    const duet_specimen *specimen = t->course->specimen;
+    const double tension = t->displacement->surface_tension;
+    if (specimen->is_mixed_at_depth)
+        return tension * specimen->in_plane.tension_share * in_plane + duet_depth_pressure(t->displacement);
+    return tension *
+           (depth > 0 ? duet_curvature_at_depth(in_plane, specimen->cosines.uniform, depth) : in_plane);
 }
 
 duet_status duet_course_add(duet_course *course, duet_curve_row row, duet_error *err) {
@@ -117,8 +120,9 @@ static duet_status choose_rows(tally *t, duet_error *err) {
 }
 
 static duet_invasion drainage_of(const duet_specimen *specimen) {
-    return (duet_invasion){DUET_LEFT, specimen->cosines, .least_curvature = -INFINITY,
-                           .pauses = specimen->displacement.pauses};
+    return (duet_invasion){DUET_LEFT,
+                           specimen->is_mixed_at_depth ? specimen->in_plane.cosines : specimen->cosines,
+                           .least_curvature = -INFINITY, .pauses = specimen->displacement.pauses};
 }
 
 static duet_invasion imbibition_after(const duet_invasion *drainage) {

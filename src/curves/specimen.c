@@ -49,15 +49,20 @@ static duet_status choose_margin(duet_specimen *specimen, duet_error *err) {
     return DUET_OK;
 }
 
+/* The ends are no walls, so the cells in their corners must not take an angle from them. */
 static duet_status read_angles(duet_specimen *specimen, duet_error *err) {
-    const duet_problem problem = {&specimen->spec, .geometry = specimen->geometry};
-    DUET_TRY(specimen->displacement.contact_cosines(&problem, &specimen->cosines, &specimen->angles, err));
-    if (specimen->displacement.depth == 0 || !specimen->cosines.values) return DUET_OK;
-    return duet_fail(err, DUET_E_INPUT,
-                     "%s: the walls have contact angles of their own, so that of the floor and the roof is "
-                     "not known. Give one "
-                     "number as the contact angle, or remove the depth.",
-                     duet_case_where(&specimen->spec, "geometry"));
+    duet_case open = specimen->spec;
+    duet_segment end = {.from = -INFINITY, .to = INFINITY, .condition.flow = DUET_SLIP};
+    open.sides[DUET_LEFT] = open.sides[DUET_RIGHT] = (duet_side){.segments = &end, .segment_count = 1};
+    const duet_displacement *displacement = &specimen->displacement;
+    const duet_problem problem = {&open, .geometry = specimen->geometry,
+                                  .physics.displacement = *displacement};
+    DUET_TRY(displacement->contact_cosines(&problem, &specimen->cosines, &specimen->angles, err));
+    specimen->is_mixed_at_depth =
+        displacement->depth > 0 &&
+        (specimen->cosines.values || specimen->cosines.uniform != displacement->floor_cosine);
+    return specimen->is_mixed_at_depth ? duet_find_plane_wetting(&problem, &specimen->in_plane, err)
+                                       : DUET_OK;
 }
 
 duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, duet_notes *notes,
@@ -81,6 +86,7 @@ duet_status duet_specimen_prepare(const duet_case *spec, duet_specimen *out, due
 
 void duet_specimen_free(duet_specimen *specimen) {
     free(specimen->cosines.values);
+    free(specimen->in_plane.cosines.values);
     duet_pores_free(&specimen->pores);
     duet_geometry_free(&specimen->geometry);
 }
@@ -111,7 +117,10 @@ void duet_describe_specimen(const duet_specimen *specimen, duet_text *text) {
     duet_text_add(text, DUET_LABEL "tension %g%s; contact angle %g", "menisci", displacement->surface_tension,
                   si ? " N/m" : "", specimen->angles.low);
     if (specimen->angles.high > specimen->angles.low) duet_text_add(text, " to %g", specimen->angles.high);
-    duet_text_add(text, " through the second fluid\n");
+    duet_text_add(text, " through the second fluid");
+    if (specimen->is_mixed_at_depth)
+        duet_text_add(text, ", and %g on floor and roof", acos(displacement->floor_cosine) * 180 / M_PI);
+    duet_text_add(text, "\n");
     duet_text_add(text, DUET_LABEL "%s columns %zu and %zu\n", "flow",
                   duet_has_steady_rows(specimen) ? "through the mirrored part between"
                                                  : "of each fluid alone, between",

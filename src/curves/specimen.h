@@ -2,7 +2,7 @@
 #ifndef DUET_CURVES_SPECIMEN_H
 #define DUET_CURVES_SPECIMEN_H
 
-#include "problem/physics.h"
+#include "problem/meniscus.h"
 #include "properties/pores.h"
 
 /* It points into itself, so it stays where it is. */
@@ -11,9 +11,11 @@ typedef struct {
     duet_displacement displacement;
     duet_geometry geometry;
     duet_pores pores;
-    duet_cells cosines;     /* of the second fluid's contact angle */
-    duet_range angles;      /* in degrees */
-    const duet_case *given; /* as the user wrote it */
+    duet_cells cosines;          /* of the second fluid's contact angle */
+    duet_range angles;           /* in degrees */
+    bool is_mixed_at_depth;      /* the floor and the walls do not all have one angle */
+    duet_plane_wetting in_plane; /* if so */
+    const duet_case *given;      /* as the user wrote it */
     duet_fluid fluids[2];
     double largest_cap; /* the radius, in cells, of the largest half disc that stands on either end */
     size_t margin;      /* columns to leave out of flows at each end, where menisci cap the openings */

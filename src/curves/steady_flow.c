@@ -21,13 +21,14 @@ static const double PORES_TO_TRAVEL = 2;
 /* A flow that still wanders is given up after the first and either of the others. */
 static const double FEWEST_WINDOWS = 5, MOST_WINDOWS = 14, MOST_PORE_VOLUMES = 10;
 
-/* Momentum spreads across a pore, and menisci find their shape. */
+/* Momentum spreads across a pore, and menisci find their shape, which a floor and a roof slow down. */
 double duet_first_window(const duet_rig *rig) {
     const duet_problem *problem = rig->simulation->problem;
     const double width = problem->survey.pore_width,
                  thicker = fmax(duet_dynamic_viscosity(problem, 0), duet_dynamic_viscosity(problem, 1));
-    return width * width / (4 * duet_least_viscosity(problem)) +
-           20 * thicker * width / rig->replica->specimen->displacement.surface_tension;
+    const double depth = problem->physics.displacement.depth, aspect = depth > 0 ? width / depth : 0;
+    return width * width / (4 * duet_least_viscosity(problem) * (1 + aspect * aspect)) +
+           (20 + aspect * aspect) * thicker * width / rig->replica->specimen->displacement.surface_tension;
 }
 
 /* NaN if a single fluid did not settle. */

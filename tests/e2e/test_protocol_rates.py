@@ -148,7 +148,7 @@ def test_check_tells_the_cost_and_advises_in_the_users_terms(duet):
         ({"protocol.capillary_number": 0}, "protocol.capillary_number"),
         ({"protocol.capillary_number": 1e-30}, "no machine can do"),
         ({"lattice": {"size": [40, 16], "dx": PIXEL, "dt": 6e-7}}, "Set lattice.dt"),
-        ({"medium.depth": 1e-5}, "medium"),
+        ({"medium.depth": 1e-6}, "the depth is 0.5 cells"),
     ],
 )
 def test_what_the_lattice_cannot_do_is_refused(duet, keys, reason):

@@ -113,6 +113,13 @@ def test_a_slit_between_two_minerals_takes_the_mean_of_their_cosines(duet):
     assert_close(found["capillary_pressure"][np.searchsorted(found["saturation"], 0.5)], entry, rel=0.015)
 
 
+def test_the_entrance_gives_no_angle_to_the_walls_beside_it(duet):
+    geometry = {"lattice": {"size": [60, 16], "dx": PIXEL}}
+    geometry["geometry.shapes"] = [{"box": [-1, -1, 1, 2 * PIXEL], "contact_angle": 100}]
+    entry = TENSION * np.cos(np.radians([30, 80])).sum() / (14 * PIXEL)
+    assert_close(curves(duet.run(case_of(geometry, 30)))["capillary_pressure"].max(), entry, rel=0.005)
+
+
 def duct_entry(width, depth, angle):
     """The least surface energy for each volume that enters, over the radius of the arcs in the corners."""
     opening = np.radians(max(45 - angle, 0))

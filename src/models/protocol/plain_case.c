@@ -3,6 +3,7 @@
 
 #include "models/registry.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,14 @@ static bool has_solids(const duet_array *pores) {
     for (size_t cell = 0; cell < pores->nx * pores->ny; cell++)
         if (pores->values[cell] < 0.5) return true;
     return false;
+}
+
+static void change_angles(const duet_case *spec, duet_text *changes) {
+    const duet_displacement fluids = duet_physics_of(spec).displacement;
+    duet_text_add(changes, "second_fluid.contact_angle={ array = \"angles\"; }\n");
+    if (fluids.depth > 0)
+        duet_text_add(changes, "second_fluid.floor_angle=%.15g\n",
+                      90 - asin(fluids.floor_cosine) * 180 / M_PI);
 }
 
 static void change_sample(const duet_case *spec, const duet_drive *drive, duet_text *changes) {
@@ -25,7 +34,7 @@ static void change_sample(const duet_case *spec, const duet_drive *drive, duet_t
                       "geometry={ image = { array = \"pores\"; }; solid = \"dark\"; threshold = 0.5; }\n");
     else
         duet_text_add(changes, "geometry=\nlattice.size=[%zu, %zu]\n", drive->pores.nx, drive->pores.ny);
-    if (drive->angles.values) duet_text_add(changes, "second_fluid.contact_angle={ array = \"angles\"; }\n");
+    if (drive->angles.values) change_angles(spec, changes);
     duet_text_add(changes, "boundaries={ bottom = \"wall\"; top = \"wall\"; }\n");
 }
 
