@@ -44,7 +44,7 @@ typedef struct {
 
 /* An array is a population of the current copy, or a field. */
 enum {
-    DUET_FIRST_FIELD_ARRAY = DUET_POPULATIONS,
+    DUET_FIRST_FIELD_ARRAY = DUET_MOST_STEPPED,
     DUET_ARRAY_COUNT = DUET_FIRST_FIELD_ARRAY + DUET_FIELD_COUNT
 };
 
@@ -123,6 +123,7 @@ typedef struct {
     duet_flow_kind flow;
     bool steps_g, closures, regularized, upwind;
     unsigned wall_kinds;
+    bool solute;
 } duet_variant_needs;
 
 /* DUET_VARIANT_COUNT if the kernels have none of that shape. */

@@ -18,11 +18,12 @@
 #endif
 #define DUET_KERNEL_INLINE DUET_INLINE
 #define DUET_KERNEL_RARE static __attribute__((noinline, unused))
-#define DUET_UNROLL _Pragma("GCC unroll 18")
+#define DUET_UNROLL _Pragma("GCC unroll 27")
 #define DUET_UNROLL_LEAN DUET_UNROLL
 #endif
 
-enum { DUET_Q = 9, DUET_PAIRS = 4, DUET_POPULATIONS = 2 * DUET_Q };
+/* The populations are f and g, which stream. A third set of nine values may be stepped, and does not. */
+enum { DUET_Q = 9, DUET_PAIRS = 4, DUET_POPULATIONS = 2 * DUET_Q, DUET_MOST_STEPPED = 3 * DUET_Q };
 
 /* Bit tables, so that a direction known only at run time costs no memory access. */
 DUET_INLINE int duet_ex(int i) { return (0x122 >> i & 1) - (0x0c8 >> i & 1); }

@@ -11,6 +11,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     const unsigned walls = duet_wall_kinds(lattice->variant);
     const bool exchanges = walls & DUET_EXCHANGING_WALLS;
     if (array < DUET_POPULATIONS) return array < DUET_Q ? f : g;
+    if (array < DUET_FIRST_FIELD_ARRAY) return duet_has_solute(lattice->variant);
     const int property = array - DUET_FIRST_FIELD_ARRAY - DUET_PROPERTY;
     if (property >= 0 && property < DUET_PROPERTIES) return lattice->varied_properties >> property & 1;
     if (array >= DUET_FIRST_FIELD_ARRAY + DUET_LINK_RESISTANCE &&
@@ -22,6 +23,8 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_UY: return true;
     case DUET_HELD_DENSITY: return f && !duet_has_two_fluids(lattice->variant);
     case DUET_SCALAR: return g;
+    case DUET_SOLUTE:
+    case DUET_SOLUTE_AMOUNT: return duet_has_solute(lattice->variant);
     case DUET_COMPOSITION: return duet_component_count(lattice->variant) > 0;
     case DUET_COMPOSITION + 1: return duet_component_count(lattice->variant) > 1;
     case DUET_WETTING:
@@ -100,7 +103,7 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
     for (int copy = 0; copy < 2; copy++) {
         char *rows = take(&all, duet_size_product(cells, (size_t)count), size, shape.margin);
         take(&all, STAGGER, 1, 0);
-        for (int q = 0; rows && q < count; q++)
+        for (int q = 0; rows && q < duet_streamed_count(lattice->variant); q++)
             params->populations[copy][first + q] = rows + (size_t)q * shape.group * size;
     }
     for (int field = 0; field < DUET_FIELD_COUNT; field++)
@@ -133,12 +136,18 @@ void duet_list_tables(const duet_lattice *lattice, const duet_params *p, duet_ta
         (duet_table_copy){p->runs, lattice->runs, pores ? lattice->first_runs[pores] * sizeof *p->runs : 0};
 }
 
+/* The block names only f and g, whose spacing the third set keeps. */
+static char *stepped_origin(void *const *populations, int array) {
+    if (array < DUET_POPULATIONS) return populations[array];
+    return (char *)populations[0] + array * ((char *)populations[1] - (char *)populations[0]);
+}
+
 char *duet_array_address(const duet_backend *backend, int array, int x, int y, size_t *pitch) {
     const duet_params *p = &backend->params;
     const size_t size = backend->lattice->value_size;
-    const bool population = array < DUET_POPULATIONS;
-    char *origin =
-        population ? p->populations[backend->copy][array] : p->fields[array - DUET_FIRST_FIELD_ARRAY];
+    const bool population = array < DUET_FIRST_FIELD_ARRAY;
+    char *origin = population ? stepped_origin(p->populations[backend->copy], array)
+                              : p->fields[array - DUET_FIRST_FIELD_ARRAY];
     *pitch =
         (size_t)p->plane * size * (population ? (size_t)duet_stepped_count(backend->lattice->variant) : 1);
     return origin + (size_t)y * *pitch + (size_t)x * size;
@@ -146,7 +155,7 @@ char *duet_array_address(const duet_backend *backend, int array, int x, int y, s
 
 static bool serves(duet_variant variant, duet_variant_needs needs) {
     if (duet_flow_of(variant) != needs.flow || duet_steps_g(variant) != needs.steps_g ||
-        (needs.wall_kinds & ~duet_wall_kinds(variant)))
+        duet_has_solute(variant) != needs.solute || (needs.wall_kinds & ~duet_wall_kinds(variant)))
         return false;
     if (duet_has_closures(variant)) return needs.closures;
     return !needs.closures && duet_may_regularize(variant) == (needs.regularized || needs.upwind);

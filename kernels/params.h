@@ -38,7 +38,9 @@ typedef enum {
     DUET_WALL_FLUID_SHARE,
     DUET_WALL_REACTION_SHARE, /* of the rate */
     DUET_WALL_FLUX,           /* recorded: what the walls took in that step */
-    DUET_HELD_DENSITY, /* recorded: a cell's mass is 1 + DUET_DENSITY + this. See duet_resting_excess */
+    DUET_HELD_DENSITY,  /* recorded: a cell's mass is 1 + DUET_DENSITY + this. See duet_resting_excess */
+    DUET_SOLUTE,        /* recorded, in two fluids: its concentration */
+    DUET_SOLUTE_AMOUNT, /* likewise: what a cell holds of it, with its compression */
     DUET_FIELD_COUNT
 } duet_cell_array;
 
@@ -103,6 +105,10 @@ typedef struct {
     duet_term volume[2]; /* what a sliding wall's bring in; beside it, past one end of the face, and `flow`
                             past the other */
     duet_term scalar, supply;
+    /* Of a solute in two fluids. */
+    duet_term solute;
+    float solute_area; /* in cell faces, of a side that holds that value */
+    bool feeds_solute; /* entering fluid has that value */
 } duet_link;
 
 typedef struct {
@@ -116,6 +122,7 @@ typedef struct {
 typedef struct {
     double volume, scalar, momentum; /* during the last recorded step */
     double scalar_passed;            /* over all steps */
+    double solute, solute_passed;    /* likewise, of a solute in two fluids */
 } duet_tally;
 
 typedef struct {
@@ -136,7 +143,7 @@ DUET_INLINE bool duet_is_rare_role(int role) { return role >= 0 || role == DUET_
 
 typedef struct {
     /* [copy][f0..f8, g0..g8], after collision. Within a row the stepped populations take turns: in whole rows
-     * of `plane` values on a CPU, and in short groups on a GPU. */
+     * of `plane` values on a CPU, and in short groups on a GPU. A third set follows them. */
     void *populations[2][DUET_POPULATIONS];
     /* From here on, cell (x, y) is at y * plane + x. Arrays that the variant does not use are NULL. */
     void *fields[DUET_FIELD_COUNT];

@@ -18,6 +18,7 @@ enum {
     DUET_SUM_SIDE = DUET_SUM_BULK_DENSITY + 2, /* weighted by the side of the interface that a cell is on */
     DUET_SUM_SIDE_UX,
     DUET_SUM_SIDE_UY,
+    DUET_SUM_SOLUTE,
     DUET_FLUID_SUMS
 };
 
@@ -34,12 +35,13 @@ typedef struct {
     double mass, mass_x, mass_xx;  /* beyond that at rest, and its moments about x = 0 */
     double compressed_scalar;      /* what that mass holds */
     double max_speed_squared, scalar_min, scalar_max;
-    int32_t fastest_x, broken_x; /* broken_x is the first cell that is not finite, or INT32_MAX */
+    int32_t fastest_x, broken_x;   /* broken_x is the first cell that is not finite, or INT32_MAX */
+    double solute_min, solute_max; /* in two fluids */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0, 0,       0,        0, {0},
-                                0, 0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0,       0,        0, 0,         {0},     0,
+                                0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX, DBL_MAX, -DBL_MAX};
     return sums;
 }
 
@@ -67,6 +69,8 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     }
     if (more->scalar_min < sums->scalar_min) sums->scalar_min = more->scalar_min;
     if (more->scalar_max > sums->scalar_max) sums->scalar_max = more->scalar_max;
+    if (more->solute_min < sums->solute_min) sums->solute_min = more->solute_min;
+    if (more->solute_max > sums->solute_max) sums->solute_max = more->solute_max;
     if (more->broken_x < sums->broken_x) sums->broken_x = more->broken_x;
 }
 

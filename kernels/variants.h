@@ -17,7 +17,7 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
 
 /* The columns after the name:
  *   flow        its kind;
- *   sets        of g that are stepped;
+ *   sets        of nine values that are stepped besides f: g, and then a solute in two fluids;
  *   extras      of its collisions;
  *   walls       the numbers that it reads beside them;
  *   components  of two fluids: the values that make up a cell's composition;
@@ -45,7 +45,8 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
     ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, DUET_EXCHANGING_WALLS, 0, \
         false)                                                                                               \
     ROW(DUET_VARIANT_SHAN_CHEN, DUET_SHAN_CHEN_FLOW, 1, DUET_PLAIN, 0, 2, false)                             \
-    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)
+    ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)          \
+    ROW(DUET_VARIANT_PHASE_FIELD_SOLUTE, DUET_PHASE_FIELD_FLOW, 2, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)
 
 #define DUET_VARIANT_NAME(name, ...) name,
 typedef enum {
@@ -76,7 +77,9 @@ DUET_SHAPE duet_flow_kind duet_flow_of(duet_variant variant) {
     return (duet_flow_kind)(DUET_VARIANTS(DUET_FLOW_COLUMN));
 }
 DUET_SHAPE bool duet_steps_f(duet_variant variant) { return duet_flow_of(variant) != DUET_FROZEN_FLOW; }
-DUET_SHAPE bool duet_steps_g(duet_variant variant) { return (DUET_VARIANTS(DUET_SETS_COLUMN)) > 0; }
+DUET_SHAPE int duet_set_count(duet_variant variant) { return DUET_VARIANTS(DUET_SETS_COLUMN); }
+DUET_SHAPE bool duet_steps_g(duet_variant variant) { return duet_set_count(variant) > 0; }
+DUET_SHAPE bool duet_has_solute(duet_variant variant) { return duet_set_count(variant) > 1; }
 DUET_SHAPE int duet_extras(duet_variant variant) { return DUET_VARIANTS(DUET_EXTRAS_COLUMN); }
 DUET_SHAPE bool duet_has_closures(duet_variant variant) { return duet_extras(variant) == DUET_CLOSURES; }
 DUET_SHAPE bool duet_may_regularize(duet_variant variant) { return duet_extras(variant) != DUET_PLAIN; }
@@ -92,10 +95,18 @@ DUET_SHAPE bool duet_has_scalar(duet_variant variant) {
 /* How many cells out a step reads. A pass has this many levels for each step. */
 DUET_SHAPE int duet_stencil_radius(duet_variant variant) { return 1 + duet_has_two_fluids(variant); }
 
-/* Of f0..f8, g0..g8, a variant stores and steps one unbroken range. */
+/* Of f0..f8, g0..g8 and the third set, a variant stores and steps one unbroken range. */
 DUET_SHAPE int duet_first_stepped(duet_variant variant) { return duet_steps_f(variant) ? 0 : DUET_Q; }
 DUET_SHAPE int duet_stepped_count(duet_variant variant) {
+    return DUET_Q * (duet_steps_f(variant) + duet_set_count(variant));
+}
+DUET_SHAPE int duet_streamed_count(duet_variant variant) {
     return DUET_Q * (duet_steps_f(variant) + duet_steps_g(variant));
+}
+
+/* The length of a cell's `population`, which has room for f and g in any case. */
+DUET_SHAPE int duet_cell_length(duet_variant variant) {
+    return DUET_POPULATIONS + DUET_Q * duet_has_solute(variant);
 }
 
 #endif

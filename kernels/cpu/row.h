@@ -36,13 +36,13 @@ DUET_INLINE void duet_pull_vector(const duet_row *row, duet_variant variant, int
     duet_vec *stepped = population + duet_first_stepped(variant);
     ptrdiff_t at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(variant); q++, at = duet_next_plane(at, row->in_plane))
+    for (int q = 0; q < duet_streamed_count(variant); q++, at = duet_next_plane(at, row->in_plane))
         stepped[q] = duet_load(row->in[1 - duet_ey(q % DUET_Q)] + at - duet_ex(q % DUET_Q));
     if (!has_walls) return;
     const duet_wall_lanes walls = duet_load_walls(row->params->walls + row->cell + x);
     at = x;
     DUET_UNROLL
-    for (int q = 0; q < duet_stepped_count(variant); q++, at = duet_next_plane(at, row->in_plane)) {
+    for (int q = 0; q < duet_streamed_count(variant); q++, at = duet_next_plane(at, row->in_plane)) {
         const int i = duet_opposite(q % DUET_Q), bounced = q - q % DUET_Q + i;
         if (i != 0)
             stepped[bounced] = duet_choose(walls, i - 1, duet_load(row->in[1] + at), stepped[bounced]);
@@ -75,7 +75,7 @@ DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_var
             {{row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane},
             duet_boundary_values_at(row->params, row->frame),
             row->cell + at};
-        duet_real cell[DUET_POPULATIONS] = {0};
+        duet_real cell[DUET_MOST_STEPPED] = {0};
         for (int q = 0; q < count; q++) cell[q] = population[q][lane];
         supply[lane] = duet_apply_links(&context, role, duet_duty_at(row, at), cell);
         for (int q = 0; q < count; q++) population[q][lane] = cell[q];
@@ -112,23 +112,35 @@ DUET_INLINE void duet_store_vector(const duet_row *row, duet_variant variant, in
         duet_store(row->out + at, population[duet_first_stepped(variant) + q]);
 }
 
+DUET_INLINE duet_wall_lanes duet_walls_of_vector(const duet_row *row, int x, bool has_walls) {
+    static const uint8_t no_walls[DUET_GHOSTS];
+    return duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls);
+}
+
+/* One copy serves every kind of vector: it is as long as a collision. */
+DUET_KERNEL_RARE void duet_move_solute_vector(const duet_row *row, int x, bool has_walls,
+                                              duet_vec *population) {
+    const duet_neighbourhood view = {{row->in[0], row->in[1], row->in[2]}, {x - 1, x, x + 1}, row->in_plane};
+    duet_move_solute(row->coefficient, &view, duet_walls_of_vector(row, x, has_walls), population);
+}
+
 DUET_INLINE void duet_collide_two_fluid_vector(const duet_row *row, duet_variant variant,
                                                const duet_site *site, bool has_walls, bool rare) {
-    static const uint8_t no_walls[DUET_GHOSTS];
     const int x = site->column[1];
     const duet_neighbourhood view = {
         {row->in[0], row->in[1], row->in[2]}, {x - 1, x, x + 1}, DUET_RING_PLANE};
-    duet_vec population[DUET_POPULATIONS];
+    duet_vec population[DUET_MOST_STEPPED];
     duet_surroundings around;
     duet_cell_state state;
     DUET_UNROLL
-    for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = duet_load(duet_neighbour(&view, q, 0, 0));
-    duet_look_around(&view, DUET_POPULATIONS, &around);
-    const duet_walls walls = {duet_load_walls(has_walls ? row->params->walls + row->cell + x : no_walls),
-                              has_walls};
+    for (int q = 0; q < duet_stepped_count(variant); q++)
+        population[q] = duet_load(duet_neighbour(&view, q, 0, 0));
+    duet_look_around(&view, duet_stepped_count(variant), &around);
+    const duet_walls walls = {duet_walls_of_vector(row, x, has_walls), has_walls};
     duet_collide_two_fluids(row->params, variant, row->coefficient, site, walls, row->frame, &around,
                             population, &state);
     if (rare && row->record) duet_record(row->params, variant, site, &state);
+    if (rare && row->record) duet_record_solute(row->params, variant, row->coefficient, site, population);
     if (rare && row->record && duet_has_wetting(variant)) duet_meter_contact_lanes(row, x, &state.wall);
     duet_store_vector(row, variant, x, population);
 }
@@ -141,20 +153,23 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
         duet_collide_two_fluid_vector(row, variant, &site, has_walls, rare);
         return;
     }
-    duet_vec population[DUET_POPULATIONS];
+    duet_vec population[DUET_MOST_STEPPED];
     duet_cell_numbers numbers;
     duet_cell_state state;
     duet_load_fixed(row->params, variant, &site, population, &numbers);
     numbers.may_be_tight = rare;
     duet_load_wall_numbers(row->params, variant, &site, has_walls, &numbers.wall);
     duet_pull_vector(row, variant, x, has_walls, population);
+    duet_clear_solute(variant, population);
     if (rare) duet_add_wall_supply(&numbers.wall, duet_patch_special_lanes(row, variant, x, population));
+    if (duet_has_solute(variant)) duet_move_solute_vector(row, x, has_walls, population);
     if (duet_has_two_fluids(variant)) {
         duet_vec shown[DUET_FLUIDS];
         duet_show(variant, row->coefficient, population, shown);
         DUET_UNROLL
         for (int fluid = 0; fluid < DUET_FLUIDS; fluid++)
-            duet_store(row->out + (ptrdiff_t)(DUET_POPULATIONS + fluid) * DUET_RING_PLANE + x, shown[fluid]);
+            duet_store(row->out + (ptrdiff_t)(duet_stepped_count(variant) + fluid) * DUET_RING_PLANE + x,
+                       shown[fluid]);
         if (rare && row->record && x >= 0 && x < row->owned)
             duet_record_composition(row->params, variant, &site, population);
     } else {

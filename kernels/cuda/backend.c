@@ -148,7 +148,7 @@ static duet_status choose_depth(const duet_lattice *lattice, const duet_backend_
     CUDA_TRY(cudaSetDevice, options->device);
     CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
     duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
-                               .tile_threads = kernels->tile_threads};
+                               .tile_threads = kernels->variants[lattice->variant].tile_threads};
     DUET_TRY(fit_marches(&kernels->variants[lattice->variant], &device, limits.marches, err));
     *depth = duet_cuda_plan_outline(lattice, limits, options->depth).depth;
     return DUET_OK;
@@ -162,7 +162,7 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     CUDA_TRY(cudaGetDeviceProperties, &device, options->device);
     snprintf(backend->hardware, sizeof backend->hardware, "%s", device.name);
     gpu->tile_shared_bytes =
-        (size_t)(duet_stepped_count(backend->lattice->variant) * gpu->kernels->tile_threads) *
+        (size_t)(duet_stepped_count(backend->lattice->variant) * gpu->variant->tile_threads) *
         backend->lattice->value_size;
     CUDA_TRY(cudaFuncSetAttribute, gpu->variant->tile, cudaFuncAttributeMaxDynamicSharedMemorySize,
              (int)gpu->tile_shared_bytes);
@@ -172,7 +172,7 @@ static duet_status plan_passes(cuda_backend *gpu, const duet_backend_options *op
     gpu->overlaps_launches = compiled.ptxVersion >= 90;
 
     duet_cuda_limits limits = {.multiprocessors = device.multiProcessorCount,
-                               .tile_threads = gpu->kernels->tile_threads};
+                               .tile_threads = gpu->variant->tile_threads};
     if (gpu->is_batched) /* tiles do everything, on this lattice's share of the GPU */
         limits.multiprocessors =
             (int)duet_divide_up((size_t)limits.multiprocessors, duet_size_max((size_t)options->lattices, 1));
@@ -252,7 +252,7 @@ static duet_status move_rect(duet_backend *backend, int array, duet_rect rect, v
                              duet_transfer way, duet_error *err) {
     cuda_backend *gpu = (cuda_backend *)backend;
     const size_t bytes = (size_t)rect.width * backend->lattice->value_size;
-    if (array < DUET_POPULATIONS) {
+    if (array < DUET_FIRST_FIELD_ARRAY) {
         for (size_t done = 0; done < (size_t)rect.height; done += gpu->staging_rows) {
             const duet_rect part = {rect.x, rect.y + (int32_t)done, rect.width,
                                     (int32_t)duet_size_min(gpu->staging_rows, (size_t)rect.height - done)};

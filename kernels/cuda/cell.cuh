@@ -68,7 +68,7 @@ DUET_KERNEL_INLINE void pull_each(const duet_neighbourhood &view, unsigned walls
         const duet_real *from = duet_bounces(walls, i) ? duet_neighbour(&view, duet_opposite(i), 0, 0)
                                                        : duet_neighbour(&view, i, -duet_ex(i), -duet_ey(i));
         DUET_UNROLL
-        for (int set = 0; set < duet_stepped_count(VARIANT); set += DUET_Q)
+        for (int set = 0; set < duet_streamed_count(VARIANT); set += DUET_Q)
             take(set + i, from + set * view.plane);
     }
 }
@@ -102,7 +102,7 @@ template <duet_variant VARIANT>
 DUET_KERNEL_INLINE duet_real apply_links(duet_neighbourhood view, ptrdiff_t index, uint64_t frame,
                                          duet_duty duty, duet_real *population) {
     const int count = duet_first_stepped(VARIANT) + duet_stepped_count(VARIANT);
-    duet_real cell[DUET_POPULATIONS];
+    duet_real cell[duet_cell_length(VARIANT)];
     DUET_UNROLL
     for (int q = 0; q < count; q++) cell[q] = population[q];
     const duet_real supply = follow_links<VARIANT>(&view, index, frame, duty, cell);
@@ -177,11 +177,14 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     duet_cell_state state = {};
     duet_load_fixed(&block, VARIANT, &site, population, &numbers);
     pull<VARIANT>(view, walls, population);
+    duet_clear_solute(VARIANT, population);
     const duet_real supply =
         role >= 0 ? apply_links<VARIANT>(view, site.row + site.column[1], frame, duty, population) : 0;
     if constexpr (duet_has_closures(VARIANT) && duet_steps_f(VARIANT))
         if (duet_is_rare_role(role) && block.fields[DUET_LINK_RESISTANCE])
             return update_tight<VARIANT>(numbers.cell, walls, supply, population);
+    if constexpr (duet_has_solute(VARIANT))
+        duet_move_solute(DUET_COEFFICIENTS(&block), &view, walls, population);
     if constexpr (!duet_has_two_fluids(VARIANT)) {
         duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
         duet_add_wall_supply(&numbers.wall, supply);

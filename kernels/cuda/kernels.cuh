@@ -59,7 +59,8 @@ template <duet_variant VARIANT> static duet_cuda_variant_kernels kernels_of() {
     kernels.record = (const void *)step<VARIANT, DUET_RECORDER>;
     if constexpr (duet_has_two_fluids(VARIANT)) kernels.compose = (const void *)step<VARIANT, DUET_HALO>;
     kernels.tile = (const void *)tile<VARIANT>;
-    choose_marches<VARIANT>(kernels.marches);
+    kernels.tile_threads = TILE_THREADS<VARIANT>;
+    if constexpr (!duet_has_solute(VARIANT)) choose_marches<VARIANT>(kernels.marches);
     return kernels;
 }
 
@@ -70,5 +71,4 @@ template <duet_variant VARIANT> static duet_cuda_variant_kernels kernels_of() {
 static const duet_cuda_kernels all_kernels = {
     &block,
     {DUET_CELL_JOBS(LIST_CELL_JOB) DUET_ROW_JOBS(LIST_ROW_JOB) DUET_PORE_JOBS(LIST_PORE_JOB)},
-    TILE_THREADS,
     {DUET_VARIANTS(LIST_KERNELS)}};

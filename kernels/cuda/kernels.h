@@ -6,6 +6,8 @@
 #include "kernels/jobs.h"
 #include "kernels/params.h"
 
+#include <assert.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -32,6 +34,7 @@ typedef struct {
     const void *compose; /* likewise, and finds the composition before each of those steps; NULL unless there
                             are two fluids */
     const void *tile;    /* a block for each rect of the tile list; any depth */
+    int tile_threads;    /* the most that a tile may have, and the values in each of its shared planes */
     duet_cuda_march
         marches[DUET_MARCHES]; /* a shallow one, then a deep one; all zero if the variant has none */
 } duet_cuda_variant_kernels;
@@ -40,7 +43,6 @@ typedef struct {
     const void *block; /* the symbol of the parameter block in constant memory */
     const void
         *jobs[DUET_JOB_COUNT]; /* cells as in a step; a warp for each row; a thread for each pore, in warps */
-    int tile_threads; /* the most that a tile may have, and the values in each of its shared planes */
     duet_cuda_variant_kernels variants[DUET_VARIANT_COUNT];
 } duet_cuda_kernels;
 
@@ -52,6 +54,7 @@ typedef struct {
     duet_params params;
     uint32_t tile_count, steps;
 } duet_batch_seat;
+static_assert(DUET_BATCH * sizeof(duet_batch_seat) <= 64 << 10, "a GPU has no more constant memory");
 
 typedef struct {
     const void *seats;                     /* the symbol of DUET_BATCH of them in constant memory */

@@ -13,7 +13,7 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame
     const int role = block.roles[site.row + x], copy = copy_to_read(frame, 1);
     const unsigned walls = block.walls[site.row + x];
     if (role == DUET_ROLE_SOLID) return;
-    duet_real population[DUET_POPULATIONS];
+    duet_real population[duet_cell_length(VARIANT)];
     duet_cell_state state =
         update<VARIANT>(lattice_view<VARIANT>(copy, site, y), site, walls, role, frame, DUTY, population);
     if constexpr (DUTY == DUET_HALO) {
@@ -26,6 +26,8 @@ static __global__ void __launch_bounds__(DUET_BLOCK_THREADS) step(uint64_t frame
     }
     store<VARIANT>(!copy, x, y, population);
     if (DUTY == DUET_RECORDER) duet_record(&block, VARIANT, &site, &state);
+    if (DUTY == DUET_RECORDER)
+        duet_record_solute(&block, VARIANT, DUET_COEFFICIENTS(&block), &site, population);
     meter_walls<VARIANT>(role, frame, DUTY, state.wall);
     if constexpr (DUTY == DUET_RECORDER && duet_has_wetting(VARIANT))
         if (role >= 0)

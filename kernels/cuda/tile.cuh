@@ -7,7 +7,10 @@
 #include "kernels/cuda/cell.cuh"
 
 /* A tile of doubles still fits the 64 KiB of the oldest supported GPUs. */
-constexpr int TILE_THREADS = DUET_REAL_BITS == 32 ? 512 : 448;
+template <duet_variant VARIANT>
+constexpr int TILE_THREADS = DUET_REAL_BITS == 32       ? 512
+                             : duet_has_solute(VARIANT) ? 288
+                                                        : 448;
 
 #ifdef DUET_BATCHED
 DUET_KERNEL_INLINE bool sits_out(uint64_t frame) {
@@ -31,7 +34,7 @@ constexpr int TILE_BLOCKS = DUET_REAL_BITS == 64                                
                                                                                   : 0;
 
 template <duet_variant VARIANT>
-static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) tile(uint64_t frame) {
+static __global__ void __launch_bounds__(TILE_THREADS<VARIANT>, TILE_BLOCKS<VARIANT>) tile(uint64_t frame) {
     extern __shared__ duet_real planes[];
 
     if (sits_out(frame)) return;
@@ -49,7 +52,7 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
               levels = role == DUET_ROLE_SOLID ? 0 : all_levels - outside;
     const duet_duty duty = outside == 0 ? DUET_OWNER : DUET_HALO;
 
-    duet_real population[DUET_POPULATIONS];
+    duet_real population[duet_cell_length(VARIANT)];
     wait_for_previous_kernel();
     duet_wall_state wall = {};
     if (levels > 0)
@@ -59,16 +62,16 @@ static __global__ void __launch_bounds__(TILE_THREADS, TILE_BLOCKS<VARIANT>) til
     const duet_neighbourhood shared = {{planes + wrap_once(row - 1, height) * width, planes + row * width,
                                         planes + wrap_once(row + 1, height) * width},
                                        {wrap_once(column - 1, width), column, wrap_once(column + 1, width)},
-                                       TILE_THREADS};
+                                       TILE_THREADS<VARIANT>};
     for (int level = 1; level < all_levels; level++) {
         const bool collides = duet_has_two_fluids(VARIANT) && level % 2;
         if (level > 1) __syncthreads();
         if (level <= levels && collides) {
-            show<VARIANT>(population, planes + me, TILE_THREADS);
+            show<VARIANT>(population, planes + me, TILE_THREADS<VARIANT>);
         } else if (level <= levels) {
             DUET_UNROLL
             for (int q = 0; q < duet_stepped_count(VARIANT); q++)
-                planes[q * TILE_THREADS + me] = population[duet_first_stepped(VARIANT) + q];
+                planes[q * TILE_THREADS<VARIANT> + me] = population[duet_first_stepped(VARIANT) + q];
             meter_walls<VARIANT>(role, frame + level - 1, duty, wall);
         }
         __syncthreads();

@@ -5,7 +5,7 @@
 #include "kernels/jobs/job_cell.h"
 
 DUET_KERNEL_INLINE void duet_average_steps(const duet_job_cell *cell) {
-    const ptrdiff_t end = duet_stepped_count(cell->params->variant) * cell->spacing;
+    const ptrdiff_t end = duet_streamed_count(cell->params->variant) * cell->spacing;
     for (ptrdiff_t at = 0; at < end; at += cell->spacing)
         duet_store(cell->current + at,
                    (duet_real)0.5 * (duet_load(cell->current + at) + duet_load(cell->other + at)));
@@ -31,7 +31,7 @@ DUET_KERNEL_INLINE void duet_add_to_field(const duet_job_cell *cell, int field, 
 DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
     const duet_params *p = cell->params;
     duet_vec change[DUET_POPULATIONS] = {0};
-    for (int q = 0; q < duet_stepped_count(p->variant); q++)
+    for (int q = 0; q < duet_streamed_count(p->variant); q++)
         change[duet_first_stepped(p->variant) + q] =
             (duet_real)0.5 *
             (duet_load(cell->other + q * cell->spacing) - duet_load(cell->current + q * cell->spacing));

@@ -8,7 +8,7 @@
 DUET_KERNEL_INLINE void duet_add_times_equilibrium(const duet_job_cell *cell, duet_real factor) {
     duet_vec equilibrium[DUET_POPULATIONS];
     duet_populations_of_fields(cell, false, equilibrium);
-    for (int q = 0; q < duet_stepped_count(cell->params->variant); q++) {
+    for (int q = 0; q < duet_streamed_count(cell->params->variant); q++) {
         duet_real *population = cell->current + q * cell->spacing;
         duet_store(population, duet_scale_add(factor, equilibrium[q], duet_load(population)));
     }

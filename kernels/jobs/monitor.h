@@ -39,6 +39,7 @@ DUET_KERNEL_INLINE void duet_monitor_fluids(const duet_params *p, ptrdiff_t cell
     sums->fluids[DUET_SUM_SIDE] = share;
     sums->fluids[DUET_SUM_SIDE_UX] = share * sums->ux;
     sums->fluids[DUET_SUM_SIDE_UY] = share * sums->uy;
+    sums->fluids[DUET_SUM_SOLUTE] = duet_cell_value(p, DUET_SOLUTE_AMOUNT, cell);
 }
 
 /* A reaction has its share of the part of the flux that grows with the cell's value. */
@@ -57,7 +58,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                                                      : 1;
     const double speed_squared = ux * ux + uy * uy,
                  mass = density + duet_cell_value(p, DUET_HELD_DENSITY, cell);
-    const bool finite = density * density + speed_squared + c * c <= DBL_MAX;
+    const double solute = duet_cell_value(p, DUET_SOLUTE, cell);
+    const bool finite = density * density + speed_squared + c * c + solute * solute <= DBL_MAX;
     duet_row_sums sums = {density,
                           ux,
                           uy,
@@ -79,7 +81,9 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           c,
                           c,
                           x,
-                          finite ? INT32_MAX : x};
+                          finite ? INT32_MAX : x,
+                          solute,
+                          solute};
     if (p->fields[DUET_WALL_FLUX] && p->walls[cell]) duet_monitor_walls(p, cell, &sums);
     if (p->fields[DUET_COMPOSITION]) duet_monitor_fluids(p, cell, &sums);
     return sums;

@@ -4,7 +4,7 @@
 
 #include "kernels/jobs/seed_scalar.h"
 
-/* The stepped populations, after a collision that has found the fields' values. Two fluids have fields that
+/* The streamed populations, after a collision that has found the fields' values. Two fluids have fields that
  * follow from the others, which are set too if `records`. */
 DUET_KERNEL_RARE void duet_populations_of_fields(const duet_job_cell *cell, bool records, duet_vec *stepped) {
     const duet_params *p = cell->params;
@@ -22,16 +22,28 @@ DUET_KERNEL_RARE void duet_populations_of_fields(const duet_job_cell *cell, bool
         duet_equilibrate_cell(p, p->variant, cell->coefficient, &cell->site, &numbers, population);
         duet_collide(p, p->variant, cell->coefficient, &numbers, population, &state);
     }
-    for (int q = 0; q < duet_stepped_count(p->variant); q++)
+    for (int q = 0; q < duet_streamed_count(p->variant); q++)
         stepped[q] = population[duet_first_stepped(p->variant) + q];
+}
+
+DUET_KERNEL_INLINE void duet_start_solute_cell(const duet_job_cell *cell) {
+    const duet_params *p = cell->params;
+    duet_vec population[DUET_MOST_STEPPED];
+    duet_start_solute(cell->coefficient, duet_load(duet_cell_value_at(p, DUET_COMPOSITION, &cell->site)),
+                      duet_load(duet_cell_value_at(p, DUET_SOLUTE, &cell->site)),
+                      population + DUET_POPULATIONS);
+    for (int q = DUET_POPULATIONS; q < DUET_MOST_STEPPED; q++)
+        duet_store(cell->current + q * cell->spacing, population[q]);
+    duet_record_solute(p, p->variant, cell->coefficient, &cell->site, population);
 }
 
 DUET_KERNEL_INLINE void duet_start_cell(const duet_job_cell *cell) {
     duet_vec stepped[DUET_POPULATIONS];
     duet_populations_of_fields(cell, true, stepped);
-    for (int q = 0; q < duet_stepped_count(cell->params->variant); q++)
+    for (int q = 0; q < duet_streamed_count(cell->params->variant); q++)
         duet_store(cell->current + q * cell->spacing, stepped[q]);
     if (duet_has_scalar(cell->params->variant)) duet_seed_scalar(cell);
+    if (duet_has_solute(cell->params->variant)) duet_start_solute_cell(cell);
 }
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef DUET_PHYSICS_LINKS_H
 #define DUET_PHYSICS_LINKS_H
 
-#include "kernels/physics/scalar_links.h"
+#include "kernels/physics/solute_links.h"
 
 /* What came in, besides the link's own populations. */
 typedef struct {
@@ -131,6 +131,7 @@ DUET_KERNEL_INLINE duet_real duet_apply_links(const duet_link_context *at, int r
         if (duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS && link->is_in_numbers && link->supply.channel)
             supply += duet_term_now(at, link->supply);
     }
+    if (duet_has_solute(variant)) duet_apply_solute_links(at, cell, passages, duty, population);
     if (!duet_has_scalar(variant) || !cell.conducts) return supply;
     duet_conduct(at, first, end, passages, population);
     const duet_link_gain nothing = {0, 0};

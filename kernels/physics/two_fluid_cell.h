@@ -10,6 +10,7 @@
 #include "kernels/physics/flow/phase_field.h"
 #include "kernels/physics/flow/shan_chen.h"
 #include "kernels/physics/flow/wetting.h"
+#include "kernels/physics/scalar/solute.h"
 #include "kernels/physics/wall_meters.h"
 
 DUET_KERNEL_INLINE duet_vec duet_composition_of(duet_variant variant, const duet_vec *population, int part) {
@@ -67,6 +68,22 @@ DUET_KERNEL_INLINE void duet_record_composition(const duet_params *p, duet_varia
     for (int part = 0; part < duet_component_count(variant); part++)
         duet_store(duet_cell_value_at(p, DUET_COMPOSITION + part, site),
                    duet_composition_of(variant, population, part));
+}
+
+/* Before special links add to it. */
+DUET_KERNEL_INLINE void duet_clear_solute(duet_variant variant, duet_vec *population) {
+    DUET_UNROLL
+    for (int q = DUET_POPULATIONS; q < duet_cell_length(variant); q++) population[q] = duet_splat(0);
+}
+
+DUET_KERNEL_INLINE void duet_record_solute(const duet_params *p, duet_variant variant,
+                                           const duet_vec *coefficient, const duet_site *site,
+                                           const duet_vec *population) {
+    if (!duet_has_solute(variant)) return;
+    const duet_vec *held = population + DUET_POPULATIONS;
+    duet_store(duet_cell_value_at(p, DUET_SOLUTE, site), duet_concentration_of(coefficient, held));
+    duet_store(duet_cell_value_at(p, DUET_SOLUTE_AMOUNT, site),
+               held[DUET_HELD_AMOUNT] + held[DUET_HELD_AMOUNT + 1]);
 }
 
 /* The state has the phase for its scalar, and three times the pressure for its density. */

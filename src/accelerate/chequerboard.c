@@ -30,9 +30,10 @@ static duet_status take_two_halves(duet_solver *solver, bool record, duet_tally 
     DUET_TRY(move_tallies(solver, solver->tallies, DUET_TO_HOST, err));
     for (size_t i = 0; i < solver->mesh.lattice.tally_count; i++) {
         const duet_tally second = solver->tallies[i];
-        solver->tallies[i] = (duet_tally){
-            (first[i].volume + second.volume) / 2, (first[i].scalar + second.scalar) / 2,
-            (first[i].momentum + second.momentum) / 2, (before[i].scalar_passed + second.scalar_passed) / 2};
+        solver->tallies[i] =
+            (duet_tally){(first[i].volume + second.volume) / 2, (first[i].scalar + second.scalar) / 2,
+                         (first[i].momentum + second.momentum) / 2,
+                         .scalar_passed = (before[i].scalar_passed + second.scalar_passed) / 2};
     }
     return move_tallies(solver, solver->tallies, DUET_FROM_HOST, err);
 }

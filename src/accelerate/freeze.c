@@ -149,8 +149,8 @@ static duet_status build_frozen(duet_solver *frozen, const duet_stage *stage, co
         const duet_tally last = flow->tallies[settled->tally];
         link->frozen_inflow = ratio * last.volume;
         if (link->tally != DUET_NO_TALLY)
-            frozen->tallies[link->tally] =
-                (duet_tally){link->frozen_inflow, ratio * last.scalar, last.momentum, last.scalar_passed};
+            frozen->tallies[link->tally] = (duet_tally){link->frozen_inflow, ratio * last.scalar,
+                                                        last.momentum, .scalar_passed = last.scalar_passed};
     }
     DUET_TRY(duet_solver_attach(frozen, err));
     DUET_TRY(restore_arrays(frozen, kept, ratio, err));

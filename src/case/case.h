@@ -33,6 +33,11 @@ typedef struct {
     duet_value transfer;      /* a speed, by which the flux follows the scalar less the fluid's value */
     const char *scalar_key;   /* that gave it */
     duet_value contact_angle; /* of two fluids, if the wall has its own */
+    struct {
+        duet_scalar_condition kind;
+        duet_value value;
+        const char *where;
+    } solute; /* the scalar's condition, where g carries a second fluid */
 } duet_condition;
 
 typedef struct {

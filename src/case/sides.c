@@ -31,15 +31,14 @@ static duet_status settle_type(duet_reader *reader, duet_node *group) {
     return duet_allocated(duet_node_add(reader->pool, group, "type", group->text, group->origin));
 }
 
-static void warn_of_idle_inflow(const duet_reader *reader, const duet_condition *condition) {
+static void warn_of_idle_inflow(const duet_reader *reader, const char *where, const char *name) {
     const char *fixed = NULL;
     for (const duet_key *key = reader->keys.first; key != reader->keys.end && !fixed; key++)
         if (key->type == &duet_type_fixed_value && duet_node_given(reader->root, key->needs))
             fixed = duet_key_in(key, "side");
     duet_note(reader->notes, DUET_WARNING,
-              "%s: no fluid enters here, so %s brings nothing in; add a velocity or a pressure%s%s%s",
-              condition->scalar.where, condition->scalar_key, fixed ? ", or use " : "", fixed ? fixed : "",
-              fixed ? " for a fixed value" : "");
+              "%s: no fluid enters here, so %s brings nothing in; add a velocity or a pressure%s%s%s", where,
+              name, fixed ? ", or use " : "", fixed ? fixed : "", fixed ? " for a fixed value" : "");
 }
 
 static duet_status read_segment(duet_reader *reader, duet_node *group, duet_segment *segment) {
@@ -54,9 +53,11 @@ static duet_status read_segment(duet_reader *reader, duet_node *group, duet_segm
     if (duet_node_find(group, "head")) DUET_TRY(duet_take_as_head(reader, group, &condition->pressure));
     if (segment->from >= segment->to)
         return duet_refuse(reader, group, "from = %g is not below to = %g", segment->from, segment->to);
-    if (condition->scalar_kind == DUET_SCALAR_INFLOW &&
-        (condition->flow == DUET_WALL || condition->flow == DUET_SLIP))
-        warn_of_idle_inflow(reader, condition);
+    const bool is_closed = condition->flow == DUET_WALL || condition->flow == DUET_SLIP;
+    if (is_closed && condition->scalar_kind == DUET_SCALAR_INFLOW)
+        warn_of_idle_inflow(reader, condition->scalar.where, condition->scalar_key);
+    if (is_closed && condition->solute.kind == DUET_SCALAR_INFLOW)
+        warn_of_idle_inflow(reader, condition->solute.where, "it");
     return duet_keep_label(reader, group, &segment->where);
 }
 
@@ -141,6 +142,25 @@ static duet_status read_boundaries(duet_reader *reader, const duet_key *key, due
 const duet_type duet_type_boundaries = {"group", read_boundaries, .is_heading = true};
 const duet_type duet_type_side = {"side", .read = read_side};
 
+/* An inflow value that is no rival of the scalar's conditions is a second fluid's, which then has g. */
+static bool yields_g(const duet_reader *reader, const duet_key *key) {
+    for (const duet_key *other = reader->keys.first; other != reader->keys.end && key->choice; other++)
+        if (other->type == &duet_type_inflow_value && !other->choice &&
+            duet_node_given(reader->root, other->needs))
+            return true;
+    return false;
+}
+
+static duet_status keep_for_solute(const duet_reader *reader, const duet_key *key, const duet_node *node,
+                                   duet_condition *condition) {
+    if (!yields_g(reader, key)) return DUET_OK;
+    condition->solute.kind = condition->scalar_kind;
+    condition->solute.value = condition->scalar;
+    condition->scalar_kind = DUET_SCALAR_UNSET;
+    condition->scalar = (duet_value){0};
+    return duet_keep_label(reader, node, &condition->solute.where);
+}
+
 static duet_status read_carried(duet_reader *reader, const duet_key *key, duet_node *node,
                                 void *destination) {
     duet_condition *condition = destination;
@@ -150,7 +170,8 @@ static duet_status read_carried(duet_reader *reader, const duet_key *key, duet_n
                                                                     : DUET_SCALAR_SUPPLY;
     duet_key signal = *key;
     signal.type = &duet_type_signal;
-    return duet_read_value(reader, &signal, node, &condition->scalar);
+    DUET_TRY(duet_read_value(reader, &signal, node, &condition->scalar));
+    return keep_for_solute(reader, key, node, condition);
 }
 
 static duet_status read_speed(duet_reader *reader, duet_node *node, duet_value *speed) {
@@ -173,16 +194,17 @@ static duet_status read_transfer(duet_reader *reader, const duet_key *key, duet_
     signal.unit = "C";
     DUET_TRY(read_speed(reader, node->first, &condition->transfer));
     DUET_TRY(duet_read_value(reader, &signal, node->first->next, &condition->scalar));
+    DUET_TRY(keep_for_solute(reader, key, node, condition));
     return duet_join_meanings(reader, node);
 }
 
 static duet_status read_reaction(duet_reader *reader, const duet_key *key, duet_node *node,
                                  void *destination) {
-    (void)key;
     duet_condition *condition = destination;
     condition->scalar_key = node->name;
     condition->scalar_kind = DUET_SCALAR_REACTION;
-    return read_speed(reader, node, &condition->transfer);
+    DUET_TRY(read_speed(reader, node, &condition->transfer));
+    return keep_for_solute(reader, key, node, condition);
 }
 
 const duet_type duet_type_transfer = {"expression and signal", .read = read_transfer};

@@ -13,7 +13,7 @@ static const char PURPOSE[] = "a copy of the lattice";
 static bool is_state(int array) {
     const int field = array - DUET_FIRST_FIELD_ARRAY;
     return field < DUET_EARLIER_UX || (field >= DUET_HALF_FLUX && field < DUET_HALF_DRAG) ||
-           field == DUET_WALL_FLUX || field == DUET_HELD_DENSITY;
+           field == DUET_WALL_FLUX || field >= DUET_HELD_DENSITY;
 }
 
 duet_status duet_backup_open(duet_backup *backup, const duet_solver *solver, duet_error *err) {

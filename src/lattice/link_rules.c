@@ -168,12 +168,28 @@ static bool returns_what_left(const draft *d, const duet_condition *condition) {
            !duet_is_inlet(problem, condition, d->rule->side);
 }
 
+/* An inlet that gives no value brings none. */
+static duet_status add_solute(const draft *d, const duet_condition *condition, double area) {
+    const duet_problem *problem = d->setting->problem;
+    const bool is_given = condition->solute.kind != DUET_SCALAR_UNSET;
+    d->link->feeds_solute =
+        d->rule->passes_fluid && (is_given || duet_is_inlet(problem, condition, d->rule->side));
+    d->link->solute_area = condition->solute.kind == DUET_SCALAR_FIXED ? (float)area : 0;
+    if (!is_given || (!d->link->feeds_solute && d->link->solute_area == 0)) return DUET_OK;
+    const int along = !duet_side_axis(d->rule->side);
+    double at[2] = {d->at[0], d->at[1]};
+    at[along] = (d->cell[along] + 0.5) * d->geometry->dx;
+    return duet_boundary_term(d->setting->boundary_values, &condition->solute.value, at, 1, 0,
+                              &d->link->solute, d->err);
+}
+
 /* `area` is how much surface the link stands for, in cell faces. */
 static duet_status add_scalar(const draft *d, const duet_condition *condition, double area) {
     const duet_link_setting *setting = d->setting;
     const duet_problem *problem = setting->problem;
     duet_link *link = d->link;
     if (!setting->has_scalar) return DUET_OK;
+    if (problem->physics.has_solute) DUET_TRY(add_solute(d, condition, area));
     const duet_field *carried = duet_carried_field(&problem->physics);
     const duet_conversion value = carried->conversion(problem, carried);
     const double offset = value.offset;
@@ -289,7 +305,7 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
 
 static bool differs_from_bounce_back(const duet_link *link) {
     return link->flow_rule != DUET_LINK_WALL || link->scalar_rule != DUET_SCALAR_LINK_SEALED ||
-           link->diffusivity != 0 || link->supply.factor != 0;
+           link->diffusivity != 0 || link->supply.factor != 0 || link->solute_area != 0;
 }
 
 duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,

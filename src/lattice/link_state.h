@@ -1,5 +1,5 @@
 /* What a solver's links hold, as a table of numbers. Links go by key, so the table does not depend on how a
- * back end or a release numbers them. */
+ * back end or a release numbers them. With a solute in two fluids, a second row of each link is for that. */
 #ifndef DUET_LATTICE_LINK_STATE_H
 #define DUET_LATTICE_LINK_STATE_H
 

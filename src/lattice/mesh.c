@@ -175,7 +175,8 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
                                 closures,
                                 regularized,
                                 steps_g && problem->scales.scalar.is_upwind,
-                                wall_kinds};
+                                wall_kinds,
+                                steps_g && physics->has_solute};
     needs.closures |= (regularized || needs.upwind) && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
         .variant = stage->steps_f || steps_g ? duet_variant_with(needs) : DUET_FIELDS_ALONE,
@@ -200,9 +201,9 @@ static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lat
     if (!(lattice->wall_kinds & DUET_CURVED_WALLS) || duet_needs_wall_force(geometry, lattice->walls)) return;
     lattice->wall_kinds &= ~(unsigned)DUET_CURVED_WALLS;
     const duet_variant variant = lattice->variant;
-    lattice->variant = duet_variant_with(
-        (duet_variant_needs){duet_flow_of(variant), duet_steps_g(variant), duet_has_closures(variant),
-                             lattice->regularized, lattice->upwind, lattice->wall_kinds});
+    lattice->variant = duet_variant_with((duet_variant_needs){
+        duet_flow_of(variant), duet_steps_g(variant), duet_has_closures(variant), lattice->regularized,
+        lattice->upwind, lattice->wall_kinds, duet_has_solute(variant)});
 }
 
 static duet_status find_tight_cells(builder *b, duet_error *err) {

@@ -95,8 +95,8 @@ duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *sett
     const duet_link *link = &rule->link;
     duet_meter_entry entry = {
         .tally = (uint32_t)tally, .direction = link->direction, .passes_fluid = rule->passes_fluid};
-    const bool exchanges =
-        rule->passes_fluid || link->diffusivity != 0 || link->supply.factor != 0 || link->conductance != 0;
+    const bool exchanges = rule->passes_fluid || link->diffusivity != 0 || link->supply.factor != 0 ||
+                           link->conductance != 0 || link->solute_area != 0;
     if (rule->side != DUET_NO_SIDE && exchanges)
         DUET_TRY(add_entry(meters, entry, (size_t)rule->side, -1, err));
     if (rule->reacts && exchanges) DUET_TRY(add_entry(meters, entry, duet_reaction_meter(spec), -1, err));
@@ -132,6 +132,8 @@ void duet_meters_read(const duet_meters *meters, const duet_case *spec, const du
         reading->gross_volume += fabs(volume);
         reading->scalar += entry->sign * tally->scalar;
         reading->scalar_passed += entry->sign * tally->scalar_passed;
+        reading->solute += entry->sign * tally->solute;
+        reading->solute_passed += entry->sign * tally->solute_passed;
         for (int part = 0; part < DUET_LOAD_PARTS; part++)
             reading->load[part] += entry->load.parts[part] * momentum + entry->load.hydrostatic[part];
     }

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     double volume, gross_volume, scalar, scalar_passed, load[DUET_LOAD_PARTS]; /* in lattice units */
+    double solute, solute_passed;
 } duet_reading;
 
 size_t duet_probe_meter(size_t probe);

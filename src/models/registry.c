@@ -31,6 +31,7 @@ static duet_physics declare(const duet_case *spec, bool flow_alone) {
     EACH_KNOWN_MODEL () {
         if (!duet_case_uses(spec, group_of(model))) continue;
         if (flow_alone && count > 0 && !model->has_subgrid_pores) continue;
+        if (model->other_form && model->other_form(spec)) model = model->other_form(spec);
         physics.models[count++] = model;
         physics.has_subgrid_pores |= model->has_subgrid_pores;
         for (const duet_field *field = model->fields; field && field->name; field++)

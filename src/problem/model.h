@@ -51,7 +51,7 @@ typedef void duet_describe_stage_hook(const duet_problem *problem, const duet_st
 typedef void duet_describe_outcome_hook(const duet_problem *problem, const struct duet_sample *last_row,
                                         duet_text *text);
 
-typedef struct {
+typedef struct duet_model {
     duet_key_group keys;
     /* Each of these three may be NULL, and ends with a row that has no name. */
     const duet_field *fields;
@@ -62,6 +62,8 @@ typedef struct {
     bool has_subgrid_pores, needs_resolved_pores;
 
     /* From the case alone. */
+    /* A model that stands in for this one, with the same keys and the same names in results; or NULL. */
+    const struct duet_model *(*other_form)(const duet_case *spec);
     duet_check_keys_hook *check_keys;
     duet_declare_hook *declare;
 

@@ -64,9 +64,13 @@ typedef struct duet_physics {
     /* These pick the kernels' variant. */
     duet_flow_kind flow_kind;
     bool flow_closures, scalar_closures;
+    bool has_solute; /* in two fluids */
 
     duet_fluid fluids[DUET_FLUIDS]; /* the second is like the first if there is only one */
     int fluid_count;
+    /* For a solute: the phase as the case gives it, and the interface's width in cells. */
+    const duet_value *initial_phase;
+    double interface_width;
     bool has_surface_tension;
     /* The most viscosity x Darcy flux that two fluids at rest have been seen to keep up, in double and single
      * precision. */

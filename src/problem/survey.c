@@ -85,6 +85,8 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
             DUET_TRY(scan_signal(problem, &condition->velocity[axis], at, &velocity[axis], NULL, err));
         impose_speed(survey, velocity, condition->velocity[0].where);
     }
+    if (condition->solute.kind != DUET_SCALAR_UNSET) /* only to refuse one that is undefined */
+        DUET_TRY(scan_signal(problem, &condition->solute.value, at, &(duet_range){0}, NULL, err));
     const double transfer = duet_value_at(&condition->transfer, at[0], at[1], 0);
     if (transfer > 0) survey->slowest_transfer = fmin(survey->slowest_transfer, transfer);
     if (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_REACTION)

@@ -8,12 +8,13 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* A run without the model of one fluid's carried field has none to give, which needs no remark. */
+/* A run without the model of a scalar has none to give, which needs no remark. */
 static bool is_new(const duet_physics *physics, const duet_field *field, const duet_result *result) {
-    if (!field->is_carried || physics->fluid_count > 1) return false;
+    if (physics->fluid_count > 1 ? !field->is_dissolved : !field->is_carried) return false;
     char line[64] = "";
     DUET_EACH_MODEL (model, physics)
-        if (model->carries) snprintf(line, sizeof line, "\n%s.", model->keys.keys->name);
+        if (model->fields && strcmp(model->fields->name, field->name) == 0)
+            snprintf(line, sizeof line, "\n%s.", model->keys.keys->name);
     return !strstr(result->layout.identity,
                    line); /* the first line is always the flow's, or sorts before it */
 }

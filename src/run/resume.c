@@ -34,6 +34,15 @@ static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
     "g6",
     "g7",
     "g8",
+    "solute0",
+    "solute1",
+    "solute2",
+    "solute3",
+    "solute4",
+    "solute5",
+    "solute6",
+    "solute7",
+    "solute8",
     "density",
     "ux",
     "uy",
@@ -48,7 +57,9 @@ static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
     "half_flux_ne",
     "half_flux_nw",
     [DUET_FIRST_FIELD_ARRAY + DUET_WALL_FLUX] = "wall_flux",
-    [DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY] = "held_density"};
+    [DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY] = "held_density",
+    [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE] = "solute",
+    [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE_AMOUNT] = "solute_amount"};
 
 enum {
     LIST_SCALES,

@@ -40,8 +40,8 @@ static duet_status restore_tallies(duet_solver *solver, const duet_number_list *
     for (const double *row = links->values; row != links->values + links->count; row += DUET_LINK_COLUMNS) {
         const duet_link *link = duet_mesh_link(&solver->mesh, (uint64_t)row[DUET_LINK_KEY]);
         if (link && link->tally != DUET_NO_TALLY)
-            solver->tallies[link->tally] =
-                (duet_tally){row[DUET_LINK_VOLUME], row[DUET_LINK_SCALAR], 0, row[DUET_LINK_PASSED]};
+            solver->tallies[link->tally] = (duet_tally){row[DUET_LINK_VOLUME], row[DUET_LINK_SCALAR],
+                                                        .scalar_passed = row[DUET_LINK_PASSED]};
     }
     return solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err);
 }

@@ -70,8 +70,8 @@ static duet_status change_field(duet_simulation *simulation, const duet_field_ch
     if (!differs) return DUET_OK;
     const bool was_foreseen =
         simulation->solver->stage->solves_flow && simulation->problem->physics.is_buoyant;
-    if (field->shapes_interface || was_foreseen || !duet_solver_steps(simulation->solver, field) ||
-        !was_planned_for(simulation, field, range))
+    if (field->shapes_interface || field->is_dissolved || was_foreseen ||
+        !duet_solver_steps(simulation->solver, field) || !was_planned_for(simulation, field, range))
         return duet_rebuild_with(simulation, change, err);
 
     simulation->failure = change_in_place(simulation, change, range, &simulation->cause);

@@ -6,8 +6,8 @@ from itertools import product
 import h5py
 import numpy as np
 
-MODELS = ("flow", "scalar", "reacting", "medium", "shan_chen", "frozen", "second_fluid")
-COLLISIONS = {"shan_chen": ("trt", "bgk"), "second_fluid": ("trt",)}
+MODELS = ("flow", "scalar", "reacting", "medium", "shan_chen", "frozen", "second_fluid", "solute")
+COLLISIONS = {"shan_chen": ("trt", "bgk"), "second_fluid": ("trt",), "solute": ("trt",)}
 SIDE_NAMES = (("left", "right"), ("bottom", "top"))
 
 
@@ -55,8 +55,8 @@ class RandomCase:
     def __init__(self, duet, seed, turn=UPRIGHT):
         self.duet, self.turn, self.chance = duet, turn, np.random.default_rng(seed)
         self.model = MODELS[seed % len(MODELS)]
-        self.has_phase = self.model in ("shan_chen", "second_fluid")
-        self.has_scalar = self.model != "flow" and not self.has_phase
+        self.has_phase = self.model in ("shan_chen", "second_fluid", "solute")
+        self.has_scalar = self.model not in ("flow", "shan_chen", "second_fluid")
         self.size = [int(self.chance.integers(1, self.pick(5, 30, 30, 90))) for _ in range(2)]
         self.keys = {
             "flow.viscosity": self.chance.uniform(0.05, 0.3),
@@ -109,7 +109,7 @@ class RandomCase:
                 "viscosity": self.chance.uniform(0.1, 0.3),
                 "initial": self.random_field("share", 0, 1),
             }
-        if self.model == "second_fluid":
+        if self.model in ("second_fluid", "solute"):
             self.keys["second_fluid"] = {
                 "surface_tension": self.chance.uniform(0.001, 0.02),
                 "contact_angle": self.chance.uniform(30, 150),
@@ -120,6 +120,10 @@ class RandomCase:
         if self.has_scalar:
             self.keys["scalar.diffusivity"] = self.chance.uniform(0.02, 0.2)
             self.keys["scalar.initial"] = self.random_field("scalar", 1, 2)
+        if self.model == "solute":
+            self.keys["scalar.diffusivity"] /= 2
+            self.keys["scalar.partition"] = self.pick(0, 0.03, 1, 30)
+            self.keys["scalar.second_diffusivity"] = 10 ** self.chance.uniform(-5, -1)
         if self.model == "scalar":
             self.keys["scalar.buoyancy"] = self.turn.vector(self.chance.uniform(-1e-4, 1e-4, 2))
             self.keys["scalar.reference"] = 1.5
@@ -157,9 +161,8 @@ class RandomCase:
         at_rest = self.pick({"type": "wall"}, {"type": "slip"})
         side = at_rest if self.model == "shan_chen" else self.pick(at_rest, self.velocity(axis, 0, 0.01))
         if self.has_scalar:
-            side |= self.pick(
-                {}, {"scalar": self.signal(axis, 1.5)}, {"scalar_supply": self.signal(axis, 1e-3)}
-            )
+            conditions = [{}, {"scalar": self.signal(axis, 1.5)}, {"scalar_supply": self.signal(axis, 1e-3)}]
+            side |= self.pick(*conditions[: 2 if self.has_phase else 3])
         return side
 
     def add_sides(self, axis):

@@ -96,3 +96,12 @@ BUSY_AQUIFER = {
 FLOW_OF_BUSY_AQUIFER = {
     key: value for key, value in BUSY_AQUIFER.items() if "scalar" not in key and "dispersivity" not in key
 } | {"wells": BUSY_AQUIFER["wells"][1:]}
+
+
+# A model, its keys, and a scalar beside it.
+PHASE_FIELD = "second_fluid", {"surface_tension": 0.02, "density": 0.2}
+TWO_FLUIDS = [
+    ("shan_chen", {"coupling": 3}, {}),
+    (*PHASE_FIELD, {}),
+    (*PHASE_FIELD, {"scalar": {"diffusivity": 0.01, "partition": 5, "initial": "1 + sin(x + y)"}}),
+]

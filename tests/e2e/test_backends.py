@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from harness import EMULATED, Duet, Result, assert_same_bits, needs_emulator
 from launcher import needs_mpi, run_on
-from samples import BUSY_AQUIFER, STEADY_INLET, TINY, pulse_through_grains
+from samples import BUSY_AQUIFER, STEADY_INLET, TINY, TWO_FLUIDS, pulse_through_grains
 
 AWKWARD = [(250, 37), (33, 17), (1, 64), (64, 1), (4, 70_000)]
 
@@ -71,18 +71,15 @@ def test_two_ranks_on_gpus_agree_with_one(gpu, duet, start, nx, ny):
 
 
 @needs_mpi
-@pytest.mark.parametrize(
-    ("model", "keys"),
-    [("shan_chen", {"coupling": 3}), ("second_fluid", {"surface_tension": 0.02, "density": 0.2})],
-)
-def test_two_fluids_on_two_gpu_ranks_agree_with_the_cpu(gpu, duet, model, keys):
+@pytest.mark.parametrize(("model", "keys", "scalar"), TWO_FLUIDS)
+def test_two_fluids_on_two_gpu_ranks_agree_with_the_cpu(gpu, duet, model, keys, scalar):
     case = {
         "geometry.image": duet.write_image(np.random.default_rng(5).random((1100, 700)) < 0.02),
         "flow.viscosity": 1 / 6,
         "flow.acceleration": [0, 1e-5],
         model: keys | {"initial": "sin(x / 20) > cos(y / 15)"},
         "run.steps": 200,
-    }
+    } | scalar
     assert_same_bits(run_on(duet, 2, case, backend="cuda"), duet.run(case, output="cpu"))
 
 

@@ -24,7 +24,7 @@ def test_mass_and_scalar_are_conserved(duet, seed):
     case = RandomCase(duet, seed)
     inert = {"scalar.source": 0, "scalar.decay": 0, "scalar.wall_reaction": 0} if case.has_scalar else {}
     series = duet.run(case.keys | inert | DOUBLE | {"output.series_every": 1}).series
-    if case.model == "second_fluid":
+    if case.model in ("second_fluid", "solute"):
         if "open" not in case.side_kinds:
             for name in ("mass0", "mass1"):
                 assert_close(series[name], series[name][0], rel=1e-12)

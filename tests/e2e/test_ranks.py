@@ -11,7 +11,15 @@ import numpy as np
 import pytest
 from harness import EMULATED, ROOT, TIMEOUT, assert_same_bits, assert_same_run, needs_emulator, only_error
 from launcher import MPIRUN, launch, needs_mpi, run_on, start_on
-from samples import BUSY_AQUIFER, ENDLESS, FLOW_OF_BUSY_AQUIFER, STEADY_INLET, TINY, pulse_through_grains
+from samples import (
+    BUSY_AQUIFER,
+    ENDLESS,
+    FLOW_OF_BUSY_AQUIFER,
+    STEADY_INLET,
+    TINY,
+    TWO_FLUIDS,
+    pulse_through_grains,
+)
 
 pytestmark = needs_mpi
 
@@ -30,11 +38,8 @@ def test_one_two_and_three_ranks_agree(duet, start):
         assert_same_run(split, alone)
 
 
-@pytest.mark.parametrize(
-    ("model", "keys"),
-    [("shan_chen", {"coupling": 3}), ("second_fluid", {"surface_tension": 0.02, "density": 0.2})],
-)
-def test_two_fluids_resume_on_any_count(duet, model, keys):
+@pytest.mark.parametrize(("model", "keys", "scalar"), TWO_FLUIDS)
+def test_two_fluids_resume_on_any_count(duet, model, keys, scalar):
     """Their halos are twice as deep. The drop lies across the cuts and the periodic sides."""
     case = {
         "lattice.size": [30, 41],
@@ -43,7 +48,7 @@ def test_two_fluids_resume_on_any_count(duet, model, keys):
         "geometry.shapes": [{"circle": [24, 21, 4.5]}],
         model: keys | {"initial": "(x - 12)^2 + (y - 14)^2 < 220"},
         "output.every": 100,
-    }
+    } | scalar
     run_on(duet, 2, case | {"run.steps": 77}, "--steps-per-pass", 4)
     case |= {"run.steps": 200}
     resumed = run_on(duet, 3, case, "--steps-per-pass", 3)

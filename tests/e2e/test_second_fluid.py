@@ -215,7 +215,6 @@ def test_pictures_and_report_show_the_phase(duet):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"scalar.diffusivity": 0.1}, "keep one of scalar and second_fluid"),
         ({"shan_chen.coupling": 3}, "keep one of second_fluid and shan_chen"),
         ({"medium.porosity": 0.5}, "keep only medium.depth"),
         ({"flow.collision": "bgk"}, "remove flow.collision"),

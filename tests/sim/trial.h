@@ -122,6 +122,16 @@ static const char *const TRIAL_CASES[] = {
     "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; reference = 0; buoyancy = [0, 1e-4]; };"
     "boundaries = { left = { pressure = 1e-3; }; right = { pressure = 0; }; bottom = \"slip\"; top = { "
     "velocity = [0.01, 0]; }; };",
+
+    "geometry = {" GRAINS POST("") "}; flow = { viscosity = 0.05; };" SECOND_FLUID(
+        "0.2") "scalar = { diffusivity = 0.02; second_diffusivity = 0.05; partition = 20; initial = "
+               "\"noise(x, y)\"; decay = 1e-3; };"
+               "boundaries = { left = { velocity = [0.01, 0]; phase = \"t < 20\"; scalar = \"1 + sin(t)\"; };"
+               "right = { pressure = 0; }; bottom = \"slip\"; top = { velocity = [0.01, 0]; scalar = 2; }; };"
+               "probes = ({ name = \"s\"; x = 11; });",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, -1e-5]; };" SECOND_FLUID(
+        "8") "scalar = { diffusivity = 1e-5; partition = 0; initial = \"x > 9\"; source = 1e-4; };",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };
@@ -214,8 +224,9 @@ static inline duet_text run_trial(const char *body, const char *precision, duet_
     duet_problem problem;
     duet_solver solver;
     duet_text bits = {0};
-    char *text = duet_format(
-        &err, "%s lattice = { precision = \"%s\"; }; run = { steps = 61; steady = 1e-3; };", body, precision);
+    const bool has_solute = strstr(body, "partition"); /* which has no steady state to seek */
+    char *text = duet_format(&err, "%s lattice = { precision = \"%s\"; }; run = { steps = 61; %s };", body,
+                             precision, has_solute ? "" : "steady = 1e-3;");
     assert_ok(duet_case_load(&(duet_case_source){.path = "trial.cfg", .text = text}, &notes, &spec, &err),
               err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};

@@ -43,7 +43,7 @@ static const duet_key keys[] = {
 
     {"side.phase", &duet_type_inflow_value, NULL, ANY, "",
      "The second fluid's share in fluid that enters; 0 if left out", SIDE(segment.condition),
-     .choice = "scalar condition", .needs = "second_fluid"},
+     .needs = "second_fluid"},
     {"side.contact_angle", &duet_type_expression, NULL, "[0, 180]", "degrees", OWN_ANGLE_HELP,
      SIDE(segment.condition.contact_angle), .needs = "second_fluid"},
     {"shape.contact_angle", &duet_type_expression, NULL, "[0, 180]", "degrees", OWN_ANGLE_HELP,
@@ -88,6 +88,8 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_phase_field_settings *second = duet_phase_field_of(spec);
     duet_declare_two_fluids(physics, (duet_fluid){second->density, second->viscosity});
     physics->flow_kind = DUET_PHASE_FIELD_FLOW;
+    physics->initial_phase = &second->initial;
+    physics->interface_width = second->width;
     physics->has_surface_tension = true;
     for (int i = 0; i < 2; i++) physics->false_flow[i] = FALSE_CAPILLARY_NUMBERS[i] * second->surface_tension;
     physics->fixed_magic = 0.25;

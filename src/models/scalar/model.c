@@ -11,7 +11,7 @@
 #define TRANSFER_HELP "`[h, value]`: a flux h (value - c) into the fluid"
 #define REACTION_HELP "k: a loss k c per area"
 
-static const duet_key keys[] = {
+const duet_key duet_scalar_keys[] = {
     {"scalar", &duet_type_group, "{}", ANY, "",
      "A solute or heat, in a unit C of your choice. Without this group only the flow is solved", WHOLE,
      .needs = "scalar"},
@@ -35,6 +35,12 @@ static const duet_key keys[] = {
      "With steady-flow, the flow converges and is frozen; the scalar then runs from t = 0 with a time step "
      "of its own. Left out, they start together, and Duet may freeze a steady flow",
      AT(start)},
+    {"scalar.second_diffusivity", &duet_type_number, NULL, POSITIVE, "m^2/s",
+     "Diffusivity in the second fluid; that in the first if left out", AT(second_diffusivity),
+     .needs = "second_fluid"},
+    {"scalar.partition", &duet_type_number, "1", "[0, 1e6]", "",
+     "Value in the second fluid over that in the first, at equilibrium; with 0 it stays out", AT(partition),
+     .needs = "second_fluid"},
 
     {"side.scalar", &duet_type_fixed_value, NULL, ANY, "C", "Fixed value on the edge",
      SIDE(segment.condition), SCALAR_CONDITION},
@@ -63,7 +69,9 @@ static const duet_key keys[] = {
      CASE(geometry.condition), SCALAR_CONDITION},
 };
 
-const duet_scalar_settings *duet_scalar_of(const duet_case *spec) { return duet_case_settings(spec, keys); }
+const duet_scalar_settings *duet_scalar_of(const duet_case *spec) {
+    return duet_case_settings(spec, duet_scalar_keys);
+}
 
 static const duet_bench_model benchmarks[] = {
     {"scalar", "flow and scalar", "scalar = { diffusivity = 0.02; };"},
@@ -208,12 +216,17 @@ static void describe_stage(const duet_problem *problem, const duet_stage *stage,
                       problem->physics.frozen_later->expected_dt(problem));
 }
 
+static const duet_model *other_form(const duet_case *spec) {
+    return duet_case_uses(spec, "second_fluid") ? &duet_solute_model : NULL;
+}
+
 const duet_model duet_scalar_model = {
-    .keys = {keys, DUET_COUNT(keys), sizeof(duet_scalar_settings)},
+    .keys = {duet_scalar_keys, DUET_COUNT(duet_scalar_keys), sizeof(duet_scalar_settings)},
     .fields = duet_scalar_fields,
     .columns = duet_scalar_columns,
     .benchmarks = benchmarks,
     .carries = "a scalar",
+    .other_form = other_form,
     .check_keys = check_keys,
     .declare = declare,
     .survey = duet_scalar_survey,

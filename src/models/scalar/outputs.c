@@ -37,10 +37,13 @@ static double flux(const duet_gauge *at, int unused) {
 }
 
 /* Weighted by the flow, where there is any on balance. */
+double duet_mean_in_flow(const duet_reading *reading, double flux) {
+    return fabs(reading->volume) > 1e-5 * reading->gross_volume ? flux / reading->volume : NAN;
+}
+
 static double mean(const duet_gauge *at, int unused) {
     (void)unused;
-    const duet_reading *reading = at->reading;
-    return fabs(reading->volume) > 1e-5 * reading->gross_volume ? reading->scalar / reading->volume : NAN;
+    return duet_mean_in_flow(at->reading, at->reading->scalar);
 }
 
 static double passed(const duet_gauge *at, int unused) {

@@ -7,13 +7,18 @@
 
 typedef struct {
     double magic, buoyancy[2], reference;
+    double second_diffusivity, partition; /* beside a second fluid */
     duet_value diffusivity, decay, retardation, initial, source, wall_reaction;
     enum { DUET_START_TOGETHER, DUET_START_STEADY_FLOW } start;
 } duet_scalar_settings;
 
+extern const duet_key duet_scalar_keys[];
+extern const duet_model duet_solute_model;
+
 const duet_scalar_settings *duet_scalar_of(const duet_case *spec);
 
 /* outputs.c */
+double duet_mean_in_flow(const duet_reading *reading, double flux);
 extern const duet_field duet_scalar_fields[];
 extern const duet_column duet_scalar_columns[];
 

@@ -11,13 +11,20 @@
 /* Of the largest initial value. A patch's far tail counts as none. */
 static const double NEGLIGIBLE = 1e-3;
 
+static bool omits_value(const duet_problem *problem, const duet_condition *condition) {
+    if (!problem->physics.has_solute) return duet_omits_inflow(condition);
+    const bool is_second_fluid = condition->scalar.kind == DUET_VALUE_NUMBER && condition->scalar.number >= 1;
+    return condition->solute.kind == DUET_SCALAR_UNSET &&
+           !(is_second_fluid && duet_scalar_of(problem->spec)->partition == 0);
+}
+
 static duet_status check_inlets(const duet_problem *problem, duet_cells initial, duet_error *err) {
     const duet_case *spec = problem->spec;
     const double least = NEGLIGIBLE * duet_range_largest(duet_cells_range(&problem->geometry, initial, NULL));
     for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
          duet_next_edge_cell(spec, &problem->geometry, &edge);) {
         const duet_condition *condition = edge.segment ? &edge.segment->condition : NULL;
-        if (!condition || !duet_omits_inflow(condition) || !duet_is_inlet(problem, condition, edge.side))
+        if (!condition || !omits_value(problem, condition) || !duet_is_inlet(problem, condition, edge.side))
             continue;
         const double value = duet_cells_at(initial, edge.cell[1] * problem->geometry.nx + edge.cell[0]);
         if (fabs(value) > least)
@@ -27,7 +34,9 @@ static duet_status check_inlets(const duet_problem *problem, duet_cells initial,
                 "starts "
                 "at %g there. Give that side scalar_inflow = %g to keep that value, or 0 for clean fluid%s.",
                 duet_case_where(spec, "scalar.initial"), duet_side_names[edge.side], value, value,
-                condition->scalar_kind == DUET_SCALAR_UNSET ? "" : ", in place of its condition");
+                condition->scalar_kind == DUET_SCALAR_UNSET || problem->physics.has_solute
+                    ? ""
+                    : ", in place of its condition");
     }
     return DUET_OK;
 }
