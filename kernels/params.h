@@ -57,7 +57,7 @@ typedef enum {
     DUET_LINK_BESIDE_SLIDING, /* open, and passes what such a wall drags along behind the staircase */
     DUET_LINK_SPECULAR,
     DUET_LINK_PRESSURE,
-    DUET_LINK_COPYING,         /* a pressure, for two fluids */
+    DUET_LINK_COPYING,         /* a pressure, in a run that release 0.1.0 began */
     DUET_LINK_ANTI_BOUNCE_BACK /* where either has no fluid neighbour */
 } duet_flow_rule;
 

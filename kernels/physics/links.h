@@ -36,9 +36,7 @@ DUET_KERNEL_INLINE duet_link_gain duet_slide(const duet_link_context *at, const 
     gain.volume += link->flow_rule == DUET_LINK_SLIDING_WALL
                        ? -duet_link_inflow(at, link, population)
                        : duet_terms_now(at, link->flow) + duet_sheared_gap_flow(at, link);
-    population[0] += duet_flow_of(at->variant) == DUET_PHASE_FIELD_FLOW
-                         ? gain.volume * duet_density_towards(at, 0, 0)
-                         : gain.volume;
+    population[0] += gain.volume * duet_density_towards(at, 0, 0);
     if (duet_steps_g(at->variant)) gain.scalar = gain.volume * duet_carried_along(at, link, gain.volume);
     return gain;
 }

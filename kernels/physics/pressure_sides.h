@@ -2,7 +2,7 @@
 #ifndef DUET_PHYSICS_PRESSURE_SIDES_H
 #define DUET_PHYSICS_PRESSURE_SIDES_H
 
-#include "kernels/physics/link_context.h"
+#include "kernels/physics/link_density.h"
 
 /* The non-equilibrium extrapolation of Guo, Zheng & Shi (2002), Chinese Phys. 11, 366, moved to a side that
  * lies half-way along the link:
@@ -30,6 +30,9 @@ DUET_KERNEL_INLINE duet_edge_velocity duet_velocity_along(const duet_link_contex
         ux += (duet_real)duet_ex(k) * duet_f_at(at, k, dx, dy);
         uy += (duet_real)duet_ey(k) * duet_f_at(at, k, dx, dy);
     }
+    const duet_real density = duet_density_between(at, dx, dy, dx, dy);
+    ux /= density;
+    uy /= density;
     const duet_edge_velocity u = {
         ((duet_real)(duet_ex(i) + duet_ex(twin)) * ux + (duet_real)(duet_ey(i) + duet_ey(twin)) * uy) / 2,
         ux * ux + uy * uy};
@@ -63,6 +66,16 @@ DUET_KERNEL_INLINE duet_real duet_inertial_terms(const duet_link_context *at, co
            (link->draws_from_rest && u > 0 ? (duet_real)1.5 * u * u : 0);
 }
 
+/* One pressure cannot hold in both fluids where a meniscus meets the side, and would pump them round for
+ * ever. A resistance lets the meniscus keep its jump. Between unlike densities it would feed ripples. */
+DUET_KERNEL_INLINE duet_real duet_meniscus_resistance(const duet_link_context *at, const duet_link *link) {
+    if (duet_flow_of(at->variant) != DUET_PHASE_FIELD_FLOW) return 0;
+    const duet_real c = duet_share_towards(at, link->neighbour[0], link->neighbour[1]),
+                    nearness = 12 * DUET_MATH(sqrt)(c * (1 - c)) - (duet_real)0.05,
+                    light = DUET_COEFFICIENTS(at->params)[DUET_LIGHT_DENSITY];
+    return light * light * (nearness < 0 ? 0 : nearness < 1 ? nearness : 1);
+}
+
 /* Anti-bounce-back, f_i + f*_-i = 2 feq+(rho_side, u): Ginzburg, Verhaeghe & d'Humieres (2008), Commun.
  * Comput. Phys. 3, 427. By itself that makes the side free of shear, so the rest is Duet's own. A diagonal
  * has a twin, which crosses the side at the same point. Only their sum obeys the rule, and their fluxes
@@ -73,17 +86,18 @@ DUET_KERNEL_INLINE duet_real duet_pressure_arrival(const duet_link_context *at, 
                                                    duet_real density) {
     const int i = link->direction, twin = link->source_direction, dx = link->neighbour[0],
               dy = link->neighbour[1];
-    const duet_real own_flux = link->inner_walls & 1 ? 0 : duet_flux_from(at, dx, dy, i),
-                    twin_flux = link->inner_walls & 2 ? 0 : duet_flux_from(at, 0, 0, twin),
-                    inner = (own_flux + twin_flux) / 2;
+    const duet_real own_flux = link->inner_walls & 1 ? 0 : duet_volume_from(at, dx, dy, i),
+                    twin_flux = link->inner_walls & 2 ? 0 : duet_volume_from(at, 0, 0, twin),
+                    inner = (own_flux + twin_flux) / 2, mass = duet_density_on(at, link);
     const duet_real own_out = duet_f_at(at, duet_opposite(i), 0, 0),
                     twin_out = duet_f_at(at, duet_opposite(twin), dx, dy);
-    const duet_real inertia = (duet_real)link->inertia * duet_inertial_terms(at, link);
+    const duet_real inertia = mass * (duet_real)link->inertia * duet_inertial_terms(at, link);
     const duet_real unresisted = (duet_real)(2 * duet_weight(i)) * (density + inertia) - (own_out + twin_out);
     const duet_real resistance =
-        (duet_real)link->resistance +
+        (duet_real)link->resistance + duet_meniscus_resistance(at, link) +
         inner * (duet_real)(inner > 0 ? link->entry_resistance : -link->exit_resistance);
-    return own_out + ((unresisted + resistance * inner) / (1 + resistance) + (own_flux - twin_flux) / 2);
+    return own_out +
+           ((unresisted + resistance * mass * inner) / (1 + resistance) + mass * (own_flux - twin_flux) / 2);
 }
 
 #endif

@@ -119,6 +119,10 @@ static void pair_with_twin(const draft *d, int along, bool is_in_corner) {
     link->resistance = duet_excess_speed(problem) * (ends_channel ? CHANNEL_RESISTANCE : SIDE_RESISTANCE);
     link->entry_resistance = per_flux * (ends_channel ? CHANNEL_RESISTANCE : ENTRY_RESISTANCE);
     link->exit_resistance = ends_channel ? per_flux * CHANNEL_RESISTANCE : 0;
+    if (problem->physics.fluid_count == 1) return;
+    /* Either fluid may be at the side, so only its own speed can tell. */
+    link->resistance = link->curving = 0;
+    link->entry_resistance = link->exit_resistance = per_flux * ENTRY_RESISTANCE;
 }
 
 /* A link that copies from a cell compares that cell's pressure with the side's straight across from it. A

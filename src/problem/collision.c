@@ -56,7 +56,8 @@ bool duet_outgrows_collision(const duet_problem *problem, double speed) {
 }
 
 bool duet_sides_copy(const duet_problem *problem) {
-    return problem->scales.design_reynolds == 0 && problem->scales.dt_ratio == 1;
+    return problem->physics.fluid_count == 1 && problem->scales.design_reynolds == 0 &&
+           problem->scales.dt_ratio == 1;
 }
 
 double duet_excess_speed(const duet_problem *problem) {
