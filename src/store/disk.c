@@ -6,8 +6,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +61,28 @@ duet_status duet_make_folder(const char *folder, duet_error *err) {
     }
     free(path);
     return status == DUET_OK ? make_one_folder(folder, err) : status;
+}
+
+duet_status duet_make_temporary_folder(const char *stem, char **folder, duet_error *err) {
+    const char *variable = getenv("TMPDIR"), *parent = variable && *variable ? variable : "/tmp";
+    *folder = duet_format(err, "%s/%s-XXXXXX", parent, stem);
+    if (!*folder) return DUET_E_MEMORY;
+    if (mkdtemp(*folder)) return DUET_OK;
+    const duet_status status = duet_disk_failure("make a temporary folder in", parent, err);
+    free(*folder);
+    *folder = NULL;
+    return status;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+    (void)about, (void)kind, (void)walk;
+    return remove(path);
+}
+
+duet_status duet_remove_tree(const char *folder, duet_error *err) {
+    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0
+               ? DUET_OK
+               : duet_disk_failure("remove", folder, err);
 }
 
 double duet_disk_free(const char *folder) {

@@ -18,6 +18,12 @@ duet_status duet_sync_folder(const char *folder, duet_error *err);
 /* Creates a folder and its parents, as far as they are missing. */
 duet_status duet_make_folder(const char *folder, duet_error *err);
 
+/* Makes a new folder in $TMPDIR or /tmp, whose name starts with `stem`. *folder is for free(). */
+duet_status duet_make_temporary_folder(const char *stem, char **folder, duet_error *err);
+
+/* Removes a folder with all that it holds, and follows no link. */
+duet_status duet_remove_tree(const char *folder, duet_error *err);
+
 /* Bytes that this user can still write where the folder is, or would be made. Infinite if that is unknown. */
 double duet_disk_free(const char *folder);
 

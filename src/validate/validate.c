@@ -1,14 +1,11 @@
 #include "validate/validate.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "run/interrupt.h"
 #include "store/disk.h"
 #include "validate/shipped.h"
 #include "validate/trial.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,23 +60,12 @@ static void perform_all(const duet_validation *validation, const char *shipped, 
     }
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static duet_status perform_in_temporary_folder(const duet_validation *validation, const char *shipped,
                                                duet_score *score, duet_error *err) {
-    const char *variable = getenv("TMPDIR"), *parent = variable && *variable ? variable : "/tmp";
-    char *folder = duet_path_join(parent, "duet-validate-XXXXXX", err);
-    if (!folder) return DUET_E_MEMORY;
-    duet_status status =
-        mkdtemp(folder) ? DUET_OK : duet_disk_failure("make a temporary folder in", parent, err);
-    if (status == DUET_OK) {
-        perform_all(validation, shipped, folder, score);
-        if (nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0)
-            status = duet_disk_failure("remove", folder, err);
-    }
+    char *folder;
+    DUET_TRY(duet_make_temporary_folder("duet-validate", &folder, err));
+    perform_all(validation, shipped, folder, score);
+    const duet_status status = duet_remove_tree(folder, err);
     free(folder);
     return status;
 }
