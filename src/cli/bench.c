@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/memory.h"
+#include "cli/bench_suite.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "post/canvas.h"
@@ -13,9 +14,10 @@
 #include <string.h>
 
 typedef struct {
-    const char *sizes, *model, *precision, *picture;
-    double solid, seconds;
-    bool json;
+    const char *sizes, *model, *precision, *picture, *workloads, *cases;
+    double solid, seconds, scale;
+    int steps;
+    bool json, suite;
 } settings;
 
 #define AT(member) offsetof(settings, member)
@@ -31,6 +33,13 @@ static const duet_flag flags[] = {
     {"--json", NULL, DUET_SWITCH, AT(json), 0, 0, "print JSON instead of a table"},
     {"--picture", "F.png", DUET_TEXT, AT(picture), 0, 0,
      "also plot speed against size, as .png, .pdf or .svg"},
+    {"--suite", NULL, DUET_SWITCH, AT(suite), 0, 0,
+     "time whole runs of ten workloads instead; the next four flags imply it"},
+    {"--workload", "NAME,...", DUET_TEXT, AT(workloads), 0, 0, "only these, as the suite's table names them"},
+    {"--scale", "FACTOR", DUET_REAL, AT(scale), 0.1, 4, "times each side of their lattices (1)"},
+    {"--steps", "N", DUET_WHOLE, AT(steps), 1, 1e9, "of each workload (20000)"},
+    {"--write-cases", "DIR", DUET_TEXT, AT(cases), 0, 0,
+     "write their cases for `duet run`, and time nothing"},
 };
 
 static bool read_side(const char **text, size_t *side) {
@@ -160,9 +169,30 @@ static duet_status measure_all(report *r, const duet_options *options, duet_erro
     return duet_draw_speed(r->results, r->count, roofline_of(r), heading_of(r).text, r->given->picture, err);
 }
 
+static duet_status perform_suite(const settings *given, const duet_options *options, duet_error *err) {
+    if (given->sizes || given->picture || given->model != defaults.model ||
+        given->precision != defaults.precision || given->solid != defaults.solid ||
+        given->seconds != defaults.seconds)
+        return duet_fail(
+            err, DUET_E_INPUT,
+            "the suite takes none of --sizes, --model, --precision, --solid, --seconds and --picture. "
+            "Shape it with --workload, --scale and --steps.");
+    duet_suite suite = {.scale = given->scale > 0 ? given->scale : 1,
+                        .steps = given->steps ? given->steps : 20000};
+    DUET_TRY(duet_suite_choose(&suite, given->workloads, err));
+    return given->cases ? duet_suite_write(&suite, given->cases, err)
+                        : duet_time_suite(&suite, options, given->json, err);
+}
+
 static int perform(const duet_options *options) {
     duet_error err;
-    report r = {.given = options->own};
+    const settings *given = options->own;
+    if (given->suite || given->workloads || given->scale > 0 || given->steps || given->cases) {
+        const duet_status status = perform_suite(given, options, &err);
+        const int exit_status = duet_report(status, &err);
+        return status == DUET_E_STOPPED ? DUET_EXIT_STOPPED : exit_status;
+    }
+    report r = {.given = given};
     const duet_status status = measure_all(&r, options, &err);
     free(r.results);
     return duet_report(status, &err);
@@ -172,7 +202,7 @@ const duet_command duet_bench_command = {
     .name = "bench",
     .operands = "",
     .perform = perform,
-    .summary = "Measure the speed for each lattice size, beside the memory roofline.",
+    .summary = "Measure the speed for each lattice size, or of whole runs, beside the memory roofline.",
     .id = DUET_CMD_BENCH,
     .flags = DUET_OWN_FLAGS(flags, defaults),
 };

@@ -1,6 +1,7 @@
 #include "run/bench.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "models/registry.h"
 #include "ranks/split.h"
@@ -21,20 +22,12 @@ const duet_bench_model *duet_bench_model_at(size_t index) {
 
 static const double NOISE = 0.02;
 
-/* Even in [0, 1), and the same on every machine. */
-static double hashed(uint64_t n) {
-    n = (n + 1) * 0x9e3779b97f4a7c15;
-    n = (n ^ n >> 32) * 0xd6e8feb86659fd93;
-    n = (n ^ n >> 32) * 0xd6e8feb86659fd93;
-    return (double)(n >> 11) * 0x1p-53;
-}
-
 /* The first square stays open, so that there is always fluid. */
 static void scatter_grains(duet_geometry *geometry, double fraction) {
     for (size_t y = 0; y < geometry->ny; y++) {
         for (size_t x = 0; x < geometry->nx; x++) {
             const uint64_t square = (uint64_t)(y / GRAIN) << 32 | x / GRAIN;
-            if (square == 0 || hashed(square) >= fraction) continue;
+            if (square == 0 || duet_hashed(square) >= fraction) continue;
             geometry->solid[y * geometry->nx + x] = DUET_CELL_IMAGE_SOLID;
             geometry->fluid_cells--;
         }
@@ -125,7 +118,7 @@ static duet_status add_noise(duet_problem *problem, const duet_field *field, due
     problem->given.ny = problem->geometry.ny;
     double *values = duet_give_field(&problem->given, field->name, err);
     for (size_t cell = 0; values && cell < problem->given.nx * problem->given.ny; cell++)
-        values[cell] = NOISE * hashed(cell);
+        values[cell] = NOISE * duet_hashed(cell);
     return values ? DUET_OK : DUET_E_MEMORY;
 }
 

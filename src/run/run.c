@@ -153,6 +153,10 @@ static duet_status conclude(duet_run *run, duet_error *err) {
     outcome->time = state.time;
     outcome->porosity = simulation->problem->survey.porosity;
     outcome->steady_distance = state.steady_tolerance > 0 ? state.steady_distance : NAN;
+    outcome->nx = state.nx;
+    outcome->ny = state.ny;
+    outcome->steps_per_pass = simulation->solver->backend->depth;
+    snprintf(outcome->hardware, sizeof outcome->hardware, "%s", simulation->solver->backend->hardware);
     outcome->mlups = duet_mlups(&state);
     outcome->seconds = duet_seconds() - run->started_at;
     outcome->final = simulation->row;

@@ -47,6 +47,9 @@ typedef struct {
     uint64_t steps;
     double time, porosity, permeability, steady_distance;
     double seconds, mlups;
+    size_t nx, ny;
+    int steps_per_pass;
+    char hardware[320];
     duet_sample final;
 } duet_outcome;
 

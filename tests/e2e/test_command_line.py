@@ -197,6 +197,8 @@ def test_failed_write_exits_with_1_and_the_run_can_be_repeated(duet):
         ("bench --sizes 12y4", "4096x512"),
         ("bench --picture speed.gif", ".png"),
         ("bench --model gas", "frozen"),
+        ("bench --workload cylinder,rock --write-cases cases", "rock_tracer"),
+        ("bench --suite --precision double", "--scale"),
     ],
 )
 def test_bad_command_line(duet, arguments, words):
