@@ -258,23 +258,34 @@ static bool may_be_driven(const duet_problem *problem, int axis) {
            (duet_lies_between_pressures(survey, axis) && duet_varying_flow_signal(problem->spec));
 }
 
+static double settling_cells(const duet_problem *problem, int axis) {
+    const double parts = problem->survey.has_inlet[axis] ? 1 : problem->geometry.periodic[axis] ? 4 : 2;
+    return (double)duet_cells_along(&problem->geometry, axis) / parts;
+}
+
+/* The driven one, or else the longer. No tie is broken by which is x, unless the two are alike. */
+static int main_axis(const duet_problem *problem, const passage ways[2]) {
+    const duet_geometry *geometry = &problem->geometry;
+    if (may_be_driven(problem, 0) != may_be_driven(problem, 1)) return may_be_driven(problem, 1);
+    if (geometry->nx != geometry->ny) return geometry->ny > geometry->nx;
+    if (settling_cells(problem, 0) != settling_cells(problem, 1))
+        return settling_cells(problem, 1) > settling_cells(problem, 0);
+    return ways[1].resistance > ways[0].resistance * (1 + 1e-9);
+}
+
 static void estimate_from(duet_problem *problem, const passage ways[2]) {
     const duet_geometry *geometry = &problem->geometry;
     duet_survey *survey = &problem->survey;
     duet_range all_pressures = pressures_on_axis(survey, 0);
     duet_range_join(&all_pressures, pressures_on_axis(survey, 1));
-    const bool driven[2] = {may_be_driven(problem, 0), may_be_driven(problem, 1)};
-    const int main = driven[0] != driven[1] ? driven[1] : geometry->ny > geometry->nx;
+    const int main = main_axis(problem, ways);
     const double length = (double)duet_cells_along(geometry, main), fluid = (double)geometry->fluid_cells;
 
     duet_expect_speed(survey, survey->imposed_speed, survey->imposed_speed);
     survey->pore_width = ways[main].typical_widest * geometry->dx;
     survey->drag_length = length / (sqrt(ways[main].resistance * fluid) * ways[main].winding) * geometry->dx;
     survey->length = length * geometry->dx;
-    survey->settling_length = length * geometry->dx /
-                              (survey->has_inlet[main]    ? 1
-                               : geometry->periodic[main] ? 4
-                                                          : 2);
+    survey->settling_length = settling_cells(problem, main) * geometry->dx;
     for (int axis = 0; axis < 2; axis++) {
         /* Pressure sides that do not face each other still drive a flow, along some way round the corner. */
         const bool own = duet_lies_between_pressures(survey, axis),

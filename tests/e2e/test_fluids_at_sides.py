@@ -32,11 +32,11 @@ def test_pumped_fluid_breaks_through_and_flows_on(duet, first, second, tension, 
 @pytest.mark.parametrize("second", [AIR, DECANE], ids=["air", "oil"])
 def test_layers_pass_between_two_pressures(duet, second):
     """With the flow rate of two layers in a long slit, each of depth h."""
-    h, length, drop, upper = WIDTH / 2, 48 * DX, 10, f"y > {WIDTH / 2}"
+    h, length, drop, upper = WIDTH / 2, 96 * DX, 20, f"y > {WIDTH / 2}"
     ends = ({"pressure": pressure, "phase": upper} for pressure in (drop, 0))
-    case = Strip("left", 48, 16).case(*ends, "wall") | {"lattice.dx": DX, "flow": WATER, "run.time": 6e-4}
+    case = Strip("left", 96, 16).case(*ends, "wall") | {"lattice.dx": DX, "flow": WATER, "run.time": 4e-4}
     result = duet.run(case | {"second_fluid": second | {"surface_tension": 0.03, "initial": upper}})
-    own, other = (fluid["viscosity"] * fluid["density"] for fluid in (WATER, second))
-    expected = drop / length * h**3 / (12 * own) * (7 * own + other) / (own + other)
+    a, b = (fluid["viscosity"] * fluid["density"] for fluid in (WATER, second))
+    expected = drop / length * h**3 / 12 * ((7 * a + b) / a + (7 * b + a) / b) / (a + b)
     assert_close(result.final["saturation"], 0.5, absolute=0.01)
-    assert_close(result.final["right.flow_rate0"], expected, rel=0.05)
+    assert_close(result.final["right.flow_rate"], expected, rel=0.05)

@@ -49,6 +49,8 @@ def test_turned_case_gives_the_turned_result(duet, seed):
     turned = duet.run(RandomCase(duet, seed, turn).keys | exact)
     assert np.array_equal(turned.fluid, turn.array(upright.fluid))
     velocity = turn.vector_field([upright.read("ux"), upright.read("uy")])
-    assert_close([turned.read("ux"), turned.read("uy")], velocity, absolute=1e-13)
+    # The phase field takes roots of shares that are nearly 0, and so of their rounding.
+    rounding = 1e-7 if any(key.startswith("second_fluid") for key in case.keys) else 1e-13
+    assert_close([turned.read("ux"), turned.read("uy")], velocity, absolute=rounding)
     for name in ["pressure"] + ["scalar"] * case.has_scalar + ["phase"] * case.has_phase:
-        assert_close(turned.read(name), turn.array(upright.read(name)), absolute=1e-12)
+        assert_close(turned.read(name), turn.array(upright.read(name)), absolute=10 * rounding)

@@ -37,7 +37,8 @@ def test_a_slit_takes_its_entry_pressure_and_poiseuilles_drop(duet):
         saturation, pressure = found["saturation"][inside], found["capillary_pressure"][inside]
         speed = number * TENSION / (entering * VISCOSITY) * (width + 4) / width
         drop = 12 * VISCOSITY * speed * length / (width**2 * PIXEL)  # of the first fluid alone
-        viscous = sign * drop * (1 + (ratio - 1) * saturation)
+        reservoir = entering * 4.5 / length * (width / (width + 4)) ** 3  # as far as the gauge
+        viscous = sign * drop * (1 + (ratio - 1) * saturation + reservoir)
         assert_close(pressure - entry, viscous, rel=0.08)  # the moving meniscus has a drag of its own
         assert_close(np.polyfit(viscous, pressure, 1)[0], 1, rel=0.02)
         assert np.ptp(found["saturation"]) > 0.95
