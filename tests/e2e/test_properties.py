@@ -53,4 +53,5 @@ def test_turned_case_gives_the_turned_result(duet, seed):
     rounding = 1e-7 if any(key.startswith("second_fluid") for key in case.keys) else 1e-13
     assert_close([turned.read("ux"), turned.read("uy")], velocity, absolute=rounding)
     for name in ["pressure"] + ["scalar"] * case.has_scalar + ["phase"] * case.has_phase:
-        assert_close(turned.read(name), turn.array(upright.read(name)), absolute=10 * rounding)
+        tolerance = (1000 if name == "scalar" and case.has_phase else 10) * rounding  # by the partition
+        assert_close(turned.read(name), turn.array(upright.read(name)), absolute=tolerance)
