@@ -123,7 +123,7 @@ typedef struct {
     duet_flow_kind flow;
     bool steps_g, closures, regularized, upwind;
     unsigned wall_kinds;
-    bool solute;
+    bool solute, mild; /* the latter of all its closures */
 } duet_variant_needs;
 
 /* DUET_VARIANT_COUNT if the kernels have none of that shape. */

@@ -19,11 +19,13 @@ enum {
     DUET_HALF_BUOYANCY_Y,
 
     /* A scalar. */
-    DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN,
-
+    DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN, /* times what a step's decay keeps */
     DUET_SCALAR_OMEGA_EVEN,
-
-    DUET_SCALAR_WEIGHT, /* on each axis, at rest */
+    DUET_SCALAR_KEPT,
+    DUET_SCALAR_HALF_LOST,   /* half of 1 less that */
+    DUET_SCALAR_POROSITY,    /* where it is uniform */
+    DUET_SCALAR_DIFFUSIVITY, /* likewise: times the porosity, over the scalar's weight */
+    DUET_SCALAR_WEIGHT,      /* on each axis, at rest */
     DUET_SCALAR_DIAGONAL_WEIGHT,
     DUET_SCALAR_PER_WEIGHT, /* one over each */
     DUET_SCALAR_PER_DIAGONAL_WEIGHT,
@@ -31,7 +33,7 @@ enum {
     DUET_SCALAR_DIAGONALS_COST, /* twice the second over the first */
     DUET_SCALAR_MOST_SHARE,     /* of the diagonals, for each unit of the whole */
     DUET_SCALAR_SPEED_DAMPING,  /* 1.2 over the diffusivity */
-    DUET_SCALAR_PER_LEAST_BASE, /* half of one over the least on an axis */
+    DUET_SCALAR_BASE_LOSS,      /* twice the most that an axis loses of it, for each unit of u^2 */
     DUET_SCALAR_LOW,            /* the ends of its range, and by how much they may have been misjudged */
     DUET_SCALAR_HIGH,
     DUET_SCALAR_MARGIN,
@@ -60,5 +62,9 @@ enum {
     DUET_PROPERTIES = DUET_TAYLOR - DUET_RETARDATION, /* so many may vary from cell to cell */
     DUET_TRT_COEFFICIENTS = DUET_HALF_FORCE_X /* so many follow from the flow's two relaxation times */
 };
+
+/* The ends of a scalar's range lie this share of its margin further out. Tails fall more steeply than the
+ * lattice can follow, and would otherwise be limited until they underflow. */
+#define DUET_NEGLIGIBLE_SHARE 1e-9
 
 #endif

@@ -8,6 +8,7 @@
 #define DUET_INLINE static __host__ __device__ __forceinline__
 #define DUET_KERNEL_INLINE static __device__ __forceinline__
 #define DUET_KERNEL_RARE static __device__ __noinline__
+#define DUET_KERNEL_SELDOM DUET_KERNEL_INLINE /* a call would cost a march its registers */
 #define DUET_UNROLL _Pragma("unroll")
 #define DUET_UNROLL_LEAN _Pragma("unroll 3") /* in rare code, whose registers its callers must spare */
 #else
@@ -18,6 +19,7 @@
 #endif
 #define DUET_KERNEL_INLINE DUET_INLINE
 #define DUET_KERNEL_RARE static __attribute__((noinline, unused))
+#define DUET_KERNEL_SELDOM DUET_KERNEL_RARE
 #define DUET_UNROLL _Pragma("GCC unroll 27")
 #define DUET_UNROLL_LEAN DUET_UNROLL
 #endif

@@ -157,6 +157,7 @@ static bool serves(duet_variant variant, duet_variant_needs needs) {
     if (duet_flow_of(variant) != needs.flow || duet_steps_g(variant) != needs.steps_g ||
         duet_has_solute(variant) != needs.solute || (needs.wall_kinds & ~duet_wall_kinds(variant)))
         return false;
+    if (duet_is_mild(variant)) return needs.closures && needs.mild && !needs.regularized && !needs.upwind;
     if (duet_has_closures(variant)) return needs.closures;
     return !needs.closures && duet_may_regularize(variant) == (needs.regularized || needs.upwind);
 }

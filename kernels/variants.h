@@ -12,8 +12,9 @@ enum { DUET_CURVED_WALLS = 1, DUET_EXCHANGING_WALLS = 2, DUET_ANY_WALLS = 3 };
 
 /* What a collision does besides, which the others do not pay for. A regularizing one also carries its scalar
  * upwind. Closures are drag, storage, reactions and dispersion; they do both too, and regularize if the
- * parameter block says so. */
-enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
+ * parameter block says so. Mild ones are those that TRT can take at little cost: a linear drag, Taylor's
+ * dispersion, and a storage and a decay that are the same everywhere. */
+enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES, DUET_MILD_CLOSURES };
 
 /* The columns after the name:
  *   flow        its kind;
@@ -36,11 +37,12 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES };
     ROW(DUET_VARIANT_SCALAR_REGULARIZED_CURVED, DUET_TRT_FLOW, 1, DUET_REGULARIZING, DUET_CURVED_WALLS, 0,   \
         false)                                                                                               \
     ROW(DUET_VARIANT_FROZEN_UPWIND, DUET_FROZEN_FLOW, 1, DUET_REGULARIZING, 0, 0, false)                     \
+    ROW(DUET_VARIANT_SCALAR_MILD, DUET_TRT_FLOW, 1, DUET_MILD_CLOSURES, 0, 0, false)                         \
+    ROW(DUET_VARIANT_SCALAR_MILD_CURVED, DUET_TRT_FLOW, 1, DUET_MILD_CLOSURES, DUET_CURVED_WALLS, 0, false)  \
     ROW(DUET_VARIANT_FLOW_CLOSURES, DUET_TRT_FLOW, 0, DUET_CLOSURES, 0, 0, false)                            \
     ROW(DUET_VARIANT_SCALAR_CLOSURES, DUET_TRT_FLOW, 1, DUET_CLOSURES, 0, 0, false)                          \
     ROW(DUET_VARIANT_FROZEN_CLOSURES, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, 0, 0, false)                       \
     ROW(DUET_VARIANT_FLOW_CLOSURES_CURVED, DUET_TRT_FLOW, 0, DUET_CLOSURES, DUET_CURVED_WALLS, 0, false)     \
-    ROW(DUET_VARIANT_SCALAR_CLOSURES_CURVED, DUET_TRT_FLOW, 1, DUET_CLOSURES, DUET_CURVED_WALLS, 0, false)   \
     ROW(DUET_VARIANT_SCALAR_CLOSURES_EXCHANGE, DUET_TRT_FLOW, 1, DUET_CLOSURES, DUET_ANY_WALLS, 0, false)    \
     ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, DUET_EXCHANGING_WALLS, 0, \
         false)                                                                                               \
@@ -81,8 +83,12 @@ DUET_SHAPE int duet_set_count(duet_variant variant) { return DUET_VARIANTS(DUET_
 DUET_SHAPE bool duet_steps_g(duet_variant variant) { return duet_set_count(variant) > 0; }
 DUET_SHAPE bool duet_has_solute(duet_variant variant) { return duet_set_count(variant) > 1; }
 DUET_SHAPE int duet_extras(duet_variant variant) { return DUET_VARIANTS(DUET_EXTRAS_COLUMN); }
-DUET_SHAPE bool duet_has_closures(duet_variant variant) { return duet_extras(variant) == DUET_CLOSURES; }
-DUET_SHAPE bool duet_may_regularize(duet_variant variant) { return duet_extras(variant) != DUET_PLAIN; }
+DUET_SHAPE bool duet_has_closures(duet_variant variant) { return duet_extras(variant) >= DUET_CLOSURES; }
+DUET_SHAPE bool duet_is_mild(duet_variant variant) { return duet_extras(variant) == DUET_MILD_CLOSURES; }
+DUET_SHAPE bool duet_has_all_closures(duet_variant variant) { return duet_extras(variant) == DUET_CLOSURES; }
+DUET_SHAPE bool duet_may_regularize(duet_variant variant) {
+    return duet_extras(variant) != DUET_PLAIN && !duet_is_mild(variant);
+}
 DUET_SHAPE unsigned duet_wall_kinds(duet_variant variant) { return DUET_VARIANTS(DUET_WALLS_COLUMN); }
 DUET_SHAPE int duet_component_count(duet_variant variant) { return DUET_VARIANTS(DUET_COMPONENTS_COLUMN); }
 DUET_SHAPE bool duet_has_wetting(duet_variant variant) { return (DUET_VARIANTS(DUET_WETTING_COLUMN)) > 0; }
@@ -90,6 +96,11 @@ DUET_SHAPE bool duet_has_two_fluids(duet_variant variant) { return duet_componen
 
 DUET_SHAPE bool duet_has_scalar(duet_variant variant) {
     return duet_steps_g(variant) && !duet_has_two_fluids(variant);
+}
+
+/* Its scalar has TRT, whose limiter comes after the rest of the collision, and seldom. */
+DUET_SHAPE bool duet_limits_apart(duet_variant variant) {
+    return duet_has_scalar(variant) && !duet_may_regularize(variant);
 }
 
 /* How many cells out a step reads. A pass has this many levels for each step. */

@@ -180,7 +180,7 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     duet_clear_solute(VARIANT, population);
     const duet_real supply =
         role >= 0 ? apply_links<VARIANT>(view, site.row + site.column[1], frame, duty, population) : 0;
-    if constexpr (duet_has_closures(VARIANT) && duet_steps_f(VARIANT))
+    if constexpr (duet_has_all_closures(VARIANT) && duet_steps_f(VARIANT))
         if (duet_is_rare_role(role) && block.fields[DUET_LINK_RESISTANCE])
             return update_tight<VARIANT>(numbers.cell, walls, supply, population);
     if constexpr (duet_has_solute(VARIANT))

@@ -9,7 +9,7 @@ template <duet_variant VARIANT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
 static duet_cuda_march marching() {
     return {(const void *)march<VARIANT, DEPTH, COLUMNS, WARPS, PARKED>,
             DEPTH,
-            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<DEPTH, COLUMNS>,
+            DUET_WARP * COLUMNS - 2 * MARCH_MARGIN<VARIANT, DEPTH, COLUMNS>,
             WARPS,
             DUET_WARP,
             0};

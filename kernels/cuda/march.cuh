@@ -1,7 +1,7 @@
 /* Temporal blocking on chip, after Nguyen et al. (2010), Proc. SC10, for rects with no special cell near. A
  * warp marches up its rect, each lane holding COLUMNS cells side by side. Each level trails the one before by
- * a row, and streams sideways by shuffles, which spoils one more column at each end. Lanes share no memory,
- * so nothing needs a barrier. */
+ * a row, and streams sideways by shuffles, which spoils one more column at each end. Lanes share no memory
+ * but for a frozen flow's fluxes, so nothing else needs a barrier. */
 #ifndef DUET_CUDA_MARCH_CUH
 #define DUET_CUDA_MARCH_CUH
 
@@ -32,8 +32,46 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
         duet_real at[COLUMNS][2];
     };
 
+    /* So do those that every cell has: a frozen flow's fluxes, which the cells beside and above read too, or
+     * a drag. */
+    static constexpr bool IS_FROZEN = !duet_steps_f(VARIANT);
+    static constexpr int DENSE = IS_FROZEN ? DUET_PAIRS : duet_has_closures(VARIANT),
+                         FIRST_DENSE = IS_FROZEN ? DUET_HALF_FLUX : DUET_HALF_DRAG;
+
     int x[COLUMNS], copy;
     number_pair *number_rows;
+    wide *dense_rows;
+
+    __device__ __forceinline__ wide &dense_at(int y, int number) const {
+        return dense_rows[((y & (NUMBER_ROWS - 1)) * DENSE + number) * DUET_WARP];
+    }
+
+    __device__ __forceinline__ void fetch_dense(int y) const {
+        const ptrdiff_t row = (ptrdiff_t)wrap_once(y, block.ny) * block.plane;
+        DUET_UNROLL
+        for (int i = 0; i < DENSE * COLUMNS; i++)
+            __pipeline_memcpy_async(&dense_at(y, i / COLUMNS).at[i % COLUMNS],
+                                    (const duet_real *)block.fields[FIRST_DENSE + i / COLUMNS] + row +
+                                        x[i % COLUMNS],
+                                    sizeof(duet_real));
+    }
+
+    /* In place of what duet_load_fixed reads from the fields. */
+    __device__ __forceinline__ void take_dense(int y, int c, duet_real *population,
+                                               duet_cell_numbers &numbers) const {
+        DUET_UNROLL
+        for (int k = 0; k < DENSE; k++) {
+            const wide own = dense_at(y, k);
+            const int i = duet_forward(k), source = c - duet_ex(i), lane = source < 0 ? -1 : source / COLUMNS;
+            if constexpr (IS_FROZEN) {
+                const wide upstream = (&dense_at(y - duet_ey(i), k))[lane];
+                population[i] = upstream.at[source - lane * COLUMNS];
+                population[duet_opposite(i)] = -own.at[c];
+            } else {
+                numbers.half_drag = own.at[c];
+            }
+        }
+    }
 
     __device__ __forceinline__ number_pair &numbers_at(int y, int pair) const {
         return number_rows[((y & (NUMBER_ROWS - 1)) * PAIRS + pair) * DUET_WARP];
@@ -67,6 +105,7 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
     /* Starts to pull a row into shared memory, which keeps it out of the registers until it is needed. */
     __device__ __forceinline__ void fetch(int y, unsigned walls, duet_real *slot) const {
         fetch_numbers(y, walls);
+        fetch_dense(y);
         y = wrap_once(y, block.ny);
         DUET_UNROLL
         for (int c = 0; c < COLUMNS; c++)
@@ -80,6 +119,7 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
 
     static __device__ __forceinline__ void collect(const duet_real *slot, cells &row) {
         __pipeline_wait_prior(0);
+        if (IS_FROZEN) __syncthreads();
         DUET_UNROLL
         for (int i = 0; i < COUNT * COLUMNS; i++)
             row.at[i % COLUMNS][FIRST + i / COLUMNS] = slot[i * DUET_WARP];
@@ -110,8 +150,10 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
               row);
     }
 
-    __device__ __forceinline__ void collide(int y, cells &row) const {
+    /* Returns whether a cell is left in need of the limiter. */
+    template <bool LIMITS> __device__ __forceinline__ bool collide(int y, cells &row) const {
         number_pair stretch = {}, shear = {}, exchange = {};
+        duet_real needs[COLUMNS];
         if (KINDS & DUET_CURVED_WALLS) stretch = numbers_at(y, 0), shear = numbers_at(y, 1);
         if (KINDS & DUET_EXCHANGING_WALLS) exchange = numbers_at(y, PAIRS - 1);
         DUET_UNROLL
@@ -120,14 +162,22 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
             duet_cell_numbers numbers;
             duet_cell_state state;
             duet_load_fixed(&block, VARIANT, &site, row.at[c], &numbers);
+            take_dense(y, c, row.at[c], numbers);
             numbers.wall = {KINDS,
                             {stretch.at[c][0], stretch.at[c][1]},
                             {shear.at[c][0], shear.at[c][1]},
                             exchange.at[c][0],
                             exchange.at[c][1],
                             duet_load_fluid_share(&block, VARIANT, &site)};
-            duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, row.at[c], &state);
+            duet_begin_collision(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, row.at[c], &state);
+            needs[c] = state.need_of_limit;
         }
+        const bool is_needed = needs[0] > 0 || needs[COLUMNS - 1] > 0;
+        if (!LIMITS || !is_needed) return is_needed;
+        DUET_UNROLL
+        for (int c = 0; c < COLUMNS; c++)
+            duet_finish_collision(VARIANT, DUET_COEFFICIENTS(&block), needs[c], row.at[c]);
+        return false;
     }
 
     /* Population q of the cell that lies against direction i from column c, in the same row. */
@@ -162,62 +212,94 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
     }
 };
 
-/* The columns that a warp spoils at each end, in whole lanes. */
-template <int DEPTH, int COLUMNS> constexpr int MARCH_MARGIN = (DEPTH - 1 + COLUMNS - 1) / COLUMNS *COLUMNS;
+/* The columns that a warp spoils at each end, in whole lanes. The outermost lack a frozen flow's fluxes. */
+template <duet_variant VARIANT, int DEPTH, int COLUMNS>
+constexpr int MARCH_MARGIN = (DEPTH - duet_steps_f(VARIANT) + COLUMNS - 1) / COLUMNS *COLUMNS;
 
-/* WARPS warps should fit on a multiprocessor. The first PARKED steps wait
- * in shared memory and the others in registers: left to spill, they would cost far more. */
-template <duet_variant VARIANT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
-static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
+/* What a warp keeps in shared memory. The dense rows have a spare place at each end. */
+template <duet_variant VARIANT, int COLUMNS, int PARKED> struct march_memory {
+    using lane = march_lane<VARIANT, COLUMNS>;
+    typename lane::number_pair number_rows[lane::NUMBER_ROWS * lane::PAIRS * DUET_WARP + 1];
+    typename lane::wide dense_rows[lane::NUMBER_ROWS * lane::DENSE * DUET_WARP + 2];
+    typename lane::wide parked[PARKED * lane::COUNT * DUET_WARP + 1];
+    duet_real fetched[lane::COUNT * COLUMNS * DUET_WARP];
+};
+
+/* Steps a rect from its row `first` up, and returns where it stopped. The first PARKED steps wait in shared
+ * memory and the others in registers: left to spill, they would cost far more. Unless it LIMITS, it stops at
+ * the first row that needs the scalar's limiter. */
+template <duet_variant VARIANT, int DEPTH, int COLUMNS, int PARKED, bool LIMITS>
+DUET_KERNEL_INLINE int march_up(const march_lane<VARIANT, COLUMNS> &lane,
+                                march_memory<VARIANT, COLUMNS, PARKED> &memory, bool owner, int first,
+                                int end) {
     using lane_type = march_lane<VARIANT, COLUMNS>;
     constexpr int HALO = DEPTH - 1, COUNT = lane_type::COUNT;
     /* A step's input is valid only two rows after that of the one before. In the larger kernels, the test for
-     * that would spill registers. */
-    constexpr bool STARTS_STEPS_LATE = COLUMNS == 1 && !duet_has_closures(VARIANT);
-    __shared__ duet_real fetched[COUNT * COLUMNS * DUET_WARP];
-    __shared__ typename lane_type::wide parked[PARKED ? PARKED : 1][PARKED ? COUNT * DUET_WARP : 1];
-    __shared__ typename lane_type::number_pair
-        number_rows[lane_type::PAIRS ? lane_type::NUMBER_ROWS * lane_type::PAIRS * DUET_WARP : 1];
-    static_assert(DEPTH < lane_type::NUMBER_ROWS);
-
-    const duet_rect rect = block.march_list[blockIdx.x];
-    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<DEPTH, COLUMNS>;
-    const bool owner = column >= 0 && column < rect.width;
-    lane_type lane;
-    lane.copy = copy_to_read(frame, DEPTH);
-    lane.number_rows = number_rows + (lane_type::PAIRS ? threadIdx.x : 0);
-    DUET_UNROLL
-    for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
-
+     * that would cost more than it saves. */
+    constexpr bool STARTS_STEPS_LATE =
+        COLUMNS == 1 && !duet_has_all_closures(VARIANT) && !duet_limits_apart(VARIANT);
+    duet_real *fetched = memory.fetched + threadIdx.x;
     typename lane_type::cells waiting[DEPTH - 1] = {};
-    unsigned walls[DEPTH] = {lane.walls_at(rect.y - HALO)}, walls_ahead = lane.walls_at(rect.y - HALO + 1);
-    wait_for_previous_kernel();
-    lane.fetch(rect.y - HALO, walls[0], fetched + threadIdx.x);
+    unsigned walls[DEPTH] = {lane.walls_at(first - HALO)}, walls_ahead = lane.walls_at(first - HALO + 1);
+    if (!LIMITS) wait_for_previous_kernel();
+    if (lane_type::IS_FROZEN) lane.fetch_dense(first - HALO - 1);
+    lane.fetch(first - HALO, walls[0], fetched);
 
+    int y = first - HALO;
 #pragma unroll 1
-    for (int y = rect.y - HALO; y < rect.y + rect.height + HALO; y++) {
+    for (; y < end + HALO; y++) {
         typename lane_type::cells row;
-        lane.collect(fetched + threadIdx.x, row);
-        lane.fetch(y + 1, walls_ahead, fetched + threadIdx.x);
+        lane.collect(fetched, row);
+        lane.fetch(y + 1, walls_ahead, fetched);
         const unsigned walls_further = lane.walls_at(y + 2);
+        bool is_unfinished = false;
         DUET_UNROLL
         for (int step = 0; step < DEPTH; step++) {
-            lane.collide(y - step, row);
+            const int valid_rows = y - (first - HALO) - 2 * step;
+            is_unfinished |= lane.template collide<LIMITS>(y - step, row) & (valid_rows >= 0);
             if (step + 1 == DEPTH) {
-                if (owner && y - HALO >= rect.y) lane.store(y - HALO, row);
+                if (owner && valid_rows >= 0) lane.store(y - HALO, row);
                 break;
             }
-            if (step < PARKED) lane.read(parked[step] + threadIdx.x, waiting[step]);
+            auto *parked = memory.parked + step * COUNT * DUET_WARP + threadIdx.x;
+            if (step < PARKED) lane.read(parked, waiting[step]);
             lane.stream(row, waiting[step], walls[step], walls[step + 1]);
-            if (step < PARKED) lane.write(parked[step] + threadIdx.x, DUET_WARP, waiting[step]);
-            if (STARTS_STEPS_LATE && y - (rect.y - HALO) < 2 * (step + 1)) break;
+            if (step < PARKED) lane.write(parked, DUET_WARP, waiting[step]);
+            if (STARTS_STEPS_LATE && valid_rows < 2) break;
         }
+        if (duet_limits_apart(VARIANT) && !LIMITS && __any_sync(~0U, is_unfinished)) break;
         DUET_UNROLL
         for (int level = HALO; level > 0; level--) walls[level] = walls[level - 1];
         walls[0] = walls_ahead;
         walls_ahead = walls_further;
     }
     __pipeline_wait_prior(0);
+    return max(y - HALO, first);
+}
+
+/* WARPS warps should fit on a multiprocessor. The limiter is seldom needed, and its code would spread the
+ * loop beyond the cache of instructions. So a warp goes without it, and takes up its rect again where that
+ * fails. */
+template <duet_variant VARIANT, int DEPTH, int COLUMNS, int WARPS, int PARKED>
+static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame) {
+    using lane_type = march_lane<VARIANT, COLUMNS>;
+    static_assert(DEPTH + lane_type::IS_FROZEN < lane_type::NUMBER_ROWS && COLUMNS <= 2);
+    __shared__ march_memory<VARIANT, COLUMNS, PARKED> memory;
+
+    const duet_rect rect = block.march_list[blockIdx.x];
+    const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<VARIANT, DEPTH, COLUMNS>,
+              end = rect.y + rect.height;
+    const bool owner = column >= 0 && column < rect.width;
+    lane_type lane;
+    lane.copy = copy_to_read(frame, DEPTH);
+    lane.dense_rows = memory.dense_rows + 1 + (lane_type::DENSE ? threadIdx.x : 0);
+    lane.number_rows = memory.number_rows + (lane_type::PAIRS ? threadIdx.x : 0);
+    DUET_UNROLL
+    for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
+
+    const int reached = march_up<VARIANT, DEPTH, COLUMNS, PARKED, false>(lane, memory, owner, rect.y, end);
+    if constexpr (duet_limits_apart(VARIANT))
+        if (reached < end) march_up<VARIANT, DEPTH, COLUMNS, PARKED, true>(lane, memory, owner, reached, end);
 }
 
 #endif

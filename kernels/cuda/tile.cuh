@@ -33,13 +33,39 @@ constexpr int TILE_BLOCKS = DUET_REAL_BITS == 64                                
                             : duet_steps_f(VARIANT) || duet_has_closures(VARIANT) ? 2
                                                                                   : 0;
 
+/* The rules of links are many times as long as a collision, and a warp takes them whole for one lane. So the
+ * first threads get all the special cells, and give their own to the threads that those had. Returns the
+ * place in the tile that this thread is to step. */
+DUET_KERNEL_INLINE int gather_special_cells(bool is_special, int *scratch) {
+    const int me = threadIdx.x;
+    int *counts = scratch, *special = scratch + 3, *displaced = special + blockDim.x;
+    if (me < 3) counts[me] = 0;
+    __syncthreads();
+    if (is_special) special[atomicAdd(counts, 1)] = me;
+    __syncthreads();
+    const bool is_first = me < counts[0];
+    if (is_first && !is_special) displaced[atomicAdd(counts + 1, 1)] = me;
+    __syncthreads();
+    const int place = is_first ? special[me] : is_special ? displaced[atomicAdd(counts + 2, 1)] : me;
+    __syncthreads();
+    return place;
+}
+
+DUET_KERNEL_INLINE ptrdiff_t cell_of_place(duet_rect rect, int place) {
+    return (ptrdiff_t)duet_wrap(rect.y + place / block.tile_width - block.tile_halo[1], block.ny) *
+               block.plane +
+           duet_wrap(rect.x + place % block.tile_width - block.tile_halo[0], block.nx);
+}
+
 template <duet_variant VARIANT>
 static __global__ void __launch_bounds__(TILE_THREADS<VARIANT>, TILE_BLOCKS<VARIANT>) tile(uint64_t frame) {
     extern __shared__ duet_real planes[];
 
     if (sits_out(frame)) return;
     const duet_rect rect = block.tile_list[blockIdx.x];
-    const int me = threadIdx.x, width = block.tile_width, height = block.tile_height;
+    const int me =
+        gather_special_cells(duet_is_rare_role(block.roles[cell_of_place(rect, threadIdx.x)]), (int *)planes);
+    const int width = block.tile_width, height = block.tile_height;
     const int column = me % width, row = me / width;
     const int dx = column - block.tile_halo[0], dy = row - block.tile_halo[1];
     const int x = duet_wrap(rect.x + dx, block.nx), y = duet_wrap(rect.y + dy, block.ny);

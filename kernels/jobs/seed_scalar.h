@@ -12,12 +12,7 @@ DUET_KERNEL_RARE duet_vec *duet_find_base(const duet_job_cell *job, duet_cell_nu
     duet_load_fixed_in_job(job, population, numbers);
     for (int q = 0; q < duet_stepped_count(variant); q++)
         population[duet_first_stepped(variant) + q] = duet_load(job->current + q * job->spacing);
-    duet_pair_up(population, &cell->before);
-    duet_frozen_after(&cell->before, &cell->after);
-    cell->mass = duet_capacity(numbers);
-    if (!duet_steps_f(variant)) return population + DUET_Q;
-    for (int k = 0; k < DUET_PAIRS; k++) cell->after.even[k] = -cell->after.even[k];
-    cell->mass += duet_total(population);
+    duet_base_from_populations(duet_steps_f(variant), duet_capacity(numbers), population, cell);
     return population + DUET_Q;
 }
 

@@ -53,6 +53,18 @@ DUET_KERNEL_INLINE duet_vec duet_reciprocal(duet_vec a) { return (duet_real)1 / 
 DUET_KERNEL_INLINE duet_vec duet_root(duet_vec a) { return duet_sqrt(a); }
 #endif
 
+/* On a GPU these take half the time of duet_max and duet_min, but may give a zero the other sign. */
+#if defined(__NVCC__) && DUET_REAL_BITS == 32
+DUET_KERNEL_INLINE duet_vec duet_larger(duet_vec a, duet_vec b) { return fmaxf(a, b); }
+DUET_KERNEL_INLINE duet_vec duet_smaller(duet_vec a, duet_vec b) { return fminf(a, b); }
+#elif defined(__CUDACC__) /* the emulator takes the other zero, so that its tests show where that matters */
+DUET_KERNEL_INLINE duet_vec duet_larger(duet_vec a, duet_vec b) { return a >= b ? a : b; }
+DUET_KERNEL_INLINE duet_vec duet_smaller(duet_vec a, duet_vec b) { return a <= b ? a : b; }
+#else
+DUET_KERNEL_INLINE duet_vec duet_larger(duet_vec a, duet_vec b) { return duet_max(a, b); }
+DUET_KERNEL_INLINE duet_vec duet_smaller(duet_vec a, duet_vec b) { return duet_min(a, b); }
+#endif
+
 DUET_KERNEL_INLINE duet_real duet_first_lane(duet_vec v) {
     duet_real lanes[sizeof v / sizeof(duet_real)];
     duet_store(lanes, v);

@@ -19,7 +19,7 @@ typedef struct {
     duet_flow_state flow;
     duet_vec resting;  /* f0, and then its excess: see duet_resting_excess */
     duet_vec unstored; /* the density that a tight cell has without holding its mass */
-    duet_vec scalar;
+    duet_vec scalar, need_of_limit;
     duet_wall_state wall;
 } duet_cell_state;
 
@@ -30,7 +30,7 @@ DUET_KERNEL_INLINE duet_real *duet_cell_value_at(const duet_params *p, int field
 DUET_KERNEL_INLINE duet_vec duet_load_fluid_share(const duet_params *p, duet_variant variant,
                                                   const duet_site *site) {
     const bool has_one =
-        duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS && duet_has_closures(variant) && p->disperses;
+        duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS && duet_has_all_closures(variant) && p->disperses;
     return has_one ? duet_load(duet_cell_value_at(p, DUET_WALL_FLUID_SHARE, site)) : duet_splat(0);
 }
 
@@ -62,7 +62,7 @@ DUET_KERNEL_INLINE duet_vec duet_load_property(const duet_params *p, bool may_va
 
 DUET_KERNEL_INLINE void duet_load_properties(const duet_params *p, duet_variant variant,
                                              const duet_site *site, duet_cell_numbers *numbers) {
-    const bool may_vary = duet_has_closures(variant) && duet_steps_g(variant);
+    const bool may_vary = duet_has_all_closures(variant) && duet_steps_g(variant);
     numbers->retardation = duet_load_property(p, may_vary, DUET_RETARDATION, site);
     numbers->half_decay = duet_load_property(p, may_vary, DUET_HALF_DECAY, site);
     numbers->molecular = duet_load_property(p, may_vary, DUET_MOLECULAR, site);
@@ -89,15 +89,17 @@ DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant varia
         }
     }
     const bool drags = duet_has_closures(variant) && duet_steps_f(variant);
-    const bool stores = duet_has_closures(variant) && duet_steps_g(variant);
+    const bool stores = duet_has_all_closures(variant) && duet_steps_g(variant);
     numbers->half_drag = drags ? duet_load(duet_cell_value_at(p, DUET_HALF_DRAG, site)) : duet_splat(0);
-    numbers->has_inertial_drag = drags && p->fields[DUET_HALF_INERTIAL_DRAG];
+    numbers->has_inertial_drag = drags && !duet_is_mild(variant) && p->fields[DUET_HALF_INERTIAL_DRAG];
     numbers->half_inertial_drag = numbers->has_inertial_drag
                                       ? duet_load(duet_cell_value_at(p, DUET_HALF_INERTIAL_DRAG, site))
                                       : duet_splat(0);
     numbers->may_be_tight = false;
     numbers->cell = site->row + site->column[1];
-    numbers->porosity = stores ? duet_load(duet_cell_value_at(p, DUET_POROSITY, site)) : duet_splat(1);
+    numbers->porosity =
+        stores ? duet_load(duet_cell_value_at(p, DUET_POROSITY, site))
+               : duet_splat(duet_is_mild(variant) ? DUET_COEFFICIENTS(p)[DUET_SCALAR_POROSITY] : 1);
     numbers->source = stores ? duet_load(duet_cell_value_at(p, DUET_SOURCE, site)) : duet_splat(0);
     duet_load_properties(p, variant, site, numbers);
 }
@@ -142,7 +144,7 @@ DUET_KERNEL_INLINE void duet_relax_flow(const duet_params *p, duet_variant varia
 
 DUET_KERNEL_INLINE bool duet_meets_tight(const duet_params *p, duet_variant variant,
                                          const duet_cell_numbers *numbers) {
-    return duet_has_closures(variant) && duet_steps_f(variant) && numbers->may_be_tight &&
+    return duet_has_all_closures(variant) && duet_steps_f(variant) && numbers->may_be_tight &&
            p->fields[DUET_LINK_RESISTANCE] && duet_any_above(duet_tight_lanes(p, numbers->cell), 0);
 }
 
@@ -202,8 +204,9 @@ DUET_KERNEL_INLINE void duet_exchange_with_walls(bool disperses, duet_vec capaci
 }
 
 /* The lattice fluid is slightly compressible, and c is what each unit of it holds. */
-DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_cell_numbers *numbers,
-                                         duet_vec density, const duet_vec *g, duet_scalar_cell *cell) {
+DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_vec *coefficient,
+                                         const duet_cell_numbers *numbers, duet_vec density,
+                                         const duet_vec *g, duet_scalar_cell *cell) {
     const bool is_one = !duet_has_closures(variant) && !duet_steps_f(variant);
     cell->mass = duet_has_closures(variant) ? duet_capacity(numbers) : duet_splat(1);
     if (duet_steps_f(variant)) cell->mass += density;
@@ -211,29 +214,30 @@ DUET_KERNEL_INLINE void duet_find_scalar(duet_variant variant, const duet_cell_n
     cell->total = duet_total(g);
     cell->c = cell->total * cell->per_mass;
     cell->half_gain = duet_splat(0);
-    if (duet_has_closures(variant)) duet_apply_source(numbers, cell);
+    if (duet_has_closures(variant)) duet_apply_source(coefficient, duet_is_mild(variant), numbers, cell);
 }
 
-DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant, const duet_vec *coefficient,
-                                     const duet_cell_numbers *numbers, duet_vec *population,
-                                     duet_cell_state *state) {
+/* duet_finish_collision must follow. */
+DUET_KERNEL_INLINE void duet_begin_collision(const duet_params *p, duet_variant variant,
+                                             const duet_vec *coefficient, const duet_cell_numbers *numbers,
+                                             duet_vec *population, duet_cell_state *state) {
     const duet_vec zero = duet_splat(0);
     const duet_wall_state untouched = {{zero, zero}, {zero, zero}, zero, duet_splat(1), {zero, zero}};
-    const bool disperses = duet_has_closures(variant) && p->disperses;
+    const bool disperses = duet_has_all_closures(variant) && p->disperses;
     duet_flow_state *flow = &state->flow;
     duet_vec *g = population + DUET_Q;
-    duet_scalar_cell cell;
+    duet_scalar_cell cell = {0};
     duet_pair_up(population, &cell.before);
     flow->density = population[0] + duet_sum_of_four(cell.before.sum);
     flow->ux = duet_momentum_x(&cell.before);
     flow->uy = duet_momentum_y(&cell.before);
     state->resting = population[0];
-    state->unstored = zero;
+    state->unstored = state->need_of_limit = zero;
     state->wall = untouched;
     if (duet_steps_g(variant)) {
         if (numbers->has_recharge)
             g[0] -= duet_stored_scalar(numbers, (duet_real)2 * flow->density, duet_total(g));
-        duet_find_scalar(variant, numbers, flow->density, g, &cell);
+        duet_find_scalar(variant, coefficient, numbers, flow->density, g, &cell);
     }
     state->scalar = duet_steps_g(variant) ? cell.c : zero;
     if (duet_steps_f(variant))
@@ -248,7 +252,7 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
                                      duet_has_closures(variant) ? duet_capacity(numbers) : duet_splat(1),
                                      &numbers->wall, &spreading, &cell, &state->wall);
         state->scalar = cell.c;
-        if (duet_has_closures(variant) && p->has_gains)
+        if (duet_has_all_closures(variant) && p->has_gains)
             duet_spread_gain(coefficient, numbers, population, &cell, g);
         const duet_diffusion diffusion = duet_has_closures(variant)
                                              ? duet_dispersion(disperses, coefficient, &spreading, flow)
@@ -256,14 +260,39 @@ DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant,
         if (duet_may_regularize(variant))
             duet_carry_scalar(coefficient, &diffusion, &cell, population, g);
         else
-            duet_relax_scalar(coefficient, &cell, flow->ux, flow->uy, g);
+            state->need_of_limit =
+                duet_relax_scalar(coefficient, duet_is_mild(variant), &cell, flow->ux, flow->uy, g);
     }
     if (duet_steps_f(variant)) duet_recombine(&cell.after, flow->density, population);
 }
 
+/* Apart from the rest, so that a traversal can first begin several. It works on a copy, which leaves the
+ * populations in their registers. */
+DUET_KERNEL_INLINE void duet_finish_collision(duet_variant variant, const duet_vec *coefficient,
+                                              duet_vec need, duet_vec *population) {
+    if (!duet_limits_apart(variant) || !duet_any_above(need, 0)) return;
+    duet_vec copy[DUET_POPULATIONS];
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++) copy[q] = population[q];
+    duet_limit_scalar(coefficient, duet_steps_f(variant),
+                      coefficient[DUET_SCALAR_POROSITY] * coefficient[DUET_RETARDATION], need, copy);
+    DUET_UNROLL
+    for (int q = DUET_Q; q < DUET_POPULATIONS; q++) population[q] = copy[q];
+}
+
+DUET_KERNEL_INLINE void duet_collide(const duet_params *p, duet_variant variant, const duet_vec *coefficient,
+                                     const duet_cell_numbers *numbers, duet_vec *population,
+                                     duet_cell_state *state) {
+    duet_begin_collision(p, variant, coefficient, numbers, population, state);
+    duet_finish_collision(variant, coefficient, state->need_of_limit, population);
+}
+
 DUET_KERNEL_INLINE void duet_record(const duet_params *p, duet_variant variant, const duet_site *site,
                                     const duet_cell_state *state) {
-    if (duet_steps_g(variant)) duet_store(duet_cell_value_at(p, DUET_SCALAR, site), state->scalar);
+    if (duet_steps_g(variant))
+        duet_store(duet_cell_value_at(p, DUET_SCALAR, site),
+                   duet_has_scalar(variant) ? duet_shown_scalar(DUET_COEFFICIENTS(p), state->scalar)
+                                            : state->scalar);
     if (duet_wall_kinds(variant) & DUET_EXCHANGING_WALLS)
         duet_store(duet_cell_value_at(p, DUET_WALL_FLUX, site), state->wall.flux);
     if (!duet_steps_f(variant)) return;

@@ -25,10 +25,12 @@ DUET_KERNEL_INLINE duet_edge_velocity duet_velocity_along(const duet_link_contex
     const int i = link->direction, twin = link->source_direction, dx = cells * link->along[0],
               dy = cells * link->along[1];
     duet_real ux = 0, uy = 0;
-    DUET_UNROLL_LEAN
-    for (int k = 0; k < DUET_Q; k++) {
-        ux += (duet_real)duet_ex(k) * duet_f_at(at, k, dx, dy);
-        uy += (duet_real)duet_ey(k) * duet_f_at(at, k, dx, dy);
+    DUET_UNROLL
+    for (int k = 0; k < DUET_PAIRS; k++) {
+        const int way = duet_forward(k);
+        const duet_real momentum = duet_f_at(at, way, dx, dy) - duet_f_at(at, duet_opposite(way), dx, dy);
+        if (duet_ex(way)) ux += (duet_real)duet_ex(way) * momentum;
+        if (duet_ey(way)) uy += momentum;
     }
     const duet_real density = duet_density_between(at, dx, dy, dx, dy);
     ux /= density;

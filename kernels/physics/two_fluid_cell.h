@@ -8,6 +8,7 @@
 #include "kernels/physics/cell.h"
 #include "kernels/physics/flow/contact_line.h"
 #include "kernels/physics/flow/phase_field.h"
+#include "kernels/physics/flow/pure_fluid.h"
 #include "kernels/physics/flow/shan_chen.h"
 #include "kernels/physics/flow/wetting.h"
 #include "kernels/physics/scalar/solute.h"
@@ -101,18 +102,99 @@ typedef struct {
     bool any;
 } duet_walls;
 
+DUET_KERNEL_INLINE void duet_mirror_walls(duet_walls walls, duet_surroundings *around) {
+    if (!walls.any) return;
+    duet_reflect(walls.lanes, around->at[0]);
+    duet_reflect(walls.lanes, around->at[1]);
+}
+
+/* Once the walls are mirrored. */
 DUET_KERNEL_INLINE void duet_see_interface(const duet_params *p, const duet_vec *coefficient,
-                                           const duet_site *site, duet_walls walls, duet_surroundings *around,
-                                           duet_interface *cell) {
-    duet_vec wetting[DUET_WETTING_PARTS] = {duet_splat(0), duet_splat(0)};
-    if (walls.any) {
-        duet_reflect(walls.lanes, around->at[0]);
-        duet_reflect(walls.lanes, around->at[1]);
-        DUET_UNROLL
-        for (int part = 0; part < DUET_WETTING_PARTS; part++)
-            wetting[part] = duet_load(duet_cell_value_at(p, DUET_WETTING + part, site));
-    }
+                                           const duet_site *site, duet_walls walls,
+                                           const duet_surroundings *around, duet_interface *cell) {
+    duet_vec wetting[DUET_WETTING_PARTS];
+    DUET_UNROLL
+    for (int part = 0; part < DUET_WETTING_PARTS; part++)
+        wetting[part] =
+            walls.any ? duet_load(duet_cell_value_at(p, DUET_WETTING + part, site)) : duet_splat(0);
     duet_find_interface(coefficient, around->at[0], around->at[1], wetting, cell);
+}
+
+/* The state gets the heavier fluid's amount for its scalar. */
+DUET_KERNEL_INLINE void duet_collide_pure(const duet_vec *coefficient, const duet_surroundings *around,
+                                          const duet_wall_numbers *numbers, duet_real dither,
+                                          duet_vec *population, duet_cell_state *state) {
+    duet_interface cell;
+    duet_find_pure_fluid(coefficient, around->at[0][0], around->at[1][0], &cell);
+    state->scalar =
+        duet_collide_phases(coefficient, &cell, numbers, dither, population, &state->flow, &state->wall);
+}
+
+/* Gives the lanes that are pure their own collision, in place of that of an interface. */
+DUET_KERNEL_SELDOM void duet_adopt_pure(const duet_vec *coefficient, const duet_surroundings *around,
+                                        const duet_wall_numbers *numbers, duet_real dither, duet_vec impurity,
+                                        duet_vec *arrived, duet_vec *population, duet_cell_state *state) {
+    duet_cell_state pure;
+    duet_collide_pure(coefficient, around, numbers, dither, arrived, &pure);
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++)
+        population[q] = duet_select_above(impurity, population[q], arrived[q]);
+    state->flow.density = duet_select_above(impurity, state->flow.density, pure.flow.density);
+    state->flow.ux = duet_select_above(impurity, state->flow.ux, pure.flow.ux);
+    state->flow.uy = duet_select_above(impurity, state->flow.uy, pure.flow.uy);
+    for (int part = 0; part < 2; part++) {
+        state->wall.stress[part] =
+            duet_select_above(impurity, state->wall.stress[part], pure.wall.stress[part]);
+        state->wall.held_back[part] =
+            duet_select_above(impurity, state->wall.held_back[part], pure.wall.held_back[part]);
+    }
+}
+
+/* One copy serves every kind of vector. */
+DUET_KERNEL_SELDOM void duet_collide_mixed(const duet_params *p, const duet_vec *coefficient,
+                                           const duet_site *site, duet_walls walls,
+                                           const duet_surroundings *around, const duet_wall_numbers *numbers,
+                                           duet_real dither, duet_vec impurity, duet_vec *population,
+                                           duet_cell_state *state) {
+    duet_interface cell;
+    duet_vec arrived[DUET_POPULATIONS];
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++) arrived[q] = population[q];
+    duet_see_interface(p, coefficient, site, walls, around, &cell);
+    state->scalar =
+        duet_collide_phases(coefficient, &cell, numbers, dither, population, &state->flow, &state->wall);
+    if (sizeof impurity > sizeof(duet_real) &&
+        duet_any_above(duet_select_above(impurity, duet_splat(0), duet_splat(1)), 0))
+        duet_adopt_pure(coefficient, around, numbers, dither, impurity, arrived, population, state);
+}
+
+DUET_KERNEL_INLINE void duet_collide_phase_field(const duet_params *p, duet_variant variant,
+                                                 const duet_vec *coefficient, const duet_site *site,
+                                                 duet_walls walls, duet_real dither,
+                                                 duet_surroundings *around, duet_vec *population,
+                                                 duet_cell_state *state) {
+    duet_wall_numbers numbers;
+    const duet_vec share = duet_composition_of(variant, population, 0);
+    duet_load_wall_numbers(p, variant, site, walls.any, &numbers);
+    duet_mirror_walls(walls, around);
+    const duet_vec impurity = duet_impurity(coefficient, around->at[0], around->at[1]);
+    if (duet_any_above(impurity, 0)) {
+        /* Copies leave the others in their registers. */
+        const duet_surroundings seen = *around;
+        const duet_wall_numbers of_walls = numbers;
+        duet_vec copy[DUET_POPULATIONS];
+        duet_cell_state found;
+        DUET_UNROLL
+        for (int q = 0; q < DUET_POPULATIONS; q++) copy[q] = population[q];
+        duet_collide_mixed(p, coefficient, site, walls, &seen, &of_walls, dither, impurity, copy, &found);
+        DUET_UNROLL
+        for (int q = 0; q < DUET_POPULATIONS; q++) population[q] = copy[q];
+        *state = found;
+    } else {
+        duet_collide_pure(coefficient, around, &numbers, dither, population, state);
+    }
+    duet_open_rise(walls.lanes, around->at[0], state->wall.rise);
+    if (!p->records_amount) state->scalar = share;
 }
 
 DUET_KERNEL_INLINE void duet_collide_two_fluids(const duet_params *p, duet_variant variant,
@@ -120,15 +202,8 @@ DUET_KERNEL_INLINE void duet_collide_two_fluids(const duet_params *p, duet_varia
                                                 duet_walls walls, uint64_t frame, duet_surroundings *around,
                                                 duet_vec *population, duet_cell_state *state) {
     if (duet_flow_of(variant) == DUET_PHASE_FIELD_FLOW) {
-        duet_interface cell;
-        duet_wall_numbers numbers;
-        const duet_vec share = duet_composition_of(variant, population, 0);
-        duet_load_wall_numbers(p, variant, site, walls.any, &numbers);
-        duet_see_interface(p, coefficient, site, walls, around, &cell);
-        duet_open_rise(walls.lanes, around->at[0], state->wall.rise);
-        const duet_vec amount = duet_collide_phases(coefficient, &cell, &numbers, duet_dither(frame),
-                                                    population, &state->flow, &state->wall);
-        state->scalar = p->records_amount ? amount : share;
+        duet_collide_phase_field(p, variant, coefficient, site, walls, duet_dither(frame), around, population,
+                                 state);
         return;
     }
     duet_mixture mixture;
@@ -155,6 +230,7 @@ DUET_KERNEL_INLINE void duet_start_two_fluids(const duet_params *p, duet_variant
         duet_wall_numbers none;
         const duet_vec share = duet_load(duet_cell_value_at(p, DUET_COMPOSITION, site));
         duet_load_wall_numbers(p, variant, site, false, &none);
+        duet_mirror_walls(walls, &around);
         duet_see_interface(p, coefficient, site, walls, &around, &cell);
         duet_start_phase_flow(&cell, &state.flow, population);
         duet_start_phase(&cell, duet_fma(share, state.flow.density, share), population, population + DUET_Q);

@@ -11,6 +11,8 @@
 /* For one pore volume. */
 static const double WARNED_STEPS = 1e8, MOST_STEPS = 1e13;
 
+static const double WARNED_REYNOLDS = 10;
+
 /* The first windows of a steady flow, in units of the very first: the fewest that it can take. */
 static const double FEWEST_WINDOWS = 2.5;
 
@@ -26,7 +28,20 @@ static duet_status check_length(const duet_rig *rig, double steps, duet_error *e
     return DUET_OK;
 }
 
+static void warn_of_inertia(const duet_rig *rig) {
+    const duet_specimen *specimen = rig->replica->specimen;
+    const double reynolds = rig->drive.flux / rig->replica->geometry.porosity * rig->pore_width /
+                            fmin(specimen->fluids[0].viscosity, specimen->fluids[1].viscosity);
+    if (reynolds > WARNED_REYNOLDS)
+        duet_note(rig->notes, DUET_WARNING,
+                  "%s: at a Darcy flux of %.2g%s, the real fluids have a Reynolds number of %.2g in the "
+                  "pores. The curves leave "
+                  "their inertia out. Lower the capillary number, or run a case with an inlet instead.",
+                  specimen->displacement.where, rig->drive.flux, specimen->spec.si ? " m/s" : "", reynolds);
+}
+
 static void describe_pump(const duet_rig *rig, duet_text *text) {
+    warn_of_inertia(rig);
     const double steps = duet_pore_volume_time(rig) / duet_rig_dt(rig);
     duet_text_add(text,
                   DUET_LABEL "a Darcy flux of %.3g%s, until the saturation stays; a pore volume takes %.2g "

@@ -14,7 +14,7 @@ enum { SHORTEST_RESERVOIR = 16, WIDTHS_A_RESERVOIR = 16, GAUGE_DISTANCE = 4 };
 /* A cell is clear of menisci if its phase is this near to 0 or 1. */
 static const double PURITY = 0.01;
 
-/* Of a pore, and of a cell, in steady flows. */
+/* Of a pore, and of a cell, at most and at least. */
 static const double MOST_REYNOLDS = 1, LEAST_OHNESORGE = 0.1;
 
 static double viscosity_of(const duet_rig *rig, int fluid) {
@@ -30,13 +30,14 @@ static double stress_of(const duet_rig *rig) {
 
 /* A creeping flow does not depend on the density, but a higher one lets the lattice take longer steps. A step
  * that the user chose is for the real fluids. */
-static double steady_density(const duet_rig *rig) {
+static double creeping_density(const duet_rig *rig) {
     const duet_specimen *specimen = rig->replica->specimen;
     if (specimen->spec.si && specimen->spec.lattice.dt > 0)
         return fmax(specimen->fluids[0].density, specimen->fluids[1].density);
     const duet_geometry *geometry = &rig->replica->geometry;
     const double thinner = fmin(viscosity_of(rig, 0), viscosity_of(rig, 1)),
-                 pore_speed = stress_of(rig) / thinner / geometry->porosity;
+                 pore_speed =
+                     (rig->drive.flux > 0 ? rig->drive.flux : stress_of(rig) / thinner) / geometry->porosity;
     return fmin(MOST_REYNOLDS * thinner / (pore_speed * fmax(rig->pore_width, geometry->dx)),
                 pow(thinner / LEAST_OHNESORGE, 2) / (specimen->displacement.surface_tension * geometry->dx));
 }
@@ -46,13 +47,13 @@ static void lay_out(duet_rig *rig, int entering) {
     const duet_geometry *geometry = &rig->replica->geometry;
     if (duet_has_steady_rows(specimen)) {
         rig->drive =
-            (duet_drive){.gradient = stress_of(rig) / (rig->core_permeability * geometry->dx * geometry->dx),
-                         .density = steady_density(rig)};
+            (duet_drive){.gradient = stress_of(rig) / (rig->core_permeability * geometry->dx * geometry->dx)};
     } else {
         rig->drive = (duet_drive){.entering = entering, .flux = stress_of(rig) / viscosity_of(rig, entering)};
         rig->reservoir = duet_size_max(SHORTEST_RESERVOIR + (size_t)specimen->largest_cap,
                                        geometry->ny / WIDTHS_A_RESERVOIR);
     }
+    rig->drive.density = creeping_density(rig);
     rig->nx = geometry->nx + rig->reservoir;
     rig->first_column = entering ? rig->reservoir : 0;
 }
@@ -105,10 +106,10 @@ static duet_status plan(duet_rig *rig, int entering, const double *phase, const 
 
 duet_status duet_rig_plan(duet_rig *rig, int entering, const double *phase, const duet_scales *resumed,
                           duet_error *err) {
-    if (duet_has_steady_rows(rig->replica->specimen) && rig->pore_width == 0) {
+    if (rig->pore_width == 0) {
         /* The density depends on what a plan finds of the pores, so the first is only a trial. */
         const size_t note_count = rig->notes->count;
-        DUET_TRY(plan(rig, entering, NULL, NULL, err));
+        DUET_TRY(plan(rig, 1, NULL, NULL, err));
         rig->pore_width = rig->simulation->problem->survey.pore_width;
         rig->notes->count = note_count;
     }

@@ -144,6 +144,9 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
     }
     d->link->flow[1].factor =
         -duet_hydrostatic_on_side(&d->setting->problem->scales.hydrostatics, condition, at) / unit;
+    if (condition->flow == DUET_OUTFLOW)
+        d->link->flow[1].factor +=
+            duet_reservoir_pressure(d->setting->problem, &d->setting->reservoir, at) / unit;
     return duet_boundary_term(d->setting->boundary_values, &condition->pressure, at, 1 / unit,
                               d->setting->problem->scales.pressure_offset, &d->link->flow[0], d->err);
 }
@@ -204,7 +207,10 @@ static duet_status add_scalar(const draft *d, const duet_condition *condition, d
     if (problem->physics.fluid_count == 1) at[along] = (d->cell[along] + 0.5) * d->geometry->dx;
     if (d->rule->passes_fluid && !returns_what_left(d, condition)) {
         link->scalar_rule = DUET_SCALAR_LINK_INFLOW;
-        link->scalar.factor = (setting->default_inflow - offset) / value.scale;
+        const double inflow = condition->flow == DUET_OUTFLOW && duet_has_reservoir(&setting->reservoir)
+                                  ? duet_cells_at(setting->reservoir.share, cell_at(d, 0, 0))
+                                  : setting->default_inflow;
+        link->scalar.factor = (inflow - offset) / value.scale;
     }
     switch (condition->scalar_kind) {
     case DUET_SCALAR_SUPPLY:

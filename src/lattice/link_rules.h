@@ -4,6 +4,7 @@
 
 #include "lattice/boundary_values.h"
 #include "lattice/wall_exchange.h"
+#include "problem/reservoir.h"
 
 /* The link that arrives at cell (x, y) along `direction`. */
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct duet_link_setting {
     duet_exchange_setting exchange;
     duet_cells resistivity;     /* only where sides hold a pressure */
     duet_cells contact_cosines; /* see contact_pull.h */
-    const double *tightness;    /* of every cell, or NULL */
+    duet_reservoir reservoir;
+    const double *tightness; /* of every cell, or NULL */
     unsigned wall_kinds;
     const uint8_t *walls; /* of every cell */
     duet_boundary_values *boundary_values;

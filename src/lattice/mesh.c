@@ -158,6 +158,17 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     return DUET_OK;
 }
 
+static bool has_mild_closures(const duet_problem *problem) {
+    const duet_survey *survey = &problem->survey;
+    const duet_range uniform[] = {survey->porosities, survey->retardations, survey->decays,
+                                  survey->diffusivities};
+    for (size_t i = 0; i < DUET_COUNT(uniform); i++)
+        if (uniform[i].low < uniform[i].high) return false;
+    return survey->dispersivities[0].high == 0 && survey->dispersivities[1].high == 0 &&
+           !problem->physics.has_source && !problem->physics.inertial_resistivity &&
+           !duet_has_tight_cells(problem);
+}
+
 duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage *stage, size_t nx,
                                   size_t ny) {
     const duet_case *spec = problem->spec;
@@ -176,7 +187,8 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
                                 regularized,
                                 steps_g && problem->scales.scalar.is_upwind,
                                 wall_kinds,
-                                steps_g && physics->has_solute};
+                                steps_g && physics->has_solute,
+                                closures && has_mild_closures(problem)};
     needs.closures |= (regularized || needs.upwind) && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
         .variant = stage->steps_f || steps_g ? duet_variant_with(needs) : DUET_FIELDS_ALONE,
@@ -203,7 +215,7 @@ static void drop_needless_force(const duet_geometry *geometry, duet_lattice *lat
     const duet_variant variant = lattice->variant;
     lattice->variant = duet_variant_with((duet_variant_needs){
         duet_flow_of(variant), duet_steps_g(variant), duet_has_closures(variant), lattice->regularized,
-        lattice->upwind, lattice->wall_kinds, duet_has_solute(variant)});
+        lattice->upwind, lattice->wall_kinds, duet_has_solute(variant), duet_is_mild(variant)});
 }
 
 static duet_status find_tight_cells(builder *b, duet_error *err) {
@@ -260,6 +272,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
     if (status == DUET_OK && stage->steps_f && !duet_is_closed(problem->spec) && !duet_sides_copy(problem))
         status = duet_resistivity_cells(problem, &b.setting.resistivity, err);
+    if (status == DUET_OK) status = duet_reservoir_open(problem, &b.setting.reservoir, err);
     if (status == DUET_OK) status = duet_cosines_for_pull(&b.setting, &b.setting.contact_cosines, err);
     if (status == DUET_OK) status = duet_list_well_cells(problem, &b.wells, &b.well_count, err);
     for (size_t i = 0; i < b.well_count; i++) lattice->roles[b.wells[i].cell] = ROLE_CANDIDATE;
@@ -268,6 +281,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     mark_tight_cells(out);
     free(b.setting.resistivity.values);
     free(b.setting.contact_cosines.values);
+    duet_reservoir_close(&b.setting.reservoir);
     free(b.wells);
     duet_exchange_close(&b.setting.exchange);
     duet_boundary_values_size_ring(&out->boundary_values, lattice);

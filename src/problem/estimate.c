@@ -11,6 +11,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Of the pores: what a fluid that is fed has filled by the time that the other has gathered speed. */
+static const double LEAST_FED_SHARE = 0.05;
+
 /* Lengths in cells. */
 typedef struct {
     double run, first_run; /* the open stretch being measured, and the one at the slice's start */
@@ -200,6 +203,38 @@ unsigned duet_find_outlets(const duet_problem *problem) {
     return outlets;
 }
 
+bool duet_feeds(const duet_problem *problem, int fluid) {
+    const duet_survey *survey = &problem->survey;
+    duet_range all = pressures_on_axis(survey, 0);
+    duet_range_join(&all, pressures_on_axis(survey, 1));
+    for (int side = 0; side < DUET_SIDES; side++) {
+        for (size_t i = 0; i < problem->spec->sides[side].segment_count; i++) {
+            const duet_condition *condition = &problem->spec->sides[side].segments[i].condition;
+            const bool drives = duet_forces_flow(condition, side) ||
+                                (duet_holds_pressure(condition) && survey->pressures[side].high > all.low);
+            const bool is_other =
+                condition->scalar_kind == DUET_SCALAR_UNSET
+                    ? fluid == 1
+                    : condition->scalar.kind == DUET_VALUE_NUMBER && condition->scalar.number == !fluid;
+            if (drives && !is_other) return true;
+        }
+    }
+    return false;
+}
+
+/* A fluid that is only pushed out moves no faster than the other does through its own part of the pores. */
+static duet_fluid as_pushed(const duet_problem *problem, int fluid) {
+    const duet_fluid own = {duet_fluid_density(problem, fluid), duet_fluid_viscosity(problem, fluid)};
+    if (problem->physics.fluid_count == 1 || duet_feeds(problem, fluid) || !duet_feeds(problem, !fluid))
+        return own;
+    const double share = fmax(fluid ? 1 - problem->survey.mean_phase : problem->survey.mean_phase,
+                              LEAST_FED_SHARE),
+                 density = fmax(own.density, share * duet_fluid_density(problem, !fluid));
+    return (duet_fluid){density,
+                        fmax(own.density * own.viscosity, share * duet_dynamic_viscosity(problem, !fluid)) /
+                            density};
+}
+
 void duet_expect_speed(duet_survey *survey, double peak, double likely) {
     survey->peak_speed = fmax(survey->peak_speed, peak);
     survey->likely_speed = fmax(survey->likely_speed, likely);
@@ -210,10 +245,11 @@ void duet_expect_speed(duet_survey *survey, double peak, double likely) {
 static void estimate_through_flow(duet_problem *problem, int fluid, int axis, passage way,
                                   double pressure_difference) {
     const duet_case *spec = problem->spec;
-    const double density = duet_fluid_density(problem, fluid);
+    const duet_fluid filling = as_pushed(problem, fluid);
+    const double density = filling.density;
     duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, length = (double)duet_cells_along(&problem->geometry, axis) * dx;
-    const double friction = duet_fluid_viscosity(problem, fluid) * way.resistance / (dx * dx);
+    const double friction = filling.viscosity * way.resistance / (dx * dx);
     const bool through = problem->geometry.periodic[axis] || duet_lies_between_pressures(survey, axis);
     const double fall = fabs(duet_net_acceleration(problem, &survey->hydrostatics, axis)) * length;
     const double push = pressure_difference / density + (through ? fall : 0);
@@ -307,6 +343,7 @@ duet_status duet_estimate_flow(duet_problem *problem, duet_error *err) {
     if (status == DUET_OK) {
         const duet_range range = duet_cells_range(&problem->geometry, resistivity, NULL);
         problem->survey.permeabilities = (duet_range){1 / range.high, 1 / range.low};
+        problem->survey.roughness = duet_roughness_of(&problem->geometry, resistivity);
     }
     for (int axis = 0; axis < 2 && status == DUET_OK; axis++)
         status = measure_passage(problem, axis, resistivity, &ways[axis], err);

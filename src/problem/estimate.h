@@ -8,6 +8,9 @@
 duet_status duet_estimate_flow(duet_problem *problem, duet_error *err);
 
 /* For a model's own estimate. The first raises the survey's speeds to these. */
+/* Whether that one of two fluids may come in by a velocity, or by a pressure above the lowest. */
+bool duet_feeds(const duet_problem *problem, int fluid);
+
 void duet_expect_speed(duet_survey *survey, double peak, double likely);
 
 /* Expects half the speed of free fall, or what viscosity or drag allows if that is less. Returns the height.

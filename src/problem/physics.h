@@ -23,7 +23,7 @@ typedef struct {
     duet_array pores;  /* each cell's share of fluid */
     duet_array angles; /* of contact; without values, the case's one number holds */
     int entering;    /* the fluid that a pump feeds: the second from the left, or the first from the right */
-    double flux;     /* that pump's. If it is 0, the ends are periodic and the next two apply */
+    double flux;     /* that pump's. If it is 0, the ends are periodic and the next applies */
     double gradient; /* of the pressure, which a body force stands for */
     double density;  /* of both fluids, which keep their dynamic viscosities */
 } duet_drive;
@@ -63,7 +63,7 @@ typedef struct duet_physics {
 
     /* These pick the kernels' variant. */
     duet_flow_kind flow_kind;
-    bool flow_closures, scalar_closures;
+    bool flow_closures, scalar_closures, has_source;
     bool has_solute; /* in two fluids */
 
     duet_fluid fluids[DUET_FLUIDS]; /* the second is like the first if there is only one */
@@ -71,6 +71,7 @@ typedef struct duet_physics {
     /* For a solute: the phase as the case gives it, and the interface's width in cells. */
     const duet_value *initial_phase;
     double interface_width;
+    duet_cell_property *first_share; /* that phase with its interfaces' profile; or NULL */
     bool has_surface_tension;
     /* The most viscosity x Darcy flux that two fluids at rest have been seen to keep up, in double and single
      * precision. */

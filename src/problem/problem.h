@@ -40,10 +40,12 @@ typedef struct {
     duet_range initial_scalars, fed_scalars; /* of the cells alone, and of the boundaries */
     duet_range scalar_gains;                 /* from sources and supplies, as rates of change of a cell */
     duet_range first_phases;                 /* of two fluids; `scalars` then holds the phases that enter */
+    double mean_phase;                       /* at the start */
     duet_range contact_angles;               /* on their walls, in degrees; may be empty if there are none */
     double tension_share;                    /* that acts in the plane: see meniscus.h */
     double mean_pressure, mean_scalar;       /* at the start */
     double porosity;                         /* of the sample, sub-grid pores included */
+    double roughness;                        /* of the permeability: see duet_has_tight_cells */
     duet_range porosities, permeabilities;   /* the latter with the etch depth's drag */
     duet_range diffusivities, dispersivities[2], retardations, decays; /* of a scalar */
     double mean_thickness;

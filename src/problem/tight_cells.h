@@ -17,6 +17,11 @@
  * crosses it as it would at this permeability. */
 #define DUET_QUICK_PERMEABILITY 0.2
 
+/* Over the tight cells, the mean product of a cell's tightness and the square of its relative step to a
+ * neighbour. It goes with the share of the flow that a drag would let pass wrongly. */
+double duet_roughness_of(const duet_geometry *geometry, duet_cells resistivity);
+
+/* Not where a drag will do: if the permeability is uniform, or is smooth and nowhere like a wall. */
 bool duet_has_tight_cells(const duet_problem *problem);
 bool duet_is_too_tight_for_single(const duet_problem *problem);
 

@@ -44,6 +44,15 @@ template <typename T> static inline T shuffle(T value, int offset) {
     return value;
 }
 
+static inline bool any_lane(bool value) {
+    for (int offset = 1; offset < 32; offset *= 2) value |= shuffle(value, offset) | shuffle(value, -offset);
+    return value;
+}
+
+/* Threads take turns only at barriers and shuffles. */
+static inline int atomicAdd(int *count, int more) { return (*count += more) - more; }
+
+#define __any_sync(mask, value) any_lane(value)
 #define __shfl_up_sync(mask, value, distance) shuffle(value, -(distance))
 #define __shfl_down_sync(mask, value, distance) shuffle(value, distance)
 

@@ -26,7 +26,7 @@ DUET_KERNEL_INLINE void duet_apply_drag(const duet_cell_numbers *numbers, duet_f
         half_drag += numbers->half_inertial_drag * duet_resisted_speed((duet_real)1 + half_drag,
                                                                        numbers->half_inertial_drag,
                                                                        duet_speed_of(state->ux, state->uy));
-    const duet_vec share = (duet_real)1 / ((duet_real)1 + half_drag);
+    const duet_vec share = duet_reciprocal((duet_real)1 + half_drag);
     state->ux *= share;
     state->uy *= share;
     state->half_force_x = duet_fma(-half_drag, state->ux, state->half_force_x);
@@ -49,9 +49,12 @@ DUET_KERNEL_INLINE duet_vec duet_half_gain(const duet_cell_numbers *numbers, due
 /* Gives the cell its c, and takes its total from before the collision to after it. A source Q(c) enters by
  * the trapezoidal rule, made explicit by the change of variable of He, Chen & Doolen (1998), J. Comput. Phys.
  * 146, 282: mass c = sum(g_i) + Q(c) / 2. */
-DUET_KERNEL_INLINE void duet_apply_source(const duet_cell_numbers *numbers, duet_scalar_cell *cell) {
-    cell->half_gain = duet_half_gain(numbers, cell->total) / ((duet_real)1 + numbers->half_decay);
-    cell->c = (cell->total + cell->half_gain) / cell->mass;
+DUET_KERNEL_INLINE void duet_apply_source(const duet_vec *coefficient, bool is_mild,
+                                          const duet_cell_numbers *numbers, duet_scalar_cell *cell) {
+    cell->half_gain =
+        is_mild ? -coefficient[DUET_SCALAR_HALF_LOST] * cell->total
+                : duet_half_gain(numbers, cell->total) * duet_reciprocal((duet_real)1 + numbers->half_decay);
+    cell->c = (cell->total + cell->half_gain) * cell->per_mass;
     cell->total = duet_scale_add(2, cell->half_gain, cell->total);
 }
 

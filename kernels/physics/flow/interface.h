@@ -41,8 +41,8 @@ DUET_INLINE duet_real duet_link_sign(int link) { return link % 2 ? -1 : 1; }
 
 /* From the sums of g and of f: the heavier fluid's amount, less its compression. */
 DUET_KERNEL_INLINE duet_vec duet_heavy_share(duet_vec amount, duet_vec pressure) {
-    return duet_min(duet_max(amount * duet_reciprocal((duet_real)1 + pressure), duet_splat(0)),
-                    duet_splat(1));
+    return duet_smaller(duet_max(amount * duet_reciprocal((duet_real)1 + pressure), duet_splat(0)),
+                        duet_splat(1));
 }
 
 /* What a cell holds is the profile's mean over it, and a and b are of the value at its centre. Without that
@@ -50,13 +50,14 @@ DUET_KERNEL_INLINE duet_vec duet_heavy_share(duet_vec amount, duet_vec pressure)
 DUET_KERNEL_INLINE void duet_find_roots(duet_vec averaging, duet_vec share, duet_vec *roots) {
     const duet_vec other = (duet_real)1 - share, side = other - share, square = side * side,
                    fourth = square * square, shift = (averaging * side) * (fourth * fourth) * (share * other);
-    roots[0] = duet_root(duet_max(share - shift, duet_splat(DUET_LEAST_SHARE)));
-    roots[1] = duet_root(duet_max(other + shift, duet_splat(DUET_LEAST_SHARE)));
+    roots[0] = duet_root(duet_larger(share - shift, duet_splat(DUET_LEAST_SHARE)));
+    roots[1] = duet_root(duet_larger(other + shift, duet_splat(DUET_LEAST_SHARE)));
 }
 
 /* What follows from a and b in the 3 x 3. The arrays are of the link along each direction, and at 0 of the
  * cell. */
 typedef struct {
+    bool is_pure;          /* see pure_fluid.h. It is a constant wherever it is read */
     duet_vec c, potential; /* the latter is T */
     duet_vec density[DUET_Q], specific_volume[DUET_Q];
     duet_vec carried[DUET_Q]; /* the heavier fluid in a unit of mass */
@@ -75,7 +76,7 @@ DUET_KERNEL_INLINE duet_vec duet_mix_on_link(const duet_vec *coefficient, const 
     out->specific_volume[i] = overlap * per_mass;
     out->carried[i] = heavy * per_mass;
     out->mixing[i] = a[i] * b[i];
-    out->kick[i] = step * duet_min(per_overlap, duet_splat(DUET_MOST_PER_OVERLAP));
+    out->kick[i] = step * duet_smaller(per_overlap, duet_splat(DUET_MOST_PER_OVERLAP));
     return step;
 }
 
@@ -86,7 +87,7 @@ DUET_KERNEL_INLINE duet_vec duet_bulk_potential(const duet_vec *coefficient, due
                    dip = ((duet_real)DUET_PROFILE_DIP * tail) * duet_root(s + s), k = tail - dip;
     const duet_vec slope = duet_scale_add(-2, c, duet_splat(1)) * duet_scale_add((duet_real)-0.5, dip, k);
     return (s * k) * (duet_fma(wall[0], slope, slope) -
-                      wall[1] * duet_min((duet_real)(1 / DUET_WETTING_FRINGE) * s, duet_splat(1)));
+                      wall[1] * duet_smaller((duet_real)(1 / DUET_WETTING_FRINGE) * s, duet_splat(1)));
 }
 
 DUET_KERNEL_INLINE void duet_find_interface(const duet_vec *coefficient, const duet_vec *a, const duet_vec *b,
@@ -96,6 +97,7 @@ DUET_KERNEL_INLINE void duet_find_interface(const duet_vec *coefficient, const d
     for (int k = 0; k < DUET_PAIRS; k++)
         steps[k] = duet_mix_on_link(coefficient, a, b, duet_forward(k), out) +
                    duet_mix_on_link(coefficient, a, b, duet_opposite(duet_forward(k)), out);
+    out->is_pure = false;
     out->c = a[0] * a[0];
     out->mixing[0] = a[0] * b[0];
     out->density[0] = duet_fma(coefficient[DUET_LIGHT_DENSITY], b[0] * b[0], out->c);

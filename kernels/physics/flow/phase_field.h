@@ -30,6 +30,10 @@ typedef struct {
 } duet_inertia;
 
 DUET_KERNEL_INLINE void duet_find_inertia(const duet_interface *cell, duet_inertia *out) {
+    if (cell->is_pure) {
+        out->density = cell->density[0];
+        return;
+    }
     duet_pair_up(cell->density, &out->densities);
     const duet_vec *sum = out->densities.sum, diagonals = sum[2] + sum[3], xy = sum[2] - sum[3];
     const duet_vec xx = duet_scale_add(4, sum[0], diagonals), yy = duet_scale_add(4, sum[1], diagonals);
@@ -40,23 +44,28 @@ DUET_KERNEL_INLINE void duet_find_inertia(const duet_interface *cell, duet_inert
     out->inverse[2] = -scale * xy;
 }
 
-DUET_KERNEL_INLINE duet_vec duet_velocity_of(const duet_inertia *inertia, const duet_vec *momentum,
-                                             int axis) {
+DUET_KERNEL_INLINE duet_vec duet_velocity_of(const duet_interface *cell, const duet_inertia *inertia,
+                                             const duet_vec *momentum, int axis) {
+    if (cell->is_pure) return cell->specific_volume[0] * momentum[axis];
     return duet_fma(inertia->inverse[axis], momentum[axis], inertia->inverse[2] * momentum[!axis]);
 }
 
 /* Like duet_wall_stress, less what a uniform flow brings along links of unequal density. */
-DUET_KERNEL_INLINE void duet_find_stress(const duet_pairs *f, const duet_vec *u, duet_inertia *inertia,
-                                         duet_vec *stress) {
+DUET_KERNEL_INLINE void duet_find_stress(bool is_pure, const duet_pairs *f, const duet_vec *u,
+                                         duet_inertia *inertia, duet_vec *stress) {
     duet_vec along[DUET_PAIRS], rise[DUET_PAIRS];
     duet_along_pairs(u[0], u[1], along);
-    DUET_UNROLL
-    for (int k = 0; k < DUET_PAIRS; k++) rise[k] = inertia->densities.difference[k] * along[k];
-    inertia->swept = (duet_real)(1.0 / 6) * duet_weighted_sum(rise);
-    stress[0] = duet_fma(inertia->density * along[2], along[3],
-                         duet_scale_add((duet_real)(1.0 / 3), rise[0] - rise[1], f->sum[0] - f->sum[1]));
-    stress[1] = duet_fma(-inertia->density * u[0], u[1],
-                         duet_scale_add((duet_real)(1.0 / 12), rise[2] - rise[3], f->sum[2] - f->sum[3]));
+    stress[0] = f->sum[0] - f->sum[1];
+    stress[1] = f->sum[2] - f->sum[3];
+    if (!is_pure) {
+        DUET_UNROLL
+        for (int k = 0; k < DUET_PAIRS; k++) rise[k] = inertia->densities.difference[k] * along[k];
+        inertia->swept = (duet_real)(1.0 / 6) * duet_weighted_sum(rise);
+        stress[0] = duet_scale_add((duet_real)(1.0 / 3), rise[0] - rise[1], stress[0]);
+        stress[1] = duet_scale_add((duet_real)(1.0 / 12), rise[2] - rise[3], stress[1]);
+    }
+    stress[0] = duet_fma(inertia->density * along[2], along[3], stress[0]);
+    stress[1] = duet_fma(-inertia->density * u[0], u[1], stress[1]);
 }
 
 /* Six times the dynamic viscosity. Layers shear in series, so its reciprocal mixes linearly, over the middle
@@ -65,10 +74,10 @@ DUET_KERNEL_INLINE void duet_find_stress(const duet_pairs *f, const duet_vec *u,
 DUET_KERNEL_INLINE duet_vec duet_mixed_viscosity(const duet_vec *coefficient, duet_vec c) {
     const duet_vec ramp = duet_scale_add((duet_real)DUET_SIDE_STEEPNESS, c,
                                          duet_splat((duet_real)((1 - DUET_SIDE_STEEPNESS) / 2.0))),
-                   side = duet_min(duet_max(ramp, duet_splat(0)), duet_splat(1));
+                   side = duet_smaller(duet_larger(ramp, duet_splat(0)), duet_splat(1));
     const duet_vec thick =
         duet_fma(coefficient[DUET_THICK_SHARE_DIFFERENCE], c, coefficient[DUET_THICK_SHARE]);
-    return duet_max(
+    return duet_larger(
         duet_reciprocal(duet_fma(coefficient[DUET_FLUIDITY_DIFFERENCE], side, coefficient[DUET_FLUIDITY])),
         thick * thick);
 }
@@ -87,6 +96,12 @@ DUET_KERNEL_INLINE void duet_balance_volume(const duet_vec *coefficient, const d
     duet_pairs volumes;
     duet_pair_up(cell->specific_volume, &volumes);
     const duet_vec kinetic = (duet_real)(2.0 / 3) * duet_fma(out->u[0], out->u[0], out->u[1] * out->u[1]);
+    if (cell->is_pure) {
+        const duet_vec held = cell->density[0] * kinetic;
+        out->pressure = coefficient[DUET_PURE_PRESSURE] *
+                        duet_fma(coefficient[DUET_RESTING_SHARE], f[0] + held, duet_moving_total(f) - held);
+        return;
+    }
     duet_vec in_links = -kinetic;
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++)
@@ -106,30 +121,35 @@ DUET_KERNEL_INLINE void duet_balance_links(const duet_vec *coefficient, const du
     duet_pair_up(f, &moving);
     duet_find_inertia(cell, &inertia);
     const duet_vec momentum[2] = {duet_momentum_x(&moving), duet_momentum_y(&moving)},
-                   viscosity = duet_mixed_viscosity(coefficient, cell->c);
+                   viscosity = cell->is_pure
+                                   ? duet_select_above(cell->c, coefficient[DUET_PURE_VISCOSITY + 1],
+                                                       coefficient[DUET_PURE_VISCOSITY])
+                                   : duet_mixed_viscosity(coefficient, cell->c);
     /* Mixed as the viscosity is, the thicker fluid's fringe would slide along the interface. */
     out->half_drag =
         duet_fma(coefficient[DUET_DEPTH_DRAG_DIFFERENCE], cell->c, coefficient[DUET_DEPTH_DRAG]) *
-        duet_reciprocal(inertia.density);
+        (cell->is_pure ? cell->specific_volume[0] : duet_reciprocal(inertia.density));
     const duet_vec unbraked = duet_reciprocal((duet_real)1 + out->half_drag);
     DUET_UNROLL
-    for (int axis = 0; axis < 2; axis++) out->u[axis] = unbraked * duet_velocity_of(&inertia, momentum, axis);
-    duet_find_stress(&moving, out->u, &inertia, wall->stress);
+    for (int axis = 0; axis < 2; axis++)
+        out->u[axis] = unbraked * duet_velocity_of(cell, &inertia, momentum, axis);
+    duet_find_stress(cell->is_pure, &moving, out->u, &inertia, wall->stress);
     if (numbers->kinds & DUET_CURVED_WALLS) {
         const duet_vec held[2] = {duet_held_back(numbers, wall->stress, 0),
                                   duet_held_back(numbers, wall->stress, 1)};
         DUET_UNROLL
         for (int axis = 0; axis < 2; axis++)
-            out->u[axis] -= wall->held_back[axis] = unbraked * duet_velocity_of(&inertia, held, axis);
+            out->u[axis] -= wall->held_back[axis] = unbraked * duet_velocity_of(cell, &inertia, held, axis);
     }
     duet_balance_volume(coefficient, cell, f, out);
 
-    const duet_vec shear = duet_max(duet_abs(wall->stress[0]), (duet_real)2 * duet_abs(wall->stress[1])),
-                   wake = ((duet_real)1 - cell->c) * duet_abs(inertia.swept),
-                   least = duet_scale_add(DUET_SHEAR_DAMPING, shear, DUET_WAKE_DAMPING * wake);
-    const duet_vec of_shear = duet_max(viscosity, least), twice = inertia.density + inertia.density,
-                   of_rest = duet_max(of_shear, DUET_SPEED_DAMPING * inertia.density *
-                                                    (duet_abs(out->u[0]) + duet_abs(out->u[1])));
+    const duet_vec shear = duet_larger(duet_abs(wall->stress[0]), (duet_real)2 * duet_abs(wall->stress[1]));
+    duet_vec least = DUET_SHEAR_DAMPING * shear;
+    if (!cell->is_pure)
+        least = duet_scale_add(DUET_WAKE_DAMPING, ((duet_real)1 - cell->c) * duet_abs(inertia.swept), least);
+    const duet_vec of_shear = duet_larger(viscosity, least), twice = inertia.density + inertia.density,
+                   of_rest = duet_larger(of_shear, DUET_SPEED_DAMPING * inertia.density *
+                                                       (duet_abs(out->u[0]) + duet_abs(out->u[1])));
     out->shear_rate = twice * duet_reciprocal(of_shear + inertia.density);
     out->rate = twice * duet_reciprocal(of_rest + inertia.density);
 }
@@ -224,8 +244,9 @@ DUET_KERNEL_INLINE void duet_replace_flow(const duet_interface *cell, const duet
     duet_vec brought = duet_splat(0);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++)
-        brought = duet_fma(cell->specific_volume[i], f[duet_opposite(i)] - out[i], brought);
-    f[0] = duet_fma(cell->density[0], brought, f[0]);
+        brought = duet_fma(cell->is_pure ? duet_splat(1) : cell->specific_volume[i],
+                           f[duet_opposite(i)] - out[i], brought);
+    f[0] = duet_fma(cell->is_pure ? duet_splat(1) : cell->density[0], brought, f[0]);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) f[i] = out[i];
 }
@@ -246,9 +267,11 @@ DUET_KERNEL_INLINE duet_vec duet_collide_phases(const duet_vec *coefficient, con
     duet_find_corrections(coefficient, numbers, wall->stress, &balance, &corrections);
     duet_scatter(cell, &balance, &corrections, population, out);
     duet_offer_phase(coefficient, cell, population, out, dither, g, sent);
-    const duet_vec gained = duet_moving_total(g) - duet_moving_total(sent);
-    duet_add_gained_momentum(cell, balance.u, duet_fma(-coefficient[DUET_LIGHT_DENSITY], gained, gained), out,
-                             sent);
+    if (!cell->is_pure) {
+        const duet_vec gained = duet_moving_total(g) - duet_moving_total(sent);
+        duet_add_gained_momentum(cell, balance.u, duet_fma(-coefficient[DUET_LIGHT_DENSITY], gained, gained),
+                                 out, sent);
+    }
     duet_replace_flow(cell, out, population);
     const duet_vec amount = duet_send_phase(sent, g);
 

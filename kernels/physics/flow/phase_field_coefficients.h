@@ -31,6 +31,15 @@ enum {
 };
 static_assert((int)DUET_SETTLING < (int)DUET_WALL_MOMENTUM, "the block has room for them");
 
+/* See pure_fluid.h. They take the places of TRT's. Those that come in twos are of the lighter fluid first. */
+enum {
+    DUET_LIGHT_VOLUME = DUET_AXIS_EVEN,
+    DUET_PURE_PRESSURE,                       /* 9 / (5 + 4 x the resting share) */
+    DUET_PURE_VISCOSITY,                      /* 6 x the dynamic one */
+    DUET_PURE_TRACE = DUET_PURE_VISCOSITY + 2 /* the root of the other fluid's largest share */
+};
+static_assert((int)DUET_PURE_TRACE + 1 < (int)DUET_TRT_COEFFICIENTS, "the block has room for them");
+
 /* The profile's steepness in its tails, times its width; and the share by which it is less half-way. Steeper
  * tails would let the lattice hold an interface, and gentler ones would let drops attract each other. */
 #define DUET_PROFILE_TAIL 4.8

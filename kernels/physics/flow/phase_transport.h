@@ -42,7 +42,9 @@ DUET_KERNEL_INLINE void duet_offer_phase(const duet_vec *coefficient, const duet
             duet_whole_weight(i) * duet_scale_add(duet_link_sign(link), weight[link / 2], drive);
         const duet_vec diffused =
             duet_fma(cell->mixing[i], downhill, duet_fma(-memory, g[back], duet_splat(dither)));
-        sent[i] = duet_fma(cell->carried[i], duet_fma(memory, arrived[back], leaving[i]), diffused);
+        sent[i] = cell->is_pure
+                      ? duet_fma(cell->c, leaving[i], duet_splat(dither))
+                      : duet_fma(cell->carried[i], duet_fma(memory, arrived[back], leaving[i]), diffused);
     }
 }
 

@@ -35,10 +35,9 @@ typedef struct {
     duet_vec of_axes, of_diagonals;
 } duet_diffusion_shares;
 
-/* Of a pair of links: the mean of their fluxes out of the cell, over their weight. */
-DUET_KERNEL_INLINE duet_vec duet_strain(const duet_vec *coefficient, const duet_scalar_cell *cell, int k) {
-    return duet_scale_add((duet_real)-0.5, cell->before.sum[k], cell->after.even[k]) *
-           duet_per_weight(coefficient, k);
+/* Of a pair of links: the mean of their fluxes out of the cell. Over their weight, it is their strain. */
+DUET_KERNEL_INLINE duet_vec duet_mean_outflow(const duet_scalar_cell *cell, int k) {
+    return duet_scale_add((duet_real)-0.5, cell->before.sum[k], cell->after.even[k]);
 }
 
 /* `whole` is over the axes' weight. The diagonals must damp what the strain and the speed's square over the
@@ -46,10 +45,11 @@ DUET_KERNEL_INLINE duet_vec duet_strain(const duet_vec *coefficient, const duet_
 DUET_KERNEL_INLINE duet_diffusion_shares duet_share_diffusion(const duet_vec *coefficient,
                                                               const duet_scalar_cell *cell, duet_vec whole,
                                                               duet_vec of_speed) {
-    const duet_vec strain =
-        duet_max(duet_abs(duet_strain(coefficient, cell, 2)), duet_abs(duet_strain(coefficient, cell, 3)));
-    const duet_vec diagonals = duet_min(duet_scale_add((duet_real)0.5, strain, of_speed),
-                                        coefficient[DUET_SCALAR_MOST_SHARE] * whole);
+    const duet_vec outflow =
+        duet_larger(duet_abs(duet_mean_outflow(cell, 2)), duet_abs(duet_mean_outflow(cell, 3)));
+    const duet_vec diagonals =
+        duet_smaller(duet_fma((duet_real)0.5 * duet_per_weight(coefficient, 2), outflow, of_speed),
+                     coefficient[DUET_SCALAR_MOST_SHARE] * whole);
     const duet_diffusion_shares shares = {
         duet_fma(-coefficient[DUET_SCALAR_DIAGONALS_COST], diagonals, whole), diagonals};
     return shares;
@@ -65,6 +65,18 @@ DUET_KERNEL_INLINE void duet_frozen_after(const duet_pairs *before, duet_even_od
     }
 }
 
+/* Gives a cell its base and its mass, from f after a collision. */
+DUET_KERNEL_INLINE void duet_base_from_populations(bool steps_f, duet_vec capacity, const duet_vec *f,
+                                                   duet_scalar_cell *cell) {
+    duet_pair_up(f, &cell->before);
+    duet_frozen_after(&cell->before, &cell->after);
+    cell->mass = capacity;
+    if (!steps_f) return;
+    DUET_UNROLL
+    for (int k = 0; k < DUET_PAIRS; k++) cell->after.even[k] = -cell->after.even[k];
+    cell->mass += duet_total(f);
+}
+
 DUET_KERNEL_INLINE void duet_base_after(const duet_vec *coefficient, const duet_scalar_cell *cell,
                                         duet_vec *base) {
     duet_even_odd parts = cell->after;
@@ -75,7 +87,7 @@ DUET_KERNEL_INLINE void duet_base_after(const duet_vec *coefficient, const duet_
 
 /* A base falls this low only past the speeds that the lattice is good for. The range may then not hold. */
 DUET_KERNEL_INLINE duet_vec duet_positive_base(const duet_vec *coefficient, int i, duet_vec base) {
-    return duet_max(base, (duet_real)0.125 * duet_resting_weight(coefficient, i));
+    return duet_larger(base, (duet_real)0.125 * duet_resting_weight(coefficient, i));
 }
 
 #endif

@@ -14,8 +14,8 @@ typedef struct {
 /* A cell that is well past an end of the case's range shows that the end was misjudged, so it is free of it.
  */
 DUET_KERNEL_INLINE duet_vec duet_room_within(const duet_vec *coefficient, duet_vec distance) {
-    return duet_max(distance,
-                    duet_if_above(-distance - coefficient[DUET_SCALAR_MARGIN], 0, duet_splat(1 / DUET_TINY)));
+    return duet_larger(
+        distance, duet_if_above(-distance - coefficient[DUET_SCALAR_MARGIN], 0, duet_splat(1 / DUET_TINY)));
 }
 
 DUET_KERNEL_INLINE duet_bounds duet_bounds_of_case(const duet_vec *coefficient, duet_vec c) {
@@ -25,7 +25,7 @@ DUET_KERNEL_INLINE duet_bounds duet_bounds_of_case(const duet_vec *coefficient, 
 }
 
 DUET_KERNEL_INLINE duet_vec duet_clip(duet_vec value, duet_bounds bounds, duet_vec scale) {
-    return duet_min(duet_max(value, bounds.low * scale), bounds.high * scale);
+    return duet_smaller(duet_larger(value, bounds.low * scale), bounds.high * scale);
 }
 
 /* `excess` is the moving populations less c times their base. The resting one gets the cell's gain besides.
@@ -49,13 +49,14 @@ DUET_KERNEL_INLINE void duet_keep_within(const duet_vec *coefficient, const duet
     const duet_vec resting = -duet_moving_total(excess), gain = duet_fma(-cell->c, cell->mass, cell->total);
     const duet_bounds of_case = duet_bounds_of_case(coefficient, cell->c);
     const duet_vec zero = duet_splat(0),
-                   low = duet_max(bounds.low * base[0], duet_fma(of_case.low, base[0], -gain)),
-                   high = duet_min(bounds.high * base[0], duet_fma(of_case.high, base[0], -gain));
-    const duet_vec allowed = duet_min(duet_max(resting, duet_min(low, zero)), duet_max(high, zero));
+                   low = duet_larger(bounds.low * base[0], duet_fma(of_case.low, base[0], -gain)),
+                   high = duet_smaller(bounds.high * base[0], duet_fma(of_case.high, base[0], -gain));
+    const duet_vec allowed =
+        duet_smaller(duet_larger(resting, duet_smaller(low, zero)), duet_larger(high, zero));
     const duet_vec beyond = duet_abs(resting - allowed);
-    const duet_vec share = (duet_real)1 - beyond / (duet_abs(resting) + DUET_TINY);
+    const duet_vec share = duet_fma(-beyond, duet_reciprocal(duet_abs(resting) + DUET_TINY), duet_splat(1));
     DUET_UNROLL
-    for (int i = 1; i < DUET_Q; i++) excess[i] *= share;
+    for (int i = 1; i < DUET_Q; i++) excess[i] = duet_fma(excess[i], share, zero); /* never -0 */
 }
 
 DUET_KERNEL_INLINE void duet_populations_from_excess(const duet_scalar_cell *cell, const duet_vec *base,
@@ -63,6 +64,14 @@ DUET_KERNEL_INLINE void duet_populations_from_excess(const duet_scalar_cell *cel
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) g[i] = duet_fma(cell->c, base[i], excess[i]);
     g[0] = cell->total - duet_moving_total(g);
+}
+
+/* What is recorded: in a range that ends at 0, nothing negligible lies below that. */
+DUET_KERNEL_INLINE duet_vec duet_shown_scalar(const duet_real *coefficient, duet_vec c) {
+    const duet_real reach = (duet_real)(4 * DUET_NEGLIGIBLE_SHARE) * coefficient[DUET_SCALAR_MARGIN];
+    return coefficient[DUET_SCALAR_LOW] < -reach
+               ? c
+               : duet_select_above(duet_min(-c, c + reach), duet_splat(0), c);
 }
 
 /* For populations after a collision. Changes only the cells where `need` is above 0. */

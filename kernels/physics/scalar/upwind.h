@@ -54,8 +54,8 @@ DUET_KERNEL_INLINE duet_bounds duet_arrived_values(const duet_vec *coefficient, 
         const duet_vec value =
             duet_fma(-cell->c, base, g[i]) * duet_reciprocal(duet_positive_base(coefficient, i, base));
         v[duet_opposite(i)] = value;
-        range.low = duet_min(range.low, value);
-        range.high = duet_max(range.high, value);
+        range.low = duet_smaller(range.low, value);
+        range.high = duet_larger(range.high, value);
     }
     return range;
 }
@@ -78,8 +78,9 @@ DUET_KERNEL_INLINE void duet_diffuse(const duet_vec *coefficient, const duet_dif
     if (diffusion->is_isotropic) return;
     const duet_vec *u = diffusion->velocity,
                    along = duet_loss_of_slope(shares.of_axes + (diffusion->along - diffusion->across));
-    const duet_vec streamwise = (along - across) * duet_fma(u[0], y[0], u[1] * y[1]) /
-                                duet_fma(u[0], u[0], duet_fma(u[1], u[1], duet_splat(DUET_TINY)));
+    const duet_vec streamwise =
+        (along - across) * duet_fma(u[0], y[0], u[1] * y[1]) *
+        duet_reciprocal(duet_fma(u[0], u[0], duet_fma(u[1], u[1], duet_splat(DUET_TINY))));
     change[0] = duet_fma(streamwise, u[0], change[0]);
     change[1] = duet_fma(streamwise, u[1], change[1]);
 }
@@ -98,22 +99,22 @@ DUET_KERNEL_INLINE void duet_find_link_flows(const duet_vec *coefficient, const 
     for (int k = 0; k < DUET_PAIRS; k++) {
         flows->flux[k] = duet_scale_add((duet_real)0.5, cell->before.difference[k], cell->after.odd[k]);
         flows->speed[k] = flows->flux[k] * duet_per_weight(coefficient, k);
-        flows->strain[k] = duet_strain(coefficient, cell, k);
+        flows->strain[k] = duet_mean_outflow(cell, k) * duet_per_weight(coefficient, k);
         flows->reach[k] = duet_abs(flows->speed[k]);
         if (k < 2) flows->reach[k] += duet_abs(flows->strain[k]);
-        flows->fastest = duet_max(flows->fastest, flows->reach[k]);
+        flows->fastest = duet_larger(flows->fastest, flows->reach[k]);
     }
     flows->per_fastest = duet_reciprocal(flows->fastest);
-    flows->bias = duet_max(
+    flows->bias = duet_larger(
         duet_fma(-DUET_UNBIASED_PECLET * diffusion->mean, flows->per_fastest, duet_splat(1)), duet_splat(0));
 }
 
 DUET_KERNEL_INLINE duet_vec duet_even_omega(const duet_diffusion *diffusion, const duet_link_flows *flows,
                                             int k) {
     const duet_vec outrun = duet_scale_add(-DUET_TRT_PECLET, diffusion->mean,
-                                           duet_max(flows->reach[k], DUET_CROSS_SHARE * flows->fastest));
-    return duet_max(duet_min(duet_scale_add(DUET_DAMPING, outrun, diffusion->omega), duet_splat(1)),
-                    diffusion->omega);
+                                           duet_larger(flows->reach[k], DUET_CROSS_SHARE * flows->fastest));
+    return duet_larger(duet_smaller(duet_scale_add(DUET_DAMPING, outrun, diffusion->omega), duet_splat(1)),
+                       diffusion->omega);
 }
 
 /* By how much the values v change, before any is clipped. The drift keeps the cell's total. */
@@ -130,7 +131,7 @@ DUET_KERNEL_INLINE void duet_change_values(const duet_vec *coefficient, const du
     const duet_vec lead = DUET_FULL_BIAS * rate * flows->per_fastest * flows->bias,
                    coupling = duet_scale_add((duet_real)0.25, flows->bias, duet_splat((duet_real)-0.5));
     const duet_vec stretching =
-        DUET_STRETCH_DAMPING * duet_max(duet_abs(flows->strain[0]), duet_abs(flows->strain[1]));
+        DUET_STRETCH_DAMPING * duet_larger(duet_abs(flows->strain[0]), duet_abs(flows->strain[1]));
     duet_vec *odd = change->odd;
     duet_diffuse(coefficient, diffusion, cell, flows->fastest, y, odd);
     DUET_UNROLL
@@ -171,8 +172,8 @@ DUET_KERNEL_INLINE void duet_carry_scalar(const duet_vec *coefficient, const due
                        duet_fma(DUET_UNBIASED_SLACK * unbiased, unbiased, duet_splat(DUET_DIFFUSED_SLACK)) *
                            diffusion->mean);
     duet_bounds bounds = duet_bounds_of_case(coefficient, cell->c);
-    bounds.low = duet_max(bounds.low, arrived.low - slack);
-    bounds.high = duet_min(bounds.high, arrived.high + slack);
+    bounds.low = duet_larger(bounds.low, arrived.low - slack);
+    bounds.high = duet_smaller(bounds.high, arrived.high + slack);
     duet_keep_within(coefficient, cell, base, bounds, excess);
     duet_populations_from_excess(cell, base, excess, g);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "problem/advice.h"
+#include "problem/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +22,9 @@ void duet_declare_two_fluids(duet_physics *physics, duet_fluid second) {
 duet_status duet_survey_phase(duet_problem *problem, const duet_value *initial, duet_error *err) {
     duet_cells cells;
     const duet_status status = duet_cells_of(problem, initial, &cells, err);
-    if (status == DUET_OK) problem->survey.first_phases = duet_cells_range(&problem->geometry, cells, NULL);
+    if (status == DUET_OK)
+        problem->survey.first_phases =
+            duet_cells_range(&problem->geometry, cells, &problem->survey.mean_phase);
     free(cells.values);
     return status;
 }
@@ -70,6 +73,11 @@ duet_status duet_check_two_fluids(const duet_problem *problem, const duet_value 
         return duet_fail(err, DUET_E_INPUT,
                          "%s runs from %g to %g, but is the second fluid's share. Keep it within 0 and 1.",
                          initial->where, range.low, range.high);
+    if (range.high == 0 && initial->kind != DUET_VALUE_NUMBER &&
+        !duet_given_values(&problem->given, "phase") && !duet_feeds(problem, 1))
+        duet_note(notes, DUET_WARNING,
+                  "%s is 0 in every fluid cell, and no side brings the second fluid in. x and y are in %s.",
+                  initial->where, problem->spec->si ? "metres" : "cells");
     warn_of_throats(problem, interface, notes);
     return DUET_OK;
 }

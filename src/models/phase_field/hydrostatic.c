@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "problem/estimate.h"
+#include "problem/reservoir.h"
 
 #include <stdlib.h>
 
@@ -52,6 +53,25 @@ static duet_status add_weight(const duet_problem *problem, int axis, duet_cells 
     return DUET_OK;
 }
 
+static duet_status level_with_outflows(const duet_problem *problem, double *pressure, duet_error *err) {
+    const duet_geometry *geometry = &problem->geometry;
+    duet_reservoir reservoir;
+    const duet_status status = duet_reservoir_open(problem, &reservoir, err);
+    double shortfall = 0, cells = 0;
+    for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
+         status == DUET_OK && duet_has_reservoir(&reservoir) && duet_next_outflow_cell(problem, &edge);
+         cells++) {
+        const double at[2] = {((double)edge.cell[0] + 0.5) * geometry->dx,
+                              ((double)edge.cell[1] + 0.5) * geometry->dx};
+        shortfall += duet_reservoir_pressure(problem, &reservoir, at) -
+                     pressure[edge.cell[1] * geometry->nx + edge.cell[0]];
+    }
+    for (size_t cell = 0; cells > 0 && cell < geometry->nx * geometry->ny; cell++)
+        pressure[cell] += shortfall / cells;
+    duet_reservoir_close(&reservoir);
+    return status;
+}
+
 duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out, duet_error *err) {
     const size_t cells = problem->geometry.nx * problem->geometry.ny;
     *out = (duet_cells){.uniform = problem->scales.pressure_offset};
@@ -64,5 +84,5 @@ duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out,
     for (int axis = 0; axis < 2 && status == DUET_OK; axis++)
         if (is_borne(problem, axis)) status = add_weight(problem, axis, share, out->values, err);
     free(share.values);
-    return status;
+    return status == DUET_OK ? level_with_outflows(problem, out->values, err) : status;
 }

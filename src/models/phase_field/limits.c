@@ -13,7 +13,7 @@ static const double MOST_DENSITY_RATIO = 2e4, MOST_VISCOSITY_RATIO = 1e6, ROUNDI
 /* In lattice units. */
 static const double GOOD_TENSION = 0.04, REFUSED_TENSION = 0.5, GOOD_VISCOSITY = 0.5;
 static const double GOOD_HEAVY_COMPRESSION = 0.02, GOOD_LIGHT_COMPRESSION = 0.1, GOOD_FED_COMPRESSION = 0.004,
-                    WARNED_COMPRESSION_EXCESS = 5;
+                    WARNED_COMPRESSION_EXCESS = 5, SWING_HEADS = 25;
 
 /* After smoothing, a drop with a radius of 3/4 of the interface's width has about this phase at its centre.
  */
@@ -53,13 +53,22 @@ void duet_phase_field_estimate(duet_problem *problem) {
                        friction / heavy);
 }
 
+/* A liquid swings on the gas that is pumped in behind it, and the pressure with it. Counting this much keeps
+ * the period to a few hundredths of the time to fill the domain. */
+static double swing_pressure(const duet_problem *problem) {
+    const int heavy = duet_carried_fluid(problem);
+    if (!problem->survey.injects || !duet_feeds(problem, !heavy)) return 0;
+    return SWING_HEADS * (duet_fluid_density(problem, heavy) - duet_fluid_density(problem, !heavy)) *
+           pow(problem->survey.imposed_speed, 2);
+}
+
 double duet_phase_field_longest_dt(const duet_problem *problem) {
     const duet_phase_field_settings *second = duet_phase_field_of(problem->spec);
     const int heavy = duet_carried_fluid(problem);
     const double dx = problem->geometry.dx;
     const double capillary = GOOD_TENSION * duet_fluid_density(problem, heavy) * dx / second->surface_tension,
                  stiff = good_compression(problem) * duet_fluid_density(problem, !heavy) /
-                         (3 * problem->survey.pressure_spread);
+                         (3 * (problem->survey.pressure_spread + swing_pressure(problem)));
     const double viscous =
         GOOD_VISCOSITY * dx / fmax(duet_fluid_viscosity(problem, 0), duet_fluid_viscosity(problem, 1));
     return dx * fmin(viscous, sqrt(fmin(capillary, stiff)));

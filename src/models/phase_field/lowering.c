@@ -24,6 +24,10 @@ static const double PER_VISCOUS_SPEED = 2.5, PER_INERTIAL_SPEED = 10, PER_FLOW_S
 /* Single precision could not tell a smaller one from 0. */
 static const double LEAST_RESTING_SHARE = 1e-4;
 
+/* A fluid with less of the other is pure. These are a little above what rounding leaves; five times more
+ * would let drops wander. */
+static const double LIGHT_TRACE = 1e-6, HEAVY_TRACE = 4e-6, DOUBLE_TRACE = 1e-13;
+
 enum { AVERAGING_INTERVAL = 500 }; /* in steps */
 
 /* Above this Bond number of the interface's thickness, no state of rest is resolved. */
@@ -59,6 +63,8 @@ static void set_viscosities(const duet_problem *problem, double *coefficient) {
     const double of_light = 6 * lattice_viscosity(problem, !heavy),
                  of_heavy = 6 * lattice_viscosity(problem, heavy),
                  least = sqrt(VISCOSITY_FLOOR * fmax(of_light, of_heavy));
+    coefficient[DUET_PURE_VISCOSITY] = of_light;
+    coefficient[DUET_PURE_VISCOSITY + 1] = of_heavy;
     coefficient[DUET_FLUIDITY] = 1 / of_light;
     coefficient[DUET_FLUIDITY_DIFFERENCE] = 1 / of_heavy - 1 / of_light;
     coefficient[DUET_THICK_SHARE] = of_light > of_heavy ? least : 0;
@@ -88,6 +94,15 @@ static double resting_share(const duet_problem *problem, double light_density) {
     return fmin(fmax(sqrt(light_density) / duet_sound_time(problem), LEAST_RESTING_SHARE), 0.5);
 }
 
+/* A trace of the heavier fluid counts by its mass. */
+static void set_pure_fluids(const duet_problem *problem, double *coefficient) {
+    const double light = coefficient[DUET_LIGHT_DENSITY], single = duet_is_single(problem);
+    coefficient[DUET_LIGHT_VOLUME] = 1 / light;
+    coefficient[DUET_PURE_PRESSURE] = 9 / (5 + 4 * coefficient[DUET_RESTING_SHARE]);
+    coefficient[DUET_PURE_TRACE] = sqrt(fmax(single * LIGHT_TRACE * light, DOUBLE_TRACE));
+    coefficient[DUET_PURE_TRACE + 1] = sqrt(fmax(single * HEAVY_TRACE, DOUBLE_TRACE));
+}
+
 void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_stage *stage,
                                        duet_lattice *lattice) {
     (void)stage;
@@ -102,6 +117,7 @@ void duet_phase_field_set_coefficients(const duet_problem *problem, const duet_s
     coefficient[DUET_SCALED_TENSION] = duet_lattice_tension(problem) / (12 * energy);
     coefficient[DUET_RESTING_SHARE] = resting_share(problem, coefficient[DUET_LIGHT_DENSITY]);
     set_viscosities(problem, coefficient);
+    set_pure_fluids(problem, coefficient);
     set_transport(problem, energy, coefficient);
     duet_set_depth_coefficients(problem, coefficient);
     lattice->records_amount = duet_is_closed(problem->spec);

@@ -17,6 +17,9 @@ static const double FALSE_CAPILLARY_NUMBERS[] = {1e-8, 1e-7};
  * permeability. */
 static const double LEAST_SINGLE_CAPILLARY_NUMBER = 1e-4;
 
+/* In lattice units. Below it, the sound that single precision's rounding makes is damped too slowly. */
+static const double LEAST_SINGLE_VISCOSITY = 1e-4;
+
 static const duet_key keys[] = {
     {"second_fluid", &duet_type_group, "{}", ANY, "",
      "A fluid that does not mix with the first, by a conservative phase field", WHOLE,
@@ -93,6 +96,7 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     physics->has_surface_tension = true;
     for (int i = 0; i < 2; i++) physics->false_flow[i] = FALSE_CAPILLARY_NUMBERS[i] * second->surface_tension;
     physics->fixed_magic = 0.25;
+    physics->first_share = duet_share_of_case;
     physics->displacement.surface_tension = second->surface_tension;
     physics->displacement.contact_cosines = duet_contact_cosines;
     duet_field_to_change(physics, "pressure")->initial = initial_pressure;
@@ -115,6 +119,9 @@ static void choose_precision(const duet_problem *problem, duet_scales *scales) {
                           problem->survey.likely_speed;
     if (duet_defines_relative_permeabilities(problem) &&
         stress < LEAST_SINGLE_CAPILLARY_NUMBER * duet_phase_field_of(problem->spec)->surface_tension)
+        scales->precision = DUET_DOUBLE;
+    const double thinnest = fmin(duet_fluid_viscosity(problem, 0), duet_fluid_viscosity(problem, 1));
+    if (thinnest * scales->dt < LEAST_SINGLE_VISCOSITY * problem->geometry.dx * problem->geometry.dx)
         scales->precision = DUET_DOUBLE;
 }
 

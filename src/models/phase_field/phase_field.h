@@ -30,6 +30,8 @@ duet_interface_profile duet_flat_profile(double width);
 duet_status duet_initial_share(const duet_problem *problem, const duet_field *field, duet_cells *out,
                                duet_error *err);
 
+duet_cell_property duet_share_of_case; /* whatever the run starts from */
+
 /* hydrostatic.c: under gravity, two fluids start at the pressure that carries their weight, or the box would
  * ring. From each layer's mean density, along each axis on which the acceleration drives no flow. */
 duet_status duet_hydrostatic_cells(const duet_problem *problem, duet_cells *out, duet_error *err);

@@ -27,15 +27,25 @@ static void take_out_compression(const duet_problem *problem, const duet_field *
     }
 }
 
+/* An error function is within 0.01 of the profile. A cell's mean adds the variance of its width. */
+static duet_status smooth(const duet_problem *problem, double *phase, duet_error *err) {
+    const double width = duet_phase_field_of(problem->spec)->width;
+    const duet_edge_profile profile = {width, duet_flat_profile(width).variance + 1.0 / 12};
+    return duet_smooth_edges(&problem->geometry, profile, phase, err);
+}
+
+duet_status duet_share_of_case(const duet_problem *problem, duet_cells *out, duet_error *err) {
+    DUET_TRY(duet_cells_of(problem, &duet_phase_field_of(problem->spec)->initial, out, err));
+    return out->values ? smooth(problem, out->values, err) : DUET_OK;
+}
+
 duet_status duet_initial_share(const duet_problem *problem, const duet_field *field, duet_cells *out,
                                duet_error *err) {
     const duet_phase_field_settings *second = duet_phase_field_of(problem->spec);
     DUET_TRY(duet_initial_cells(problem, field->name, &second->initial, out, err));
     if (!out->values) return DUET_OK;
-    /* An error function is within 0.01 of the profile. A cell's mean adds the variance of its width. */
-    const duet_edge_profile profile = {second->width, duet_flat_profile(second->width).variance + 1.0 / 12};
     if (!duet_given_values(&problem->given, field->name) || is_sharp(&problem->geometry, out->values))
-        return duet_smooth_edges(&problem->geometry, profile, out->values, err);
+        return smooth(problem, out->values, err);
     take_out_compression(problem, field, out->values);
     return DUET_OK;
 }

@@ -39,9 +39,8 @@ static void change_sample(const duet_case *spec, const duet_drive *drive, duet_t
 }
 
 /* What flows back in at the outlet is the displaced fluid. */
-static void add_pump(const duet_case *spec, const duet_drive *drive, duet_text *changes) {
+static void add_pump(const duet_drive *drive, duet_text *changes) {
     const int entering = drive->entering;
-    duet_text_add(changes, "flow.density=%.17g\n", spec->flow.density);
     duet_text_add(changes, "boundaries.%s={ velocity = (%.17g, 0); phase = %d; }\n",
                   duet_side_names[entering ? DUET_LEFT : DUET_RIGHT], entering ? drive->flux : -drive->flux,
                   entering);
@@ -49,20 +48,23 @@ static void add_pump(const duet_case *spec, const duet_drive *drive, duet_text *
                   duet_side_names[entering ? DUET_RIGHT : DUET_LEFT], !entering);
 }
 
-static void add_body_force(const duet_case *spec, const duet_drive *drive, duet_text *changes) {
+static void change_densities(const duet_case *spec, const duet_drive *drive, duet_text *changes) {
     static const char *const groups[] = {"flow", "second_fluid"};
     const duet_physics physics = duet_physics_of(spec);
     for (int i = 0; i < 2; i++)
         duet_text_add(changes, "%s.density=%.17g\n%s.viscosity=%.17g\n", groups[i], drive->density, groups[i],
                       physics.fluids[i].density * physics.fluids[i].viscosity / drive->density);
-    duet_text_add(changes, "flow.acceleration=(%.17g, 0)\n", drive->gradient / drive->density);
 }
 
 duet_status duet_plain_case(const duet_case *spec, const duet_drive *drive, duet_case **out,
                             duet_error *err) {
     duet_text changes = {0};
     change_sample(spec, drive, &changes);
-    (drive->flux > 0 ? add_pump : add_body_force)(spec, drive, &changes);
+    change_densities(spec, drive, &changes);
+    if (drive->flux > 0)
+        add_pump(drive, &changes);
+    else
+        duet_text_add(&changes, "flow.acceleration=(%.17g, 0)\n", drive->gradient / drive->density);
     char *text = duet_text_finish(&changes, err), *rest = text;
     if (!text) return DUET_E_MEMORY;
     const char *lines[MOST_CHANGES];

@@ -18,9 +18,10 @@ static void set_range(const duet_problem *problem, double *coefficient) {
     const double no_end = 1e30, rounding = 16 * (duet_is_single(problem) ? FLT_EPSILON : DBL_EPSILON);
     const duet_scalar_scales *scalar = &problem->scales.scalar;
     const double low = scalar->range.low - problem->scales.scalar_offset,
-                 high = scalar->range.high - problem->scales.scalar_offset;
-    coefficient[DUET_SCALAR_LOW] = fmax(low - rounding * fabs(low), -no_end);
-    coefficient[DUET_SCALAR_HIGH] = fmin(high + rounding * fabs(high), no_end);
+                 high = scalar->range.high - problem->scales.scalar_offset,
+                 negligible = DUET_NEGLIGIBLE_SHARE * scalar->margin;
+    coefficient[DUET_SCALAR_LOW] = fmax(low - rounding * fabs(low) - negligible, -no_end);
+    coefficient[DUET_SCALAR_HIGH] = fmin(high + rounding * fabs(high) + negligible, no_end);
     coefficient[DUET_SCALAR_MARGIN] = scalar->margin;
 }
 
@@ -83,6 +84,23 @@ static void set_properties(const duet_problem *problem, const duet_stage *stage,
     }
 }
 
+/* A link's base falls by at most 5.7 times the speed in the pores, which 1/4 + 100 times its square covers
+ * with room for the pressure. */
+static void set_trt_coefficients(const duet_problem *problem, const duet_stage *stage, double *coefficient) {
+    const double porosity = problem->survey.porosities.high, scale = duet_scalar_capacity(problem, stage),
+                 half_lost = coefficient[DUET_HALF_DECAY] / (1 + coefficient[DUET_HALF_DECAY]),
+                 weight = coefficient[DUET_SCALAR_WEIGHT];
+    coefficient[DUET_SCALAR_HALF_LOST] = half_lost;
+    coefficient[DUET_SCALAR_KEPT] = 1 - 2 * half_lost;
+    coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN] =
+        (1 - 2 * half_lost) * (1 - coefficient[DUET_SCALAR_OMEGA_EVEN]) / 2;
+    coefficient[DUET_SCALAR_POROSITY] = porosity;
+    coefficient[DUET_SCALAR_DIFFUSIVITY] = porosity * coefficient[DUET_MOLECULAR];
+    coefficient[DUET_SCALAR_SPEED_DAMPING] =
+        fmin(1.2 / (scale * weight * coefficient[DUET_SCALAR_DIFFUSIVITY]), 1e20);
+    coefficient[DUET_SCALAR_BASE_LOSS] = 2 * weight * 100 / (scale * scale);
+}
+
 void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage *stage,
                                   duet_lattice *lattice) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
@@ -91,23 +109,19 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     const double weight = resting_weight(problem, stage, true),
                  diagonal = resting_weight(problem, stage, false);
     double *coefficient = lattice->coefficients;
-    coefficient[DUET_SCALAR_HALF_ONE_MINUS_OMEGA_EVEN] = (1 - 1 / times.even) / 2;
-
     coefficient[DUET_SCALAR_WEIGHT] = weight;
     coefficient[DUET_SCALAR_DIAGONAL_WEIGHT] = diagonal;
     coefficient[DUET_SCALAR_PER_WEIGHT] = 1 / weight;
     coefficient[DUET_SCALAR_PER_DIAGONAL_WEIGHT] = 1 / diagonal;
     coefficient[DUET_SCALAR_WEIGHT_RATIO] = weight / diagonal;
-    coefficient[DUET_SCALAR_PER_LEAST_BASE] = 2 / weight; /* a quarter of it, at 0.13 cells a step */
     coefficient[DUET_SCALAR_OMEGA_EVEN] = 1 / times.even;
     coefficient[DUET_SCALAR_DIAGONALS_COST] = 2 * diagonal / weight;
-    coefficient[DUET_SCALAR_SPEED_DAMPING] =
-        fmin(1.2 * units.diffusivity / problem->survey.diffusivities.high, 1e20);
     coefficient[DUET_SCALAR_MOST_SHARE] =
         weight / (weight + 2 * diagonal) / (problem->scales.scalar.is_upwind ? 1 : 2);
     set_range(problem, coefficient);
     coefficient[DUET_SCALAR_MAGIC] = scalar->magic;
     set_properties(problem, stage, lattice);
+    set_trt_coefficients(problem, stage, coefficient);
     coefficient[DUET_TAYLOR] = problem->survey.taylor_time / units.dt / weight;
     lattice->disperses = coefficient[DUET_TAYLOR] != 0 || coefficient[DUET_LONGITUDINAL] != 0 ||
                          coefficient[DUET_TRANSVERSE] != 0;

@@ -156,10 +156,11 @@ static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     declare_walls(spec, physics);
     physics->retardation = &scalar->retardation;
+    physics->has_source = !duet_value_is_zero(&scalar->source);
     physics->scalar_closures |= !duet_value_is_zero(&scalar->decay) ||
                                 scalar->diffusivity.kind != DUET_VALUE_NUMBER ||
                                 scalar->retardation.kind != DUET_VALUE_NUMBER ||
-                                scalar->retardation.number != 1 || !duet_value_is_zero(&scalar->source);
+                                scalar->retardation.number != 1 || physics->has_source;
     physics->is_buoyant = is_buoyant(scalar);
     for (int axis = 0; axis < 2; axis++) physics->buoyancy[axis] = scalar->buoyancy[axis];
     physics->starts_steady = scalar->start == DUET_START_STEADY_FLOW;
