@@ -38,6 +38,7 @@ typedef struct {
     int device;
     int threads, depth;          /* 0: chosen */
     const char *instruction_set; /* NULL: the best that this processor has */
+    bool never_turns;            /* a CPU keeps even a narrow lattice in rows, to compare with */
     int others;                  /* ranks that use the same memory as this one */
     int lattices;                /* of a batched back end: about how many it will have at once */
 } duet_backend_options;

@@ -77,6 +77,7 @@ static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, du
         .nx = (int32_t)lattice->nx,
         .ny = (int32_t)lattice->ny,
         .plane = (int32_t)shape.plane,
+        .turned = shape.turned,
         .pore_count = lattice->pore_count,
         .ring_mask = (uint32_t)lattice->ring_rows - 1,
         .channel_count = (uint32_t)lattice->channel_count,
@@ -98,7 +99,8 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
     copy_constants(lattice, shape, params);
     arena all = {.used = 0};
     all.memory = memory;
-    const size_t cells = duet_size_product(shape.plane, lattice->ny), size = lattice->value_size;
+    const size_t cells = duet_size_product(shape.plane, shape.turned ? lattice->nx : lattice->ny),
+                 size = lattice->value_size;
     const int first = duet_first_stepped(lattice->variant), count = duet_stepped_count(lattice->variant);
     for (int copy = 0; copy < 2; copy++) {
         char *rows = take(&all, duet_size_product(cells, (size_t)count), size, shape.margin);

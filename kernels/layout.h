@@ -8,6 +8,7 @@ typedef struct {
     size_t plane;  /* values from row to row */
     size_t group;  /* the columns whose populations lie together; `plane` if that is the whole row */
     size_t margin; /* of those, how many lie left of column 0 */
+    bool turned;   /* the rows that are stored are the lattice's columns */
 } duet_row_shape;
 
 /* Returns the bytes that the arrays take, or SIZE_MAX. With NULL memory, only that is of use. */

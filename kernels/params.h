@@ -167,6 +167,7 @@ typedef struct {
     int32_t tile_width, tile_height;
     int32_t tile_halo[2]; /* 0 along an axis that each tile spans, and wraps round */
     double scalar_offset;
+    bool turned; /* only on a CPU: x and y swap their places in every array. See cpu/turning.h */
     bool regularized, disperses, has_gains; /* the last from a source, decay or recharge */
     bool records_amount; /* of two fluids: the sum of g is recorded, which is conserved, instead of the phase
                           */
@@ -180,6 +181,10 @@ typedef struct {
         double as_double[DUET_COEFFICIENT_COUNT];
     } coefficients;
 } duet_params;
+
+DUET_INLINE ptrdiff_t duet_index_of_cell(const duet_params *p, int x, int y) {
+    return p->turned ? (ptrdiff_t)x * p->plane + y : (ptrdiff_t)y * p->plane + x;
+}
 
 /* A GPU's constant memory holds the blocks of so many lattices, which can then share a launch. */
 enum { DUET_BATCH = 48 };

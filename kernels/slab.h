@@ -7,7 +7,7 @@
 /* Rows of all the stepped populations as a back end holds them, in host memory, for below and above. */
 typedef struct {
     void *out[2], *in[2];
-    size_t bytes;
+    size_t bytes; /* a multiple of 64 */
 } duet_halo_buffers;
 
 /* Sends a slab's edges and brings its halos. Only for the thread that called the back end. */

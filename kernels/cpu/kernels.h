@@ -2,8 +2,8 @@
 #ifndef DUET_CPU_KERNELS_H
 #define DUET_CPU_KERNELS_H
 
+#include "kernels/cpu/turning.h"
 #include "kernels/jobs.h"
-#include "kernels/params.h"
 
 enum {
     /* Each row has this many ghost columns on both sides. On a periodic lattice they repeat the far side. */
@@ -49,7 +49,7 @@ typedef struct {
     int lanes;
     /* A rect starts on a multiple of DUET_GHOSTS and is at most DUET_CPU_MAX_STRIP wide. */
     void (*sweep[DUET_VARIANT_COUNT])(const duet_cpu_worker *worker, duet_rect rect, duet_cpu_pass pass);
-    /* For each domain: a job on one row of cells, or on one pore. */
+    /* For each domain: a job on one stored row's cells, on one row of the lattice, or on one pore. */
     void (*work_on[DUET_EACH_PORE + 1])(const duet_params *params, duet_job job, int copy, int index);
     void (*copy)(void *to, const void *from, size_t bytes); /* whole cache lines, bypassing the cache */
 } duet_cpu_kernels;

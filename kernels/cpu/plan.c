@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernels/cpu/machine.h"
+#include "kernels/slab.h"
 
 #include <math.h>
 #include <omp.h>
@@ -11,11 +12,21 @@ enum {
     RECTS_PER_THREAD = 4,
     ROWS_PER_HALO_ROW = 24,
     ROWS_PER_STEP = 6,
-    LEAST_DEEPEST = 10
+    LEAST_DEEPEST = 10,
+    WIDEST_NARROW = 40,
+    LEAST_ELONGATION = 3,
+    MOST_TURNED_CELLS = 1 << 25 /* the offset from a turned lattice's first row to its last is an int */
 };
 
 int duet_cpu_threads(const duet_backend_options *options) {
     return options->threads ? options->threads : omp_get_max_threads();
+}
+
+bool duet_cpu_is_narrow(const duet_lattice *lattice) { return lattice->nx <= WIDEST_NARROW; }
+
+/* Narrow, and still long when each thread has taken a piece of its length. */
+static bool is_ribbon(size_t length, size_t breadth, size_t threads) {
+    return breadth <= WIDEST_NARROW && length / threads >= LEAST_ELONGATION * breadth;
 }
 
 /* The rings should fit in a core's cache, but shallow passes cost more than overflowing it. */
@@ -40,7 +51,13 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
     size_t threads = (size_t)duet_cpu_threads(options);
     if (!options->threads) threads = duet_size_min(threads, duet_divide_up(cells, CELLS_PER_THREAD));
 
-    duet_cpu_plan plan = {.threads = (int)threads};
+    const bool turned =
+        !options->never_turns && is_ribbon(lattice->ny, lattice->nx, threads) && cells <= MOST_TURNED_CELLS;
+    duet_cpu_plan plan = {.turned = turned,
+                          .columns = turned ? lattice->ny : lattice->nx,
+                          .rows = turned ? lattice->nx : lattice->ny,
+                          .periodic = {lattice->periodic[turned], lattice->periodic[!turned]},
+                          .threads = (int)threads};
     const size_t bytes = cells * duet_bytes_per_update(lattice);
     /* Direct stores can be quicker in a shared cache too, but are many times slower once other work takes it.
      */
@@ -48,10 +65,15 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
                : bytes <= duet_shared_cache_bytes() / 2      ? DUET_IN_SHARED_CACHE
                                                              : DUET_IN_MEMORY;
 
-    const size_t width = duet_round_up(
-        duet_divide_up(lattice->nx, duet_divide_up(lattice->nx, DUET_CPU_MAX_STRIP)), DUET_GHOSTS);
-    const size_t strips = duet_divide_up(lattice->nx, width);
-    const size_t band_rows = lattice->ny / duet_divide_up(threads, strips);
+    /* Threads share a ribbon by strips alone. One that repeats no rows is as deep as the widest. */
+    const bool ribbon = is_ribbon(plan.columns, plan.rows, threads);
+    const size_t fewest_strips =
+        duet_round_up(duet_divide_up(plan.columns, DUET_CPU_MAX_STRIP), ribbon ? threads : 1);
+    const size_t width = duet_round_up(duet_divide_up(plan.columns, fewest_strips), DUET_GHOSTS);
+    const size_t strips = duet_divide_up(plan.columns, width);
+    const bool repeats_rows = !ribbon || plan.periodic[1] || (duet_is_slab(lattice) && !turned);
+    const size_t band_rows =
+        !repeats_rows ? WIDEST_NARROW : plan.rows / (ribbon ? 1 : duet_divide_up(threads, strips));
     const int radius = duet_stencil_radius(lattice->variant);
     plan.depth = options->depth
                      ? (int)duet_size_min((size_t)options->depth, DUET_CPU_MAX_DEPTH / (size_t)radius)
@@ -59,23 +81,23 @@ duet_cpu_plan duet_cpu_plan_for(const duet_lattice *lattice, const duet_backend_
 
     /* Each band repeats its neighbours' halo rows, so take more than one a thread only while they stay tall.
      */
-    const size_t tall_bands = lattice->ny / (ROWS_PER_HALO_ROW * (size_t)(plan.depth * radius));
+    const size_t tall_bands = plan.rows / (ROWS_PER_HALO_ROW * (size_t)(plan.depth * radius));
     size_t bands = duet_size_min(duet_divide_up(RECTS_PER_THREAD * threads, strips), tall_bands);
     if (plan.fit != DUET_IN_MEMORY || bands == 0) bands = 1;
-    while (strips * bands % threads != 0 && strips * bands < RECTS_PER_THREAD * threads) bands++;
+    while (!ribbon && strips * bands % threads != 0 && strips * bands < RECTS_PER_THREAD * threads) bands++;
 
     plan.strip_width = (int)width;
     plan.strips = (int)strips;
-    plan.bands = (int)duet_size_min(bands, lattice->ny);
+    plan.bands = (int)duet_size_min(bands, plan.rows);
     return plan;
 }
 
-duet_rect duet_cpu_plan_rect(const duet_cpu_plan *plan, const duet_lattice *lattice, int index) {
+duet_rect duet_cpu_plan_rect(const duet_cpu_plan *plan, int index) {
     const size_t band = (size_t)(index / plan->strips),
                  x = (size_t)(index % plan->strips) * (size_t)plan->strip_width;
-    const size_t y = band * lattice->ny / (size_t)plan->bands,
-                 top = (band + 1) * lattice->ny / (size_t)plan->bands;
-    const size_t width = duet_size_min((size_t)plan->strip_width, lattice->nx - x);
+    const size_t y = band * plan->rows / (size_t)plan->bands,
+                 top = (band + 1) * plan->rows / (size_t)plan->bands;
+    const size_t width = duet_size_min((size_t)plan->strip_width, plan->columns - x);
     return (duet_rect){(int32_t)x, (int32_t)y, (int32_t)width, (int32_t)(top - y)};
 }
 

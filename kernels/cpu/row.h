@@ -11,10 +11,12 @@ enum { DUET_CACHE_LINE = 64 / sizeof(duet_real), DUET_PREFETCH_LEAD = 2 * DUET_C
 typedef struct {
     const duet_params *params;
     const duet_vec *coefficient;
-    const duet_real *in[3]; /* below, own, above */
+    const duet_real *in[3]; /* below, own, above, in the lattice's terms */
+    int left, right;        /* likewise, as offsets from those */
     duet_real *out;
     int in_plane, out_plane;
-    ptrdiff_t cell, cell_below; /* in the fields */
+    ptrdiff_t cell; /* in the fields */
+    duet_offsets in_fields;
     const uint8_t *classes;
     int from, to;
     int owned; /* the cells from 0 up to here are this sweep's to meter */
@@ -31,13 +33,23 @@ DUET_INLINE ptrdiff_t duet_next_plane(ptrdiff_t at, int plane) {
     return at;
 }
 
+DUET_INLINE duet_neighbourhood duet_view_at(const duet_row *row, int x, int plane) {
+    return (duet_neighbourhood){
+        {row->in[0] + x, row->in[1] + x, row->in[2] + x}, {row->left, 0, row->right}, plane};
+}
+
+/* The cells from which direction i streams. */
+DUET_INLINE const duet_real *duet_upstream(const duet_row *row, int i) {
+    return row->in[1 - duet_ey(i)] + (duet_ex(i) > 0 ? row->left : duet_ex(i) < 0 ? row->right : 0);
+}
+
 DUET_INLINE void duet_pull_vector(const duet_row *row, duet_variant variant, int x, bool has_walls,
                                   duet_vec *population) {
     duet_vec *stepped = population + duet_first_stepped(variant);
     ptrdiff_t at = x;
     DUET_UNROLL
     for (int q = 0; q < duet_streamed_count(variant); q++, at = duet_next_plane(at, row->in_plane))
-        stepped[q] = duet_load(row->in[1 - duet_ey(q % DUET_Q)] + at - duet_ex(q % DUET_Q));
+        stepped[q] = duet_load(duet_upstream(row, q % DUET_Q) + at);
     if (!has_walls) return;
     const duet_wall_lanes walls = duet_load_walls(row->params->walls + row->cell + x);
     at = x;
@@ -49,12 +61,13 @@ DUET_INLINE void duet_pull_vector(const duet_row *row, duet_variant variant, int
     }
 }
 
-/* A row is more streams than a processor's own prefetcher follows. */
+/* A row is more streams than a processor's own prefetcher follows. The 1 keeps a pull from the column
+ * before in x's cache line. */
 DUET_INLINE void duet_prefetch_pulls(const duet_row *row, duet_variant variant, int x) {
     ptrdiff_t at = x;
     DUET_UNROLL
     for (int q = 0; q < duet_stepped_count(variant); q++, at = duet_next_plane(at, row->in_plane))
-        __builtin_prefetch(row->in[1 - duet_ey(q % DUET_Q)] + at);
+        __builtin_prefetch(duet_upstream(row, q % DUET_Q) + at + 1);
 }
 
 DUET_INLINE duet_duty duet_duty_at(const duet_row *row, int x) {
@@ -69,12 +82,8 @@ DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_var
     for (int lane = 0; lane < DUET_LANES; lane++) {
         const int at = x + lane, role = row->params->roles[row->cell + at];
         if (role < 0) continue;
-        const duet_link_context context = {
-            row->params,
-            variant,
-            {{row->in[0], row->in[1], row->in[2]}, {at - 1, at, at + 1}, row->in_plane},
-            duet_boundary_values_at(row->params, row->frame),
-            row->cell + at};
+        const duet_link_context context = {row->params, variant, duet_view_at(row, at, row->in_plane),
+                                           duet_boundary_values_at(row->params, row->frame), row->cell + at};
         duet_real cell[DUET_MOST_STEPPED] = {0};
         for (int q = 0; q < count; q++) cell[q] = population[q][lane];
         supply[lane] = duet_apply_links(&context, role, duet_duty_at(row, at), cell);
@@ -120,15 +129,14 @@ DUET_INLINE duet_wall_lanes duet_walls_of_vector(const duet_row *row, int x, boo
 /* One copy serves every kind of vector: it is as long as a collision. */
 DUET_KERNEL_RARE void duet_move_solute_vector(const duet_row *row, int x, bool has_walls,
                                               duet_vec *population) {
-    const duet_neighbourhood view = {{row->in[0], row->in[1], row->in[2]}, {x - 1, x, x + 1}, row->in_plane};
+    const duet_neighbourhood view = duet_view_at(row, x, row->in_plane);
     duet_move_solute(row->coefficient, &view, duet_walls_of_vector(row, x, has_walls), population);
 }
 
 DUET_INLINE void duet_collide_two_fluid_vector(const duet_row *row, duet_variant variant,
                                                const duet_site *site, bool has_walls, bool rare) {
     const int x = site->column[1];
-    const duet_neighbourhood view = {
-        {row->in[0], row->in[1], row->in[2]}, {x - 1, x, x + 1}, DUET_RING_PLANE};
+    const duet_neighbourhood view = duet_view_at(row, x, DUET_RING_PLANE);
     duet_vec population[DUET_MOST_STEPPED];
     duet_surroundings around;
     duet_cell_state state;
@@ -148,7 +156,8 @@ DUET_INLINE void duet_collide_two_fluid_vector(const duet_row *row, duet_variant
 /* Only a `rare` vector may be special or recorded, which keeps the common path lean. */
 DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int x, bool has_walls,
                                   bool rare) {
-    const duet_site site = {row->cell, row->cell_below, {x - 1, x, x + 1}};
+    const duet_site site = {
+        row->cell, row->cell + row->in_fields.below, {x + row->in_fields.left, x, x + row->in_fields.right}};
     if (duet_has_two_fluids(variant) && row->collides) {
         duet_collide_two_fluid_vector(row, variant, &site, has_walls, rare);
         return;
@@ -189,12 +198,15 @@ DUET_INLINE void duet_step_rare_vectors(const duet_row *row, duet_variant varian
     }
 }
 
-/* Steps the others, and tells whether it met a special one. Constant planes become address offsets. */
-DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_variant variant, int in_plane,
-                                          int out_plane) {
+/* Steps the others, and tells whether it met a special one. Between the rings of a lattice that is not
+ * turned, every offset is a constant, which becomes part of an address. */
+DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_variant variant, bool between_rings) {
     duet_row row = *shared;
-    row.in_plane = in_plane;
-    row.out_plane = out_plane;
+    if (between_rings) {
+        row.in_plane = row.out_plane = DUET_RING_PLANE;
+        row.left = row.in_fields.left = -1;
+        row.right = row.in_fields.right = 1;
+    }
     bool met_special = false;
     const uint8_t *kind = row.classes + row.from / DUET_LANES;
     for (int x = row.from; x < row.to; x += DUET_LANES, kind++) {
@@ -213,10 +225,11 @@ DUET_INLINE bool duet_step_common_vectors(const duet_row *shared, duet_variant v
 
 DUET_INLINE void duet_step_row(const duet_row *row, duet_variant variant) {
     bool rare = row->record;
-    if (!rare && row->in_plane == DUET_RING_PLANE && row->out_plane == DUET_RING_PLANE)
-        rare = duet_step_common_vectors(row, variant, DUET_RING_PLANE, DUET_RING_PLANE);
+    if (!rare && !row->params->turned && row->in_plane == DUET_RING_PLANE &&
+        row->out_plane == DUET_RING_PLANE)
+        rare = duet_step_common_vectors(row, variant, true);
     else if (!rare)
-        rare = duet_step_common_vectors(row, variant, row->in_plane, row->out_plane);
+        rare = duet_step_common_vectors(row, variant, false);
     if (rare) duet_step_rare_vectors(row, variant);
 }
 

@@ -7,14 +7,15 @@
 #include "kernels/params.h"
 
 DUET_KERNEL_INLINE duet_real *duet_f0_of(const duet_params *p, int copy, int group, int x, int y) {
-    return (duet_real *)p->populations[copy][0] + (ptrdiff_t)y * DUET_Q * p->plane +
-           (x / group * DUET_Q * group + x % group);
+    const int row = p->turned ? x : y, column = p->turned ? y : x;
+    return (duet_real *)p->populations[copy][0] + (ptrdiff_t)row * DUET_Q * p->plane +
+           (column / group * DUET_Q * group + column % group);
 }
 
 /* What a population gains for each unit of density. */
 DUET_KERNEL_INLINE double duet_stored_share(const duet_params *p, int i, int x, int y) {
     const duet_real *stiffness = (const duet_real *)p->fields[DUET_LINK_STIFFNESS + i];
-    return stiffness ? duet_weight(i) / stiffness[(ptrdiff_t)y * p->plane + x] : duet_weight(i);
+    return stiffness ? duet_weight(i) / stiffness[duet_index_of_cell(p, x, y)] : duet_weight(i);
 }
 
 /* Adds the pore's value to each cell's density, and replaces that value by the pore's mass. One thread takes

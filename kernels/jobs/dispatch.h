@@ -23,7 +23,7 @@ DUET_KERNEL_INLINE void duet_do_cell_job(duet_job job, const duet_job_cell *cell
 DUET_KERNEL_INLINE duet_row_sums duet_do_row_job(duet_job job, const duet_params *p, int lane, int y) {
     duet_row_sums sums = duet_no_sums();
     for (int x = lane; x < p->nx; x += DUET_ROW_LANES) {
-        const ptrdiff_t cell = (ptrdiff_t)y * p->plane + x;
+        const ptrdiff_t cell = duet_index_of_cell(p, x, y);
         if (p->roles[cell] == DUET_ROLE_SOLID) continue;
 #define DUET_CALL(name, function)                                                                            \
     if (job == (name)) {                                                                                     \

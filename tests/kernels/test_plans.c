@@ -89,18 +89,38 @@ START_TEST(the_gpu_marches_where_that_is_faster) {
 END_TEST
 
 START_TEST(cpu_rects_cover_the_lattice_once) {
-    static const size_t sizes[][2] = {{1, 1}, {81, 81}, {4, 7000}, {5000, 3}, {1043, 519}};
+    static const size_t sizes[][2] = {{1, 1}, {81, 81}, {4, 7000}, {5000, 3}, {1043, 519}, {24, 300}};
     const duet_lattice lattice = {
         .variant = DUET_VARIANT_SCALAR, .nx = sizes[_i][0], .ny = sizes[_i][1], .value_size = sizeof(float)};
     const duet_backend_options options = {.threads = 7};
     const duet_cpu_plan plan = duet_cpu_plan_for(&lattice, &options);
     uint8_t *counts = calloc(lattice.nx, lattice.ny);
     for (int i = 0; i < plan.strips * plan.bands; i++)
-        cover(counts, lattice.nx, duet_cpu_plan_rect(&plan, &lattice, i));
+        cover(counts, plan.columns, duet_cpu_plan_rect(&plan, i));
     size_t wrong = 0;
     for (size_t cell = 0; cell < lattice.nx * lattice.ny; cell++) wrong += counts[cell] != 1;
     ck_assert_uint_eq(wrong, 0);
     free(counts);
+}
+END_TEST
+
+START_TEST(the_cpu_turns_a_lattice_that_is_narrow_and_long_for_each_thread) {
+    static const struct {
+        size_t nx, ny;
+        duet_backend_options options;
+        bool turned;
+    } rows[] = {{4, 5000, {.threads = 16}, true},
+                {21, 131, {.threads = 2}, true},
+                {21, 131, {.threads = 3}, false},
+                {5000, 4, {.threads = 1}, false},
+                {81, 5000, {.threads = 1}, false},
+                {32, 1 << 24, {.threads = 1}, false},
+                {4, 5000, {.threads = 1, .never_turns = true}, false}};
+    const duet_lattice lattice = {
+        .variant = DUET_VARIANT_SCALAR, .nx = rows[_i].nx, .ny = rows[_i].ny, .value_size = sizeof(float)};
+    const duet_cpu_plan plan = duet_cpu_plan_for(&lattice, &rows[_i].options);
+    ck_assert_int_eq(plan.turned, rows[_i].turned);
+    if (plan.turned) ck_assert(plan.strips == rows[_i].options.threads && plan.bands == 1);
 }
 END_TEST
 
@@ -113,7 +133,8 @@ END_TEST
 bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, gpu_rects_cover_the_fluid_once_and_march_clear_of_special_cells, 0, 4);
     tcase_add_loop_test(tests, the_gpu_marches_where_that_is_faster, 0, 5);
-    tcase_add_loop_test(tests, cpu_rects_cover_the_lattice_once, 0, 5);
+    tcase_add_loop_test(tests, cpu_rects_cover_the_lattice_once, 0, 6);
+    tcase_add_loop_test(tests, the_cpu_turns_a_lattice_that_is_narrow_and_long_for_each_thread, 0, 7);
     tcase_add_test(tests, a_step_moves_145_bytes);
     return true;
 }

@@ -43,6 +43,42 @@ START_TEST(a_large_lattice_agrees) {
 }
 END_TEST
 
+/* One strip wraps the turned rows, and two step their ghosts. */
+START_TEST(turned_lattices_agree) {
+    const duet_engine engines[] = {{&duet_cpu_backend, {.threads = 1, .depth = 1 + _i % 4}},
+                                   {&duet_cpu_backend, {.threads = 2, .instruction_set = "avx2"}}};
+    write_grains((trial_size){21, 131});
+    assert_same_bits(TRIAL_CASES[_i], _i % 3 ? "single" : "double", engines, DUET_COUNT(engines));
+}
+END_TEST
+
+/* A cell may be its own neighbour, or have the same one on both sides. */
+START_TEST(the_narrowest_lattices_agree) {
+    static const char *const models[] = {
+        SHAN_CHEN, SECOND_FLUID("8"),
+        SECOND_FLUID(
+            "0.2") "scalar = { diffusivity = 0.02; partition = 20; initial = \"noise(x, y) * (y > 3)\"; };",
+        MEDIUM
+        "scalar = { diffusivity = 0.03; initial = \"noise(x, y) * (y > 3)\"; start = \"steady-flow\"; };"};
+    static const char *const sides[] = {
+        "",
+        "left = \"wall\"; right = \"slip\"; bottom = { velocity = [0, 0.01]; }; top = { pressure = 0; };"};
+    const duet_engine engine = {&duet_cpu_backend, {.threads = 1 + _i % 2, .depth = 3}};
+    const size_t model = (size_t)_i % DUET_COUNT(models), nx = 1 + (size_t)_i / DUET_COUNT(models);
+    write_text("one.pgm", "P2 1 1 255 255\n");
+    for (size_t i = 0; i < (model == 0 ? 1 : DUET_COUNT(sides)); i++) { /* Shan-Chen has no open sides */
+        duet_error err;
+        char *body =
+            duet_format(&err,
+                        "geometry = { pad = { left = %zu; top = 610; }; image = \"one.pgm\"; }; %s"
+                        "flow = { viscosity = 0.1; acceleration = [1e-5, 2e-5]; }; boundaries = { %s };",
+                        nx - 1, models[model], sides[i]);
+        assert_same_bits(body, "single", &engine, 1);
+        free(body);
+    }
+}
+END_TEST
+
 START_TEST(thin_lattices_agree) {
     assert_same_bits_when_thin(THIN_SIZES[_i], ENGINES + 1,
                                (is_sanitized_sample() ? INSTRUCTION_SETS : DUET_COUNT(ENGINES)) - 1);
@@ -53,6 +89,9 @@ bool add_tests(TCase *tests) {
     tcase_add_loop_test(tests, instruction_sets_threads_and_depths_agree, 0, 2 * TRIAL_COUNT);
     for (int i = 0; i < TRIAL_COUNT; i += is_sanitized_sample() ? 3 : 1)
         tcase_add_loop_test(tests, two_strips_agree, i, i + 1);
+    for (int i = 0; i < TRIAL_COUNT; i += is_sanitized_sample() ? 5 : 1)
+        tcase_add_loop_test(tests, turned_lattices_agree, i, i + 1);
+    tcase_add_loop_test(tests, the_narrowest_lattices_agree, 0, is_sanitized_sample() ? 4 : 12);
     tcase_add_loop_test(tests, a_large_lattice_agrees, 0, is_sanitized_sample() ? 1 : 2);
     tcase_add_loop_test(tests, thin_lattices_agree, 0, DUET_COUNT(THIN_SIZES));
     return true;

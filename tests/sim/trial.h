@@ -252,11 +252,12 @@ static inline duet_text run_trial(const char *body, const char *precision, duet_
     return bits;
 }
 
-/* Compares each engine that this machine has with one thread of the CPU at one step a pass. */
+/* Compares each engine that this machine has with one thread of the CPU at one step a pass, which
+ * never turns a lattice. */
 static inline void assert_same_bits(const char *body, const char *precision, const duet_engine *engines,
                                     size_t count) {
-    const duet_text expected =
-        run_trial(body, precision, (duet_engine){&duet_cpu_backend, {.threads = 1, .depth = 1}});
+    const duet_text expected = run_trial(
+        body, precision, (duet_engine){&duet_cpu_backend, {.threads = 1, .depth = 1, .never_turns = true}});
     for (const duet_engine *engine = engines; engine != engines + count; engine++) {
         duet_error err;
         if (engine->options.instruction_set && engine->type->probe(&engine->options, &err) != DUET_OK)
