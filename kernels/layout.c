@@ -82,6 +82,7 @@ static void copy_constants(const duet_lattice *lattice, duet_row_shape shape, du
         .ring_mask = (uint32_t)lattice->ring_rows - 1,
         .channel_count = (uint32_t)lattice->channel_count,
         .scalar_offset = lattice->scalar_offset,
+        .periodic = {lattice->periodic[0], lattice->periodic[1]},
         .regularized = lattice->regularized,
         .records_amount = lattice->records_amount,
         .disperses = lattice->disperses,

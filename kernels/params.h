@@ -167,6 +167,7 @@ typedef struct {
     int32_t tile_width, tile_height;
     int32_t tile_halo[2]; /* 0 along an axis that each tile spans, and wraps round */
     double scalar_offset;
+    bool periodic[2], has_tiles;
     bool turned; /* only on a CPU: x and y swap their places in every array. See cpu/turning.h */
     bool regularized, disperses, has_gains; /* the last from a source, decay or recharge */
     bool records_amount; /* of two fluids: the sum of g is recorded, which is conserved, instead of the phase

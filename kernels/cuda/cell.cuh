@@ -21,6 +21,22 @@ DUET_KERNEL_INLINE void wait_for_previous_kernel() {
 #endif
 }
 
+/* A pass's march needs nothing of its tiles, which take long and leave the GPU nearly idle. They have waited
+ * for the pass before, so the march need only not end before them. */
+DUET_KERNEL_INLINE void start_beside_tiles() {
+    if (!block.has_tiles) return wait_for_previous_kernel();
+#if __CUDA_ARCH__ >= 900
+    __threadfence();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+DUET_KERNEL_INLINE void end_after_tiles() {
+#if __CUDA_ARCH__ >= 900
+    if (blockIdx.x == 0) cudaGridDependencySynchronize();
+#endif
+}
+
 /* For v within one period of the lattice. */
 DUET_KERNEL_INLINE int wrap_once(int v, int n) { return v < 0 ? v + n : v >= n ? v - n : v; }
 

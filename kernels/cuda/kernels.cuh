@@ -26,25 +26,35 @@ static duet_cuda_march marching_two_fluids() {
             column::SHARED_BYTES};
 }
 
-/* The fastest on an H100, by how many registers a cell takes: see each kernel for what the numbers are. */
-template <duet_variant VARIANT> static void choose_marches(duet_cuda_march *marches) {
-    constexpr bool SINGLE = DUET_REAL_BITS == 32, ONE_SET = duet_stepped_count(VARIANT) == DUET_Q;
-    if constexpr (duet_has_two_fluids(VARIANT) && SINGLE) {
+/* The fastest on an H100, by how many registers and instructions a cell takes: see each kernel for what the
+ * numbers are. The more a step computes, the less a deep pass saves, and the more its halo costs. */
+template <duet_variant VARIANT> static void choose_single_marches(duet_cuda_march *marches) {
+    constexpr bool ONE_SET = duet_stepped_count(VARIANT) == DUET_Q;
+    if constexpr (duet_has_wetting(VARIANT)) {
+        marches[0] = marching_two_fluids<VARIANT, 2, 64, 6>();
+        marches[1] = marching_two_fluids<VARIANT, 3, 64, 6>();
+    } else if constexpr (duet_has_two_fluids(VARIANT)) {
         marches[0] = marching_two_fluids<VARIANT, 2, 128, 4>();
         marches[1] = marching_two_fluids<VARIANT, 3, 128, 3>();
-    } else if constexpr (duet_has_two_fluids(VARIANT)) {
+    } else if constexpr (duet_steps_g(VARIANT) && duet_may_regularize(VARIANT)) {
+        constexpr int WARPS = duet_has_closures(VARIANT) && !ONE_SET ? 12 : 16;
+        marches[0] = marching<VARIANT, 3, 1, WARPS, 0>();
+    } else if constexpr (!ONE_SET || duet_has_closures(VARIANT)) {
+        marches[0] = marching<VARIANT, 5, 1, 12, 0>();
+    } else if constexpr (duet_steps_f(VARIANT)) {
+        marches[0] = marching<VARIANT, 5, 1, 16, 0>();
+        marches[1] = marching<VARIANT, 7, 2, 8, 0>();
+    } else {
+        marches[0] = marching<VARIANT, 6, 2, 8, 0>();
+    }
+}
+
+template <duet_variant VARIANT> static void choose_double_marches(duet_cuda_march *marches) {
+    constexpr bool ONE_SET = duet_stepped_count(VARIANT) == DUET_Q;
+    if constexpr (duet_has_two_fluids(VARIANT)) {
         marches[0] = marching_two_fluids<VARIANT, 2, 64, 4>();
-    } else if constexpr (duet_has_closures(VARIANT)) { /* with both sets, tiles are faster */
-        if constexpr (ONE_SET) marches[0] = marching < VARIANT, SINGLE ? 5 : 4, 1, 12, 0 > ();
-    } else if constexpr (SINGLE && !ONE_SET && duet_may_regularize(VARIANT)) { /* deeper, it spills */
-        marches[0] = marching<VARIANT, 5, 1, 12, 0>();
-    } else if constexpr (SINGLE && !ONE_SET &&
-                         duet_wall_kinds(VARIANT)) { /* two columns would crowd out the cache */
-        marches[0] = marching<VARIANT, 5, 1, 12, 0>();
-        marches[1] = marching<VARIANT, 6, 1, 12, 1>();
-    } else if constexpr (SINGLE) {
-        marches[0] = marching < VARIANT, 5, 1, ONE_SET ? 16 : 12, 0 > ();
-        marches[1] = marching < VARIANT, 7, 2, 8, ONE_SET ? 0 : 3 > ();
+    } else if constexpr (duet_has_all_closures(VARIANT)) { /* with both sets, tiles are faster */
+        if constexpr (ONE_SET) marches[0] = marching<VARIANT, 4, 1, 12, 0>();
     } else if constexpr (ONE_SET) {
         marches[0] = marching<VARIANT, 5, 1, 12, 0>();
         if constexpr (duet_steps_f(VARIANT)) marches[1] = marching<VARIANT, 7, 1, 8, 0>();
@@ -60,7 +70,10 @@ template <duet_variant VARIANT> static duet_cuda_variant_kernels kernels_of() {
     if constexpr (duet_has_two_fluids(VARIANT)) kernels.compose = (const void *)step<VARIANT, DUET_HALO>;
     kernels.tile = (const void *)tile<VARIANT>;
     kernels.tile_threads = TILE_THREADS<VARIANT>;
-    if constexpr (!duet_has_solute(VARIANT)) choose_marches<VARIANT>(kernels.marches);
+    if constexpr (!duet_has_solute(VARIANT) && DUET_REAL_BITS == 32)
+        choose_single_marches<VARIANT>(kernels.marches);
+    if constexpr (!duet_has_solute(VARIANT) && DUET_REAL_BITS == 64)
+        choose_double_marches<VARIANT>(kernels.marches);
     return kernels;
 }
 

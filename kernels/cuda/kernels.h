@@ -20,6 +20,19 @@ enum {
     DUET_GROUP = 32
 };
 
+typedef struct {
+    int first, count;
+} duet_span;
+
+/* Along an axis of n cells. */
+DUET_INLINE duet_span duet_with_halo(duet_span own, int halo, int n, bool periodic) {
+    const int after = n - own.first - own.count;
+    const int low = periodic || own.first > halo ? halo : own.first,
+              high = periodic || after > halo ? halo : after;
+    const duet_span all = {own.first - low, low + own.count + high};
+    return all;
+}
+
 enum { DUET_MARCHES = 2 };
 
 typedef struct {

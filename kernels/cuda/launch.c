@@ -13,6 +13,7 @@ static duet_status begin_run(cuda_backend *gpu, uint64_t frame, int depth, duet_
     p->first_frame = frame;
     p->first_copy = gpu->base.copy;
     p->depth = depth;
+    p->has_tiles = gpu->tile_count > 0;
     return CUDA_CHECKED(cudaMemcpyToSymbolAsync, gpu->kernels->block, p, sizeof *p, 0, cudaMemcpyHostToDevice,
                         NULL);
 }

@@ -230,7 +230,7 @@ template <duet_variant VARIANT, int COLUMNS, int PARKED> struct march_memory {
  * the first row that needs the scalar's limiter. */
 template <duet_variant VARIANT, int DEPTH, int COLUMNS, int PARKED, bool LIMITS>
 DUET_KERNEL_INLINE int march_up(const march_lane<VARIANT, COLUMNS> &lane,
-                                march_memory<VARIANT, COLUMNS, PARKED> &memory, bool owner, int first,
+                                march_memory<VARIANT, COLUMNS, PARKED> &memory, int outside, int first,
                                 int end) {
     using lane_type = march_lane<VARIANT, COLUMNS>;
     constexpr int HALO = DEPTH - 1, COUNT = lane_type::COUNT;
@@ -241,7 +241,7 @@ DUET_KERNEL_INLINE int march_up(const march_lane<VARIANT, COLUMNS> &lane,
     duet_real *fetched = memory.fetched + threadIdx.x;
     typename lane_type::cells waiting[DEPTH - 1] = {};
     unsigned walls[DEPTH] = {lane.walls_at(first - HALO)}, walls_ahead = lane.walls_at(first - HALO + 1);
-    if (!LIMITS) wait_for_previous_kernel();
+    if (!LIMITS) start_beside_tiles();
     if (lane_type::IS_FROZEN) lane.fetch_dense(first - HALO - 1);
     lane.fetch(first - HALO, walls[0], fetched);
 
@@ -256,9 +256,10 @@ DUET_KERNEL_INLINE int march_up(const march_lane<VARIANT, COLUMNS> &lane,
         DUET_UNROLL
         for (int step = 0; step < DEPTH; step++) {
             const int valid_rows = y - (first - HALO) - 2 * step;
-            is_unfinished |= lane.template collide<LIMITS>(y - step, row) & (valid_rows >= 0);
+            is_unfinished |=
+                lane.template collide<LIMITS>(y - step, row) & (valid_rows >= 0) & (outside <= HALO - step);
             if (step + 1 == DEPTH) {
-                if (owner && valid_rows >= 0) lane.store(y - HALO, row);
+                if (outside <= 0 && valid_rows >= 0) lane.store(y - HALO, row);
                 break;
             }
             auto *parked = memory.parked + step * COUNT * DUET_WARP + threadIdx.x;
@@ -289,7 +290,8 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
     const duet_rect rect = block.march_list[blockIdx.x];
     const int column = (int)threadIdx.x * COLUMNS - MARCH_MARGIN<VARIANT, DEPTH, COLUMNS>,
               end = rect.y + rect.height;
-    const bool owner = column >= 0 && column < rect.width;
+    const int outside =
+        max(1 - COLUMNS - column, column + 1 - rect.width); /* its nearer column, from the rect */
     lane_type lane;
     lane.copy = copy_to_read(frame, DEPTH);
     lane.dense_rows = memory.dense_rows + 1 + (lane_type::DENSE ? threadIdx.x : 0);
@@ -297,9 +299,11 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
     DUET_UNROLL
     for (int c = 0; c < COLUMNS; c++) lane.x[c] = wrap_once(rect.x + column + c, block.nx);
 
-    const int reached = march_up<VARIANT, DEPTH, COLUMNS, PARKED, false>(lane, memory, owner, rect.y, end);
+    const int reached = march_up<VARIANT, DEPTH, COLUMNS, PARKED, false>(lane, memory, outside, rect.y, end);
     if constexpr (duet_limits_apart(VARIANT))
-        if (reached < end) march_up<VARIANT, DEPTH, COLUMNS, PARKED, true>(lane, memory, owner, reached, end);
+        if (reached < end)
+            march_up<VARIANT, DEPTH, COLUMNS, PARKED, true>(lane, memory, outside, reached, end);
+    end_after_tiles();
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "kernels/slab.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +83,34 @@ static duet_status add_rects(duet_rect_list *list, duet_rect area, int widest, i
     return DUET_OK;
 }
 
+/* With its halo, the most cells along an axis that a part of a run takes. */
+static int extent_of(const piece_grid *grid, duet_span run, int part, int axis) {
+    const duet_lattice *lattice = grid->lattice;
+    if (part < run.count) return part + 2 * (int)grid->halo;
+    return duet_with_halo(run, (int)grid->halo, (int)(axis ? lattice->ny : lattice->nx),
+                          lattice->periodic[axis])
+        .count;
+}
+
+/* Beside a march, special cells lie in thin runs along the sides. Each gets the shape of tile that it takes
+ * the fewest of. */
+static duet_status add_tiles(const piece_grid *grid, duet_rect run, duet_error *err) {
+    duet_cuda_plan *plan = grid->plan;
+    const duet_span across = {run.x, run.width}, up = {run.y, run.height};
+    int best[2] = {tile_yield(plan, 0), tile_yield(plan, 1)}, fewest = INT_MAX;
+    for (int columns = 1; plan->kernel.depth && columns <= run.width; columns++) {
+        const int width = (run.width + columns - 1) / columns,
+                  rows = plan->tile_width * plan->tile_height / extent_of(grid, across, width, 0),
+                  height =
+                      rows >= extent_of(grid, up, run.height, 1) ? run.height : rows - 2 * (int)grid->halo;
+        if (height < 1 || columns * ((run.height + height - 1) / height) >= fewest) continue;
+        fewest = columns * ((run.height + height - 1) / height);
+        best[0] = width;
+        best[1] = height;
+    }
+    return add_rects(&plan->tiles, run, best[0], best[1], err);
+}
+
 static piece_class class_across(const piece_grid *grid, size_t column, size_t end_column, size_t y) {
     uint8_t highest = PIECE_SOLID;
     for (const uint8_t *row = grid->classes + y * grid->columns; column < end_column; column++)
@@ -114,8 +143,7 @@ static duet_status add_strip(const piece_grid *grid, size_t column, size_t end_c
         }
         const duet_rect run = {(int32_t)x, (int32_t)y, (int32_t)(right - x), (int32_t)(end - y)};
         if (first == PIECE_PLAIN) DUET_TRY(add_rects(&plan->march, run, run.width, run.height, err));
-        if (first == PIECE_SPECIAL)
-            DUET_TRY(add_rects(&plan->tiles, run, tile_yield(plan, 0), tile_yield(plan, 1), err));
+        if (first == PIECE_SPECIAL) DUET_TRY(add_tiles(grid, run, err));
     }
     return DUET_OK;
 }

@@ -51,10 +51,19 @@ DUET_KERNEL_INLINE int gather_special_cells(bool is_special, int *scratch) {
     return place;
 }
 
-DUET_KERNEL_INLINE ptrdiff_t cell_of_place(duet_rect rect, int place) {
-    return (ptrdiff_t)duet_wrap(rect.y + place / block.tile_width - block.tile_halo[1], block.ny) *
-               block.plane +
-           duet_wrap(rect.x + place % block.tile_width - block.tile_halo[0], block.nx);
+/* A rect with its halo, which ends at a side that is not periodic. */
+DUET_KERNEL_INLINE duet_rect with_halo(duet_rect rect) {
+    const duet_span x = duet_with_halo({rect.x, rect.width}, block.tile_halo[0], block.nx, block.periodic[0]),
+                    y = duet_with_halo({rect.y, rect.height}, block.tile_halo[1], block.ny,
+                                       block.periodic[1]);
+    return {x.first, y.first, x.count, y.count};
+}
+
+/* A block may have more threads than its tile has cells. */
+DUET_KERNEL_INLINE int role_of_place(duet_rect area, int place) {
+    if (place >= area.width * area.height) return DUET_ROLE_SOLID;
+    return block.roles[(ptrdiff_t)duet_wrap(area.y + place / area.width, block.ny) * block.plane +
+                       duet_wrap(area.x + place % area.width, block.nx)];
 }
 
 template <duet_variant VARIANT>
@@ -62,15 +71,13 @@ static __global__ void __launch_bounds__(TILE_THREADS<VARIANT>, TILE_BLOCKS<VARI
     extern __shared__ duet_real planes[];
 
     if (sits_out(frame)) return;
-    const duet_rect rect = block.tile_list[blockIdx.x];
-    const int me =
-        gather_special_cells(duet_is_rare_role(block.roles[cell_of_place(rect, threadIdx.x)]), (int *)planes);
-    const int width = block.tile_width, height = block.tile_height;
-    const int column = me % width, row = me / width;
-    const int dx = column - block.tile_halo[0], dy = row - block.tile_halo[1];
+    const duet_rect rect = block.tile_list[blockIdx.x], area = with_halo(rect);
+    const int me = gather_special_cells(duet_is_rare_role(role_of_place(area, threadIdx.x)), (int *)planes);
+    const int width = area.width, height = area.height, column = me % width, row = me / width;
+    const int dx = area.x + column - rect.x, dy = area.y + row - rect.y;
     const int x = duet_wrap(rect.x + dx, block.nx), y = duet_wrap(rect.y + dy, block.ny);
     const duet_site site = site_of(x, y);
-    const int role = block.roles[site.row + x], copy = copy_to_read(frame, block.depth);
+    const int role = role_of_place(area, me), copy = copy_to_read(frame, block.depth);
     const unsigned walls = block.walls[site.row + x];
 
     const int outside = max(max(max(-dx, dx + 1 - rect.width), max(-dy, dy + 1 - rect.height)), 0);

@@ -112,7 +112,7 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS) two_fluid_march(uint64
     const int bottom = rect.y - HALO;
     unsigned duties[LEVELS] = {column.duties_of(bottom, column.kind_at(bottom))},
              ahead = column.duties_of(bottom + 1, column.kind_at(bottom + 1));
-    wait_for_previous_kernel();
+    start_beside_tiles();
     column.fetch(bottom, duties[0]);
 
 #pragma unroll 1
@@ -141,6 +141,7 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS) two_fluid_march(uint64
         ahead = column.duties_of(y + 2, further);
     }
     __pipeline_wait_prior(0);
+    end_after_tiles();
 }
 
 #endif

@@ -111,6 +111,10 @@ static const char *const TRIAL_CASES[] = {
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-5, 0]; };"
     "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; decay = 1e-3; };",
 
+    "geometry = {" PIXELS "}; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };"
+    "medium = { depth = 9; porosity = 0.6; permeability = \"20 + 10 * sin(x / 9)\"; };"
+    "scalar = { diffusivity = 0.03; initial = \"x > 9\"; retardation = 1.5; decay = 1e-3; };",
+
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; }; scalar = { diffusivity = 1e-4; initial = \"x > "
     "9\"; start = \"steady-flow\"; };"
     "boundaries = { left = { velocity = [0.02, 0]; scalar = \"y > 9\"; }; right = { pressure = 0; }; };",
