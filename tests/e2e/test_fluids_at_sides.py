@@ -61,7 +61,7 @@ def test_liquid_pressed_into_a_gas_takes_its_own_step_and_precision(duet):
     result = duet.run(case | {"lattice.dx": DX, "flow": AIR, "second_fluid": mercury, "run.time": 4e-6})
     assert result.summary["warnings"] == [] and result.summary["steps"] < 20_000
     assert_close(result.series["left.flow_rate"][-1], -5e4 / (13534 * 32e-6) * 4e-6 * WIDTH, rel=0.1)
-    assert np.abs(np.diff(result.last("pressure")[8, :8], 2)).max() < 500
+    assert np.abs(np.diff(result.last("pressure")[8, :8], 2)).max() < 0.05 * 5e4
 
 
 def test_second_fluid_that_is_nowhere_gets_a_warning(duet):

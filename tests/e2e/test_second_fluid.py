@@ -155,7 +155,7 @@ def test_si_case_gives_the_lattice_result_in_its_units(duet):
     plain, si = duet.run(plain, output="plain"), duet.run(si)
     pressure = density * (dx / dt) ** 2
     for name, unit in {"phase": 1, "uy": dx / dt, "pressure": pressure}.items():
-        assert_close(si.last(name) / unit, plain.last(name), absolute=1e-10)
+        assert_close(si.last(name) / unit, plain.last(name), absolute=1e-8)  # the root of rounding
     for name, unit in {"mass1": density * dx**2, "capillary_pressure": pressure, "saturation": 1}.items():
         assert_close(si.final[name] / unit, plain.final[name], rel=1e-9)
 

@@ -36,7 +36,9 @@ static const duet_key keys[] = {
     {"medium.recharge_scalar", &duet_type_signal, NULL, ANY, "C", "What the recharge carries",
      AT(recharge_scalar), .needs = "scalar"},
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
-     "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, Taylor's dispersion, and with `second_fluid` a meniscus's curvature between floor and roof", AT(depth)},
+     "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, Taylor's dispersion, and with "
+     "`second_fluid` a meniscus's curvature between floor and roof",
+     AT(depth)},
 };
 
 const duet_medium_settings *duet_medium_of(const duet_case *spec) { return duet_case_settings(spec, keys); }

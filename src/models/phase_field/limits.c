@@ -178,6 +178,9 @@ void duet_phase_field_warn(const duet_problem *problem, duet_flow_extremes extre
 
 void duet_phase_field_cure(const duet_problem *problem, bool g_alone, duet_text *text) {
     (void)g_alone;
+    const double excess =
+        fmax(compression_by(problem, problem->survey.pressure_spread) / good_compression(problem),
+             duet_lattice_tension(problem) / GOOD_TENSION);
     duet_text_add(text, "The interface is too fast, or too little damped. %s. If it still diverges: %s",
-                  duet_slower(problem, 2).text, duet_finer(problem, 2).text);
+                  duet_slower(problem, fmax(sqrt(excess), 2)).text, duet_finer(problem, 2).text);
 }
