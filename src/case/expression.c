@@ -1,5 +1,6 @@
 #include "case/expression.h"
 
+#include "base/memory.h"
 #include "case/spelling.h"
 
 #include <math.h>
@@ -12,6 +13,7 @@ struct duet_expression {
     muParserHandle_t parts[DUET_PARTS];
     double x, y, t, yes, no; /* the parsers read these */
     duet_dependence dependence;
+    const char *text;
 };
 
 /* Takes the sign of the divisor, so that a pattern repeats across zero. */
@@ -120,10 +122,23 @@ duet_status duet_expression_compile(duet_pool *pool, const duet_formula *formula
     if (!expression) return DUET_E_MEMORY;
     value->expression = expression;
     expression->dependence = dependence_of(formula);
+    if (!(expression->text = duet_pool_format(pool, "%s", formula->text))) return DUET_E_MEMORY;
     DUET_TRY(compile_part(expression, DUET_WHOLE, formula->text, pool->err));
     if (expression->dependence != DUET_PRODUCT) return DUET_OK;
     DUET_TRY(compile_part(expression, DUET_PLACE_FACTOR, formula->place_factor, pool->err));
     return compile_part(expression, DUET_TIME_FACTOR, formula->time_factor, pool->err);
+}
+
+duet_expression *duet_expression_copy(const duet_expression *expression, duet_error *err) {
+    duet_expression *copy = duet_allocate(1, sizeof *copy, "an expression", err);
+    if (!copy || compile_part(copy, DUET_WHOLE, expression->text, err) == DUET_OK) return copy;
+    duet_expression_free(copy);
+    return NULL;
+}
+
+void duet_expression_free(duet_expression *copy) {
+    if (copy) release_parsers(copy);
+    free(copy);
 }
 
 duet_dependence duet_expression_dependence(const duet_expression *expression) {

@@ -14,6 +14,10 @@ duet_status duet_expression_compile(duet_pool *pool, const duet_formula *formula
 
 duet_dependence duet_expression_dependence(const duet_expression *expression);
 
+/* Of its whole alone, for another thread to evaluate. */
+duet_expression *duet_expression_copy(const duet_expression *expression, duet_error *err);
+void duet_expression_free(duet_expression *copy);
+
 /* Only a DUET_PRODUCT has factors. */
 double duet_expression_at(duet_expression *expression, duet_part part, double x, double y, double t);
 

@@ -2,6 +2,7 @@
 #include "geometry/geometry.h"
 
 #include "base/memory.h"
+#include "case/expression.h"
 #include "geometry/dataset.h"
 #include "geometry/layout.h"
 #include "geometry/pictures.h"
@@ -14,11 +15,32 @@ static double centre(const duet_geometry *geometry, size_t cell) {
     return ((double)cell + 0.5) * geometry->dx;
 }
 
-static void evaluate(const duet_value *field, const duet_geometry *geometry, double *values) {
-    for (size_t y = 0, cell = 0; y < geometry->ny; y++)
-        for (size_t x = 0; x < geometry->nx; x++, cell++)
+static void evaluate_rows(const duet_value *field, const duet_geometry *geometry, size_t first, size_t stride,
+                          double *values) {
+    for (size_t y = first; y < geometry->ny; y += stride)
+        for (size_t x = 0, cell = y * geometry->nx; x < geometry->nx; x++, cell++)
             if (geometry->solid[cell] == DUET_CELL_FLUID)
                 values[cell] = duet_value_at(field, centre(geometry, x), centre(geometry, y), 0);
+}
+
+/* Threads share a large lattice, each part with a parser of its own. */
+static duet_status evaluate(const duet_value *field, const duet_geometry *geometry, double *values,
+                            duet_error *err) {
+    enum { PARTS = 16, FEWEST_SHARED_CELLS = 1 << 20 };
+    if (field->kind != DUET_VALUE_EXPRESSION || geometry->nx * geometry->ny < FEWEST_SHARED_CELLS) {
+        evaluate_rows(field, geometry, 0, 1, values);
+        return DUET_OK;
+    }
+    duet_value parts[PARTS];
+    size_t count = 0;
+    for (; count < PARTS; count++) {
+        parts[count] = *field;
+        if (!(parts[count].expression = duet_expression_copy(field->expression, err))) break;
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < count; i++) evaluate_rows(&parts[i], geometry, i, PARTS, values);
+    for (size_t i = 0; i < count; i++) duet_expression_free(parts[i].expression);
+    return count == PARTS ? DUET_OK : DUET_E_MEMORY;
 }
 
 static duet_status check_array(const duet_dataset *dataset, const duet_geometry *geometry, duet_error *err) {
@@ -144,7 +166,7 @@ static duet_status sample(const duet_value *field, const duet_geometry *geometry
     else if (field->kind == DUET_VALUE_IMAGE)
         DUET_TRY(read_zones(field, geometry, values, err));
     else
-        evaluate(field, geometry, values);
+        DUET_TRY(evaluate(field, geometry, values, err));
 
     for (size_t cell = 0; cell < geometry->nx * geometry->ny; cell++) {
         if (geometry->solid[cell] != DUET_CELL_FLUID) values[cell] = 0;
