@@ -3,8 +3,8 @@
 #define DUET_KERNELS_BACKEND_H
 
 #include "base/error.h"
+#include "kernels/coupling.h"
 #include "kernels/jobs.h"
-#include "kernels/params.h"
 
 /* Offsets within a lattice row stay 32-bit. */
 enum { DUET_MAX_NX = 1 << 24, DUET_MAX_NY = 1 << 30 };
@@ -20,6 +20,8 @@ typedef struct duet_lattice {
     bool has_recharge;          /* or storage: the links of a cell need not balance */
     unsigned varied_properties; /* a bit for each that has an array */
     bool has_tight_cells, has_inertial_drag;
+    bool has_lift, has_surface_reactions;
+    bool leads_species;  /* it is the first of those that a coupling joins */
     bool watches_change; /* keeps the earlier fields */
     double coefficients[DUET_COEFFICIENT_COUNT], scalar_offset;
     uint8_t *walls; /* nx * ny, like the roles */
@@ -41,6 +43,7 @@ typedef struct {
     bool never_turns;            /* a CPU keeps even a narrow lattice in rows, to compare with */
     int others;                  /* ranks that use the same memory as this one */
     int lattices;                /* of a batched back end: about how many it will have at once */
+    const struct duet_backend *first_species; /* which this one must be laid out like; or NULL */
 } duet_backend_options;
 
 /* An array is a population of the current copy, or a field. */
@@ -85,6 +88,8 @@ typedef struct duet_backend_type {
     duet_status (*wait)(duet_backend *backend, duet_error *err);
     /* `values` are as the job's domain says. A job on cells may return before it is done. */
     duet_status (*run_job)(duet_backend *backend, duet_job job, void *values, duet_error *err);
+    /* Likewise DUET_JOB_COUPLE_SPECIES, on a back end for each species. */
+    duet_status (*couple)(duet_backend *const *species, const duet_coupling *coupling, duet_error *err);
 
     /* These two are for the slabs of kernels/slab.h, and NULL in a back end that takes none. */
     /* The depth that `create` would choose. Needs none of the lattice's arrays. */
@@ -97,6 +102,7 @@ typedef struct duet_backend_type {
     /* The same for small lattices that threads step side by side, so that up to DUET_BATCH of them share each
      * launch. It neither probes, measures nor takes slabs. NULL if there is no need. */
     const struct duet_backend_type *batched;
+    const struct duet_backend_type *unbatched; /* the way back from that one, which couples no species */
 } duet_backend_type;
 
 /* The first member of each back end's own state. */

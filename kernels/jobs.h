@@ -15,6 +15,7 @@ typedef enum {
     ROW(DUET_JOB_SEED_SCALAR, duet_seed_scalar)                                                              \
     ROW(DUET_JOB_SUBTRACT_EQUILIBRIUM, duet_subtract_equilibrium)                                            \
     ROW(DUET_JOB_ADD_EQUILIBRIUM, duet_add_equilibrium)                                                      \
+    ROW(DUET_JOB_COUPLE_SPECIES, duet_couple_species) \
     ROW(DUET_JOB_AVERAGE_STEPS, duet_average_steps)                                                          \
     ROW(DUET_JOB_AVERAGE_FLUXES, duet_average_fluxes)                                                        \
     ROW(DUET_JOB_AVERAGE_RECORDED_STEPS, duet_average_recorded_steps)

@@ -38,6 +38,11 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_WALL_FLUX: return exchanges;
     case DUET_WALL_FLUID_SHARE: return exchanges && lattice->disperses;
     case DUET_WALL_REACTION_SHARE: return lattice->walls_react;
+    case DUET_LIFT: return lattice->has_lift;
+    case DUET_EARLIER_LIFT: return lattice->has_lift && lattice->leads_species;
+    case DUET_SURFACE_UPTAKE: return lattice->has_surface_reactions;
+    case DUET_REACTING_AREA:
+    case DUET_REACTING_CLOSENESS: return lattice->has_surface_reactions && lattice->leads_species;
     case DUET_EARLIER_UX:
     case DUET_EARLIER_UY: return (f || lattice->flow_varies) && lattice->watches_change;
     case DUET_EARLIER_SCALAR: return g && lattice->watches_change;
@@ -120,6 +125,7 @@ size_t duet_lay_out(const duet_lattice *lattice, duet_row_shape shape, char *mem
     params->boundary_values =
         take(&all, lattice->ring_rows * lattice->channel_count, sizeof *params->boundary_values, 0);
     params->row_sums = take(&all, lattice->ny, sizeof *params->row_sums, 0);
+    if (lattice->leads_species) params->species = take(&all, 1, sizeof *params->species, 0);
     if (lattice->pore_count) {
         params->first_runs = take(&all, lattice->pore_count + 1, sizeof *params->first_runs, 0);
         params->runs = take(&all, lattice->first_runs[lattice->pore_count], sizeof *params->runs, 0);
@@ -137,6 +143,16 @@ void duet_list_tables(const duet_lattice *lattice, const duet_params *p, duet_ta
                                   pores ? (pores + 1) * sizeof *p->first_runs : 0};
     tables[3] =
         (duet_table_copy){p->runs, lattice->runs, pores ? lattice->first_runs[pores] * sizeof *p->runs : 0};
+}
+
+size_t duet_fill_species_table(duet_backend *const *species, const duet_coupling *coupling,
+                               duet_species_table *table) {
+    table->coupling = *coupling;
+    for (int k = 0; k < coupling->species_count; k++) {
+        table->copies[k] = species[k]->copy;
+        table->blocks[k] = species[k]->params;
+    }
+    return (size_t)((char *)&table->blocks[coupling->species_count] - (char *)table);
 }
 
 /* The block names only f and g, whose spacing the third set keeps. */

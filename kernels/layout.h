@@ -22,6 +22,10 @@ char *duet_array_address(const duet_backend *backend, int array, int x, int y, s
 size_t duet_job_bytes(const duet_lattice *lattice, duet_job job);
 void *duet_job_values(const duet_params *params, duet_job job);
 
+/* Returns how many of its bytes are in use. */
+size_t duet_fill_species_table(duet_backend *const *species, const duet_coupling *coupling,
+                               duet_species_table *table);
+
 /* A fixed table of the lattice, and its place on the back end. An empty one has no addresses. */
 typedef struct {
     const void *to, *from;

@@ -41,6 +41,12 @@ typedef enum {
     DUET_HELD_DENSITY,  /* recorded: a cell's mass is 1 + DUET_DENSITY + this. See duet_resting_excess */
     DUET_SOLUTE,        /* recorded, in two fluids: its concentration */
     DUET_SOLUTE_AMOUNT, /* likewise: what a cell holds of it, with its compression */
+    /* Of species: see coupling.h. */
+    DUET_LIFT,           /* all of them together, as one buoyant scalar */
+    DUET_EARLIER_LIFT,   /* as it was at the last coupling */
+    DUET_SURFACE_UPTAKE, /* recorded: what reactions between them took at walls in a step */
+    DUET_REACTING_AREA,  /* of those walls; and then the sum, over their faces, of 1 / the distance */
+    DUET_REACTING_CLOSENESS,
     DUET_FIELD_COUNT
 } duet_cell_array;
 
@@ -160,6 +166,7 @@ typedef struct {
     const duet_cell_run *runs;
     double *pore_values;
     size_t pore_count;
+    const struct duet_species_table *species;
 
     duet_variant variant; /* for the jobs; a step has it as a constant */
     int32_t nx, ny, plane;
@@ -188,6 +195,6 @@ DUET_INLINE ptrdiff_t duet_index_of_cell(const duet_params *p, int x, int y) {
 }
 
 /* A GPU's constant memory holds the blocks of so many lattices, which can then share a launch. */
-enum { DUET_BATCH = 48 };
+enum { DUET_BATCH = 44 };
 
 #endif

@@ -309,18 +309,34 @@ static duet_status run_job(duet_backend *backend, duet_job job, void *values, du
     return CUDA_IN_TURN(duet_cuda_run_job(backend, job, values, err));
 }
 
+static duet_status send_table_and_couple(duet_backend *const *species, const duet_coupling *coupling,
+                                         duet_error *err) {
+    duet_species_table table; /* the driver takes its own copy before it returns */
+    const size_t bytes = duet_fill_species_table(species, coupling, &table);
+    CUDA_TRY(cudaMemcpyAsync, (void *)species[0]->params.species, &table, bytes, cudaMemcpyHostToDevice, NULL);
+    return duet_cuda_run_job(species[0], DUET_JOB_COUPLE_SPECIES, NULL, err);
+}
+
+static duet_status couple(duet_backend *const *species, const duet_coupling *coupling, duet_error *err) {
+    const duet_backend *backend = species[0];
+    return CUDA_IN_TURN(send_table_and_couple(species, coupling, err));
+}
+
 #define COMMON_MEMBERS                                                                                       \
     .name = "cuda", .memory = memory, .move_array = move_array, .move_tallies = move_tallies,                \
     .write_boundary_values = write_boundary_values, .wait = wait_for_steps, .run_job = run_job
 
-const duet_backend_type *duet_cuda_backend(void) {
-    static const duet_backend_type batched = {
+static const duet_backend_type type;
+
+static const duet_backend_type batched = {
         COMMON_MEMBERS,
         .create = duet_cuda_create_batched,
         .destroy = duet_cuda_destroy_batched,
         .advance = duet_cuda_advance_batched,
+        .unbatched = &type,
     };
-    static const duet_backend_type type = {
+
+static const duet_backend_type type = {
         COMMON_MEMBERS,
         .device_count = device_count,
         .device_key = device_key,
@@ -329,9 +345,10 @@ const duet_backend_type *duet_cuda_backend(void) {
         .create = create,
         .destroy = destroy,
         .advance = advance,
+        .couple = couple,
         .choose_depth = choose_depth,
-        .advance_slab = duet_cuda_advance_slab, /* a rank has one lattice, so it takes no turns */
+        .advance_slab = duet_cuda_advance_slab, /* a rank has one thread, so it takes no turns */
         .batched = &batched,
     };
-    return &type;
-}
+
+const duet_backend_type *duet_cuda_backend(void) { return &type; }

@@ -5,6 +5,7 @@
 #include "kernels/jobs.h"
 #include "kernels/jobs/average_steps.h"
 #include "kernels/jobs/correct_pores.h"
+#include "kernels/jobs/couple_species.h"
 #include "kernels/jobs/equilibrium.h"
 #include "kernels/jobs/monitor.h"
 #include "kernels/jobs/seed_scalar.h"

@@ -85,6 +85,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           solute,
                           solute};
     if (p->fields[DUET_WALL_FLUX] && p->walls[cell]) duet_monitor_walls(p, cell, &sums);
+    sums.wall_flux += duet_cell_value(p, DUET_SURFACE_UPTAKE, cell);
+    sums.wall_uptake += duet_cell_value(p, DUET_SURFACE_UPTAKE, cell);
     if (p->fields[DUET_COMPOSITION]) duet_monitor_fluids(p, cell, &sums);
     return sums;
 }

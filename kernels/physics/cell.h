@@ -95,6 +95,8 @@ DUET_KERNEL_INLINE void duet_load_fixed(const duet_params *p, duet_variant varia
     numbers->half_inertial_drag = numbers->has_inertial_drag
                                       ? duet_load(duet_cell_value_at(p, DUET_HALF_INERTIAL_DRAG, site))
                                       : duet_splat(0);
+    numbers->has_lift = drags && duet_steps_g(variant) && p->fields[DUET_LIFT];
+    numbers->lift = numbers->has_lift ? duet_load(duet_cell_value_at(p, DUET_LIFT, site)) : duet_splat(0);
     numbers->may_be_tight = false;
     numbers->cell = site->row + site->column[1];
     numbers->porosity =
@@ -239,7 +241,7 @@ DUET_KERNEL_INLINE void duet_begin_collision(const duet_params *p, duet_variant 
             g[0] -= duet_stored_scalar(numbers, (duet_real)2 * flow->density, duet_total(g));
         duet_find_scalar(variant, coefficient, numbers, flow->density, g, &cell);
     }
-    state->scalar = duet_steps_g(variant) ? cell.c : zero;
+    state->scalar = !duet_steps_g(variant) ? zero : numbers->has_lift ? numbers->lift : cell.c;
     if (duet_steps_f(variant))
         duet_collide_flow(p, variant, coefficient, numbers, population, state, &cell);
     else
@@ -320,8 +322,9 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
                                               const duet_vec *coefficient, const duet_site *site,
                                               const duet_cell_numbers *numbers, duet_vec *population) {
     duet_cell_state state = {0};
-    state.scalar =
+    const duet_vec c =
         duet_steps_g(variant) ? duet_load(duet_cell_value_at(p, DUET_SCALAR, site)) : duet_splat(0);
+    state.scalar = numbers->has_lift ? numbers->lift : c;
     if (duet_steps_f(variant)) {
         const duet_vec density = duet_load(duet_cell_value_at(p, DUET_DENSITY, site));
         const duet_vec ux = duet_load(duet_cell_value_at(p, DUET_UX, site)),
@@ -343,12 +346,12 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
     }
     if (!duet_steps_g(variant)) return;
     duet_vec *g = population + DUET_Q;
-    g[0] = state.scalar *
+    g[0] = c *
            (duet_capacity(numbers) + (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
     g[0] -= duet_half_gain(numbers, g[0]);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) {
-        g[i] = state.scalar * (duet_resting_weight(coefficient, i) + population[i]);
+        g[i] = c * (duet_resting_weight(coefficient, i) + population[i]);
         g[0] -= g[i];
     }
 }

@@ -5,6 +5,7 @@
 #include "measure/monitor.h"
 #include "problem/collision.h"
 #include "problem/sides.h"
+#include "problem/species.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -136,11 +137,11 @@ static duet_status balance_lattice(balance *b, double *rows, duet_error *err) {
     duet_totals before, after;
     DUET_TRY(add_limits(b, true, rows, err));
     if (!b->is_start) DUET_TRY(add_limits(b, false, rows, err));
-    DUET_TRY(duet_solver_monitor(b->solver, false, &before, err));
+    DUET_TRY(duet_monitor_alone(b->solver, false, &before, err));
     if (!b->is_start) DUET_TRY(run_job(b->solver, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
     DUET_TRY(balance_fields(b, err));
     DUET_TRY(run_job(b->solver, b->is_start ? DUET_JOB_START : DUET_JOB_ADD_EQUILIBRIUM, err));
-    DUET_TRY(duet_solver_monitor(b->solver, false, &after, err));
+    DUET_TRY(duet_monitor_alone(b->solver, false, &after, err));
     problem->scales.first_pressure += duet_flow_units(problem).pressure *
                                       (after.sums.mass - before.sums.mass) /
                                       (double)problem->geometry.fluid_cells;
@@ -158,6 +159,13 @@ static duet_status balance_solver(duet_solver *solver, bool is_start, duet_error
     duet_projection_close(&b.projection);
     free(rows);
     return status;
+}
+
+/* Each has its own copy of the flow. */
+static duet_status balance_species(duet_solver *solver, bool is_start, duet_error *err) {
+    duet_update_species(solver->problem);
+    for (duet_solver *each = solver; each; each = each->next) DUET_TRY(balance_solver(each, is_start, err));
+    return DUET_OK;
 }
 
 static bool may_be_unbalanced(const duet_solver *solver) {
@@ -185,9 +193,9 @@ duet_status duet_balance_start(duet_solver *solver, bool is_shown, duet_error *e
     const bool applies = solver->stage->steps_f &&
                          (scales->design_reynolds > 0 || feeds_two_fluids(solver->problem)) &&
                          !scales->corrects && is_shown == duet_starts_at_rest(solver->problem);
-    return applies && may_be_unbalanced(solver) ? balance_solver(solver, true, err) : DUET_OK;
+    return applies && may_be_unbalanced(solver) ? balance_species(solver, true, err) : DUET_OK;
 }
 
 duet_status duet_balance_break(duet_solver *solver, duet_error *err) {
-    return balance_solver(solver, false, err);
+    return balance_species(solver, false, err);
 }

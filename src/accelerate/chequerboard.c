@@ -1,7 +1,9 @@
 #include "accelerate/chequerboard.h"
 
 #include "base/memory.h"
+#include "lattice/coupling.h"
 #include "problem/sides.h"
+#include "problem/species.h"
 
 #include <stdlib.h>
 
@@ -19,11 +21,11 @@ static duet_status take_two_halves(duet_solver *solver, bool record, duet_tally 
                                    duet_error *err) {
     const bool has_tallies = record || duet_steps_g(solver->mesh.lattice.variant);
     if (has_tallies) DUET_TRY(move_tallies(solver, before, DUET_TO_HOST, err));
-    DUET_TRY(duet_solver_advance(solver, 1, record, err));
+    DUET_TRY(duet_solver_advance_alone(solver, 1, record, err));
     DUET_TRY(duet_average_steps(solver, err));
     if (record) DUET_TRY(move_tallies(solver, first, DUET_TO_HOST, err));
     solver->step--;
-    DUET_TRY(duet_solver_advance(solver, 1, record, err));
+    DUET_TRY(duet_solver_advance_alone(solver, 1, record, err));
     DUET_TRY(solver->backend->type->run_job(
         solver->backend, record ? DUET_JOB_AVERAGE_RECORDED_STEPS : DUET_JOB_AVERAGE_STEPS, NULL, err));
     if (!has_tallies) return DUET_OK;
@@ -38,13 +40,20 @@ static duet_status take_two_halves(duet_solver *solver, bool record, duet_tally 
     return move_tallies(solver, solver->tallies, DUET_FROM_HOST, err);
 }
 
-duet_status duet_take_smoothing_step(duet_solver *solver, bool record, duet_error *err) {
+duet_status duet_smooth_uncoupled(duet_solver *solver, bool record, duet_error *err) {
     const size_t count = solver->mesh.lattice.tally_count;
     duet_tally *tallies = duet_allocate(count, 2 * sizeof *tallies, "the tallies", err);
     const duet_status status =
         tallies ? take_two_halves(solver, record, tallies, tallies + count, err) : DUET_E_MEMORY;
     free(tallies);
-    return status;
+    return status == DUET_OK && solver->next ? duet_smooth_uncoupled(solver->next, record, err) : status;
+}
+
+duet_status duet_take_smoothing_step(duet_solver *solver, bool record, duet_error *err) {
+    duet_update_species(solver->problem);
+    DUET_TRY(duet_couple_if_due(solver, err));
+    DUET_TRY(duet_smooth_uncoupled(solver, record, err));
+    return record ? duet_show_reactions(solver, err) : DUET_OK;
 }
 
 /* A flow that takes shortcuts has its steps averaged anyway. Buoyancy feeds the chequerboard, through the one

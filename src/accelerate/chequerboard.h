@@ -13,6 +13,9 @@ duet_status duet_average_steps(duet_solver *solver, duet_error *err);
 /* Takes one step that removes it, and keeps the time. */
 duet_status duet_take_smoothing_step(duet_solver *solver, bool record, duet_error *err);
 
+/* The same, but the species neither react nor renew their lift. */
+duet_status duet_smooth_uncoupled(duet_solver *solver, bool record, duet_error *err);
+
 bool duet_may_chequer(const duet_solver *solver);
 
 #endif

@@ -6,6 +6,7 @@
 #include "case/reader.h"
 #include "case/record.h"
 #include "case/schema.h"
+#include "case/species.h"
 #include "case/spelling.h"
 
 #include <pthread.h>
@@ -64,7 +65,9 @@ static duet_status read_tree(struct duet_case_storage *storage, const duet_schem
     duet_case *spec = &storage->spec;
     duet_reader reader = {
         .pool = &storage->pool, .spec = spec, .root = storage->root, .notes = notes, .source = source};
-    DUET_TRY(duet_join_keys(schema, reader.pool, &reader.keys));
+    reader.keys.schema = schema;
+    DUET_TRY(duet_find_species(&reader));
+    DUET_TRY(duet_join_keys(schema, &spec->species, reader.pool, &reader.keys));
     size_t count = 0;
     for (const duet_key *key = reader.keys.first; key != reader.keys.end; key++) {
         if (!key->settings) continue;
@@ -81,7 +84,7 @@ static duet_status read_tree(struct duet_case_storage *storage, const duet_schem
     return spec->text && spec->identity ? DUET_OK : DUET_E_MEMORY;
 }
 
-static duet_status load(const duet_schema *schema, const duet_case *original, const duet_case_source *source,
+static duet_status load_species(const duet_schema *schema, const duet_case *original, const duet_case_source *source, size_t species,
                         duet_notes *notes, duet_case **out, duet_error *err) {
     DUET_IN_C_LOCALE;
     static pthread_mutex_t reading =
@@ -91,6 +94,7 @@ static duet_status load(const duet_schema *schema, const duet_case *original, co
     if (!storage) return DUET_E_MEMORY;
     storage->spec.storage = storage;
     storage->spec.original = original;
+    storage->spec.species.own = species;
     storage->pool.err = err;
     pthread_mutex_lock(&reading);
     duet_status status = build_tree(storage, source);
@@ -101,6 +105,24 @@ static duet_status load(const duet_schema *schema, const duet_case *original, co
         *out = &storage->spec;
     else
         duet_case_free(&storage->spec);
+    return status;
+}
+
+/* The file is read only once. */
+static duet_status load(const duet_schema *schema, const duet_case *original, const duet_case_source *source,
+                        duet_notes *notes, duet_case **out, duet_error *err) {
+    duet_case *first;
+    DUET_TRY(load_species(schema, original, source, 0, notes, &first, err));
+    duet_case_source again = *source;
+    again.text = first->storage->file_text;
+    duet_status status = DUET_OK;
+    for (duet_case *last = first; status == DUET_OK && last->species.own + 1 < first->species.count;
+         last = last->species.next)
+        status = load_species(schema, original, &again, last->species.own + 1, notes, &last->species.next, err);
+    if (status == DUET_OK)
+        *out = first;
+    else
+        duet_case_free(first);
     return status;
 }
 
@@ -119,6 +141,7 @@ duet_status duet_case_vary_with(const duet_schema *schema, const duet_case *orig
 
 void duet_case_free(duet_case *spec) {
     if (!spec) return;
+    duet_case_free(spec->species.next);
     duet_pool_free(&spec->storage->pool);
     free(spec->storage);
 }
@@ -133,7 +156,7 @@ const char *duet_case_where(const duet_case *spec, const char *key) {
 
 bool duet_case_uses(const duet_case *spec, const char *group) {
     const duet_node *node = duet_node_given(spec->storage->root, group);
-    return node && strcmp(node->meaning, "{}") != 0;
+    return node && (node->meaning ? strcmp(node->meaning, "{}") != 0 : node->first != NULL);
 }
 
 const void *duet_case_settings(const duet_case *spec, const duet_key *keys) {

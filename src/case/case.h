@@ -33,6 +33,7 @@ typedef struct {
     duet_value transfer;      /* a speed, by which the flux follows the scalar less the fluid's value */
     const char *scalar_key;   /* that gave it */
     duet_value contact_angle; /* of two fluids, if the wall has its own */
+    enum { DUET_USUAL_SURFACE, DUET_REACTIVE_SURFACE, DUET_INERT_SURFACE } surface; /* to reactions */
     struct {
         duet_scalar_condition kind;
         duet_value value;
@@ -111,6 +112,16 @@ typedef struct {
     size_t count;
 } duet_field_names;
 
+enum { DUET_MOST_LISTED_SPECIES = 16 };
+
+/* See case/species.h. All 0 in a case that has no `species`. */
+typedef struct {
+    size_t count, own; /* the latter is this case's `scalar` */
+    const char *names[DUET_MOST_LISTED_SPECIES];
+    const void *settings[DUET_MOST_LISTED_SPECIES]; /* as of that group */
+    duet_case *next;                         /* the next species' case, which this one owns */
+} duet_species_list;
+
 /* A model's own keys are in its settings: see case/schema.h.
  * A key that has no default is 0 or NULL when left out; duet_case_has tells that from a given 0. */
 struct duet_case {
@@ -145,6 +156,7 @@ struct duet_case {
         duet_collision collision;
         duet_value initial_velocity[2], initial_pressure;
     } flow;
+    duet_species_list species;
     duet_side sides[DUET_SIDES];
     duet_probe *probes;
     size_t probe_count;
@@ -181,6 +193,17 @@ struct duet_case {
 /* Whether flow.collision is "trt", or "auto", which starts from it. */
 static inline bool duet_case_takes_trt(const duet_case *spec) {
     return spec->flow.collision == DUET_CHOSEN_COLLISION || spec->flow.collision == DUET_TRT;
+}
+
+/* `scalar` is one species of that name. */
+static inline size_t duet_species_count(const duet_case *spec) {
+    return spec->species.count ? spec->species.count : 1;
+}
+static inline const char *duet_species_name(const duet_case *spec, size_t index) {
+    return spec->species.count ? spec->species.names[index] : "scalar";
+}
+static inline const char *duet_own_species_name(const duet_case *spec) {
+    return duet_species_name(spec, spec->species.own);
 }
 
 bool duet_case_has(const duet_case *spec, const char *key);

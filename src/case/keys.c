@@ -80,6 +80,10 @@ const duet_key duet_leading_keys[] = {
 };
 
 const duet_key duet_trailing_keys[] = {
+    {"species", &duet_type_species, NULL, ANY, "",
+     "In place of `scalar`: up to 16 groups, each with a `name` and any keys of `scalar`. A condition on the scalar may then be a group by species",
+     WHOLE},
+
     {"boundaries", &duet_type_boundaries, "{}", ANY, "",
      "A side is a word, a group of side keys, or a list of such groups with `from` and `to`. One left out "
      "is a wall if the opposite side is not periodic",
@@ -189,7 +193,7 @@ const duet_key duet_trailing_keys[] = {
     {"well.rate", &duet_type_signal, NULL, ANY, "m^3/s", "Positive into the aquifer, negative when it pumps",
      WELL(rate), .required = true},
     {"well.scalar", &duet_type_signal, NULL, ANY, "C", "What injected water carries", WELL(scalar),
-     .needs = "scalar"},
+     .needs = "scalar", .by_species = true},
     {"well.radius", &duet_type_number, NULL, POSITIVE, "m",
      "Makes its head that in the bore, and not that of its cells", WELL(radius)},
 

@@ -44,6 +44,7 @@ struct duet_key {
     const char *choice;  /* a group holds at most one key of each choice */
     bool required;       /* as long as `needs` is met */
     bool giving_matters; /* writing the default out is not the same as leaving the key out */
+    bool by_species;     /* it may be a group with a value for each */
     bool incidental;     /* no part of the identity */
     void *settings; /* of a model's group in a joined table: where its keys go, unless that is the case */
 };
@@ -90,6 +91,8 @@ extern const duet_type duet_type_fixed_value, duet_type_inflow_value, duet_type_
     duet_type_reaction;
 /* items.c */
 extern const duet_type duet_type_shapes, duet_type_polygon, duet_type_probes, duet_type_wells, duet_type_name;
+/* species.c */
+extern const duet_type duet_type_species;
 /* picture.c */
 extern const duet_type duet_type_picture, duet_type_slice, duet_type_raw_size, duet_type_solid, duet_type_pad;
 

@@ -14,9 +14,14 @@ static char *trimmed(duet_pool *pool, const char *start, size_t length) {
 static duet_status enter_item(duet_pool *pool, duet_node **node, const char *step, const char *place) {
     const size_t count = duet_node_count(*node);
     size_t index = step[strspn(step, DUET_DIGITS)] ? count : strtoul(step, NULL, 10);
+    for (duet_node *item = (*node)->first; item && index == count; item = item->next) {
+        if (!duet_node_says(duet_node_find(item, "name"), step)) continue;
+        *node = item;
+        return DUET_OK;
+    }
     if (index >= count)
         return duet_fail(pool->err, DUET_E_INPUT,
-                         "%s: a list of %zu has no item '%s'; pick one by its number from 0, as in "
+                         "%s: a list of %zu has no item '%s'; pick one by its name or its number from 0, as in "
                          "probes[0].at, or set the whole list",
                          place, count, step);
     for (*node = (*node)->first; index; index--) *node = (*node)->next;

@@ -108,7 +108,7 @@ const char *duet_record_identity(duet_pool *pool, duet_key_table keys, const due
     duet_text text = {0};
     for (const duet_key *key = keys.first; key != keys.end; key++) {
         const duet_node *node = duet_key_in(key, "") ? duet_node_find(root, key->name) : NULL;
-        if (!node || key->incidental) continue;
+        if (!node || key->incidental || node == root->as_scalar) continue;
         if (node->kind != DUET_NODE_GROUP)
             add_identity(&text, "", node);
         else

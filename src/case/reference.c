@@ -99,7 +99,7 @@ static void add_all(page *out) {
 char *duet_key_reference_of(const duet_schema *schema, bool markdown, duet_error *err) {
     duet_pool pool = {.err = err};
     page out = {.markdown = markdown};
-    const bool joined = duet_join_keys(schema, &pool, &out.keys) == DUET_OK;
+    const bool joined = duet_join_keys(schema, &(duet_species_list){0}, &pool, &out.keys) == DUET_OK;
     if (joined) add_all(&out);
     duet_pool_free(&pool);
     return joined ? duet_text_finish(&out.text, err) : NULL;

@@ -164,7 +164,7 @@ static duet_status keep_for_solute(const duet_reader *reader, const duet_key *ke
 static duet_status read_carried(duet_reader *reader, const duet_key *key, duet_node *node,
                                 void *destination) {
     duet_condition *condition = destination;
-    condition->scalar_key = node->name;
+    condition->scalar_key = strrchr(key->name, '.') + 1;
     condition->scalar_kind = key->type == &duet_type_fixed_value    ? DUET_SCALAR_FIXED
                              : key->type == &duet_type_inflow_value ? DUET_SCALAR_INFLOW
                                                                     : DUET_SCALAR_SUPPLY;
@@ -187,7 +187,7 @@ static duet_status read_transfer(duet_reader *reader, const duet_key *key, duet_
     if (node->kind != DUET_NODE_LIST || duet_node_count(node) != 2)
         return duet_refuse(reader, node,
                            "expected [h, value]: a speed, and the value on the wall's far side");
-    condition->scalar_key = node->name;
+    condition->scalar_key = strrchr(key->name, '.') + 1;
     condition->scalar_kind = DUET_SCALAR_TRANSFER;
     duet_key signal = *key;
     signal.type = &duet_type_signal;
@@ -201,7 +201,7 @@ static duet_status read_transfer(duet_reader *reader, const duet_key *key, duet_
 static duet_status read_reaction(duet_reader *reader, const duet_key *key, duet_node *node,
                                  void *destination) {
     duet_condition *condition = destination;
-    condition->scalar_key = node->name;
+    condition->scalar_key = strrchr(key->name, '.') + 1;
     condition->scalar_kind = DUET_SCALAR_REACTION;
     DUET_TRY(read_speed(reader, node, &condition->transfer));
     return keep_for_solute(reader, key, node, condition);

@@ -12,6 +12,7 @@ typedef struct duet_node {
     const char *text; /* numbers too. A group has one if it was a text until one of its members was set */
     duet_origin origin;
     struct duet_node *parent, *first, *next;
+    struct duet_node *as_scalar; /* of the root: the species that is found under the name `scalar` */
     /* Reading fills these in. Equal values have equal meanings, however they were written. */
     const char *meaning;
     bool is_default;

@@ -8,6 +8,7 @@
 #include "problem/hydrostatics.h"
 #include "problem/sides.h"
 #include "problem/units.h"
+#include "problem/species.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -128,18 +129,27 @@ static duet_status start_state(duet_problem *problem, duet_error *err) {
     return status;
 }
 
+static duet_status start_lift(const duet_problem *problem, duet_error *err) {
+    duet_seepage *seepage = problem->seepage;
+    duet_update_species(problem);
+    for (const duet_problem *each = problem; each; each = each->next) {
+        const duet_field *field = duet_carried_field(&each->physics);
+        duet_cells cells;
+        const duet_status status = field->initial(each, field, &cells, err);
+        if (status == DUET_OK) duet_add_lift(seepage, each, cells);
+        free(cells.values);
+        DUET_TRY(status);
+    }
+    memcpy(seepage->earlier_scalar, seepage->scalar, (size_t)seepage->flow.volumes.cells * sizeof(double));
+    return DUET_OK;
+}
+
 duet_status duet_start_seepage(duet_problem *problem, duet_carrying_step *out, duet_error *err) {
     DUET_TRY(start_state(problem, err));
     duet_seepage *seepage = problem->seepage;
     double dt = problem->scales.dt;
     if (seepage->scalar) {
-        const duet_field *field = duet_carried_field(&problem->physics);
-        duet_cells cells;
-        const duet_status status = field->initial(problem, field, &cells, err);
-        for (size_t cell = 0; status == DUET_OK && cell < (size_t)seepage->flow.volumes.cells; cell++)
-            seepage->scalar[cell] = seepage->earlier_scalar[cell] = duet_cells_at(cells, cell);
-        free(cells.values);
-        DUET_TRY(status);
+        DUET_TRY(start_lift(problem, err));
         /* Nothing tells yet how fast the scalar changes. */
         while (duet_chooses_seepage_dt(problem) &&
                dt > problem->physics.carrying_dt(problem, problem->survey.peak_speed, 0))
@@ -179,13 +189,19 @@ static void enter_next(duet_solver *solver) {
 }
 
 /* g holds c times each link's flux, so that part is taken off and put back. */
-duet_status duet_begin_interval(duet_solver *solver, duet_error *err) {
-    enter_next(solver);
-    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
+static duet_status change_fluxes(duet_solver *solver, duet_error *err) {
     duet_backend *backend = solver->backend;
     if (solver->step == 0) return duet_send_fluxes(solver, err);
     DUET_TRY(duet_solver_send_held_values(solver, err));
     DUET_TRY(backend->type->run_job(backend, DUET_JOB_SUBTRACT_EQUILIBRIUM, NULL, err));
     DUET_TRY(duet_send_fluxes(solver, err));
     return backend->type->run_job(backend, DUET_JOB_ADD_EQUILIBRIUM, NULL, err);
+}
+
+duet_status duet_begin_interval(duet_solver *solver, duet_error *err) {
+    enter_next(solver);
+    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
+    duet_update_species(solver->problem);
+    for (duet_solver *each = solver; each; each = each->next) DUET_TRY(change_fluxes(each, err));
+    return DUET_OK;
 }

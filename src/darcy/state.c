@@ -1,6 +1,7 @@
 #include "darcy/state.h"
 
 #include "base/memory.h"
+#include "problem/species.h"
 
 #include <stdlib.h>
 
@@ -35,17 +36,28 @@ duet_status duet_open_seepage(duet_problem *problem, duet_error *err) {
     }
     if (!scalars) return DUET_OK;
     seepage->earlier_scalar = arrays + 2 * potentials;
-    if (!(seepage->scalar = duet_allocate(2 * cells, sizeof(double), PURPOSE, err))) return DUET_E_MEMORY;
+    if (!(seepage->scalar = duet_allocate((problem->next ? 3 : 2) * cells, sizeof(double), PURPOSE, err))) return DUET_E_MEMORY;
     seepage->foreseen_scalar = seepage->scalar + cells;
+    seepage->one_species = seepage->foreseen_scalar + cells;
     return DUET_OK;
 }
 
+void duet_add_lift(duet_seepage *seepage, const duet_problem *species, duet_cells values) {
+    for (size_t cell = 0; cell < (size_t)seepage->flow.volumes.cells; cell++)
+        seepage->scalar[cell] =
+            (species->first ? seepage->scalar[cell] : 0) + duet_lift_of(species, duet_cells_at(values, cell));
+}
+
 duet_status duet_read_buoyant_scalar(duet_solver *solver, duet_error *err) {
-    const duet_problem *problem = solver->problem;
-    if (!problem->seepage->scalar) return DUET_OK;
-    return duet_solver_output_rows(solver, duet_carried_field(&problem->physics),
-                                   (duet_interval){0, problem->geometry.ny}, problem->seepage->scalar,
-                                   sizeof(double), err);
+    duet_seepage *seepage = solver->problem->seepage;
+    for (duet_solver *each = solver; each && seepage->scalar; each = each->next) {
+        const duet_problem *problem = each->problem;
+        double *values = each == solver ? seepage->scalar : seepage->one_species;
+        DUET_TRY(duet_solver_output_rows(each, duet_carried_field(&problem->physics),
+                                         (duet_interval){0, problem->geometry.ny}, values, sizeof(double), err));
+        duet_add_lift(seepage, problem, (duet_cells){.values = values});
+    }
+    return DUET_OK;
 }
 
 double duet_volume_held(const duet_volumes *volumes, const double *potential) {

@@ -25,6 +25,7 @@ typedef struct duet_seepage {
 
     /* These follow from the rest. */
     double *scalar, *foreseen_scalar; /* now, and in the middle of the next interval */
+    double *one_species; /* room for its values, if there are several */
     duet_interval_state next;         /* once it is solved */
     bool is_solved;                   /* `flow` holds one that does not vary */
 } duet_seepage;
@@ -50,5 +51,8 @@ duet_status duet_send_fluxes(duet_solver *solver, duet_error *err);
 
 /* Sets each link's frozen_inflow for the flow as it is. */
 duet_status duet_set_link_inflows(duet_solver *solver, duet_error *err);
+
+/* To `scalar`, which the first species replaces. */
+void duet_add_lift(duet_seepage *seepage, const duet_problem *species, duet_cells values);
 
 #endif

@@ -6,6 +6,7 @@
 #include "problem/sides.h"
 #include "problem/survey.h"
 #include "problem/time_step.h"
+#include "problem/species.h"
 
 #include <math.h>
 
@@ -23,7 +24,7 @@ static const double MOST_BUOYANT_DECAY = 0.4, MOST_SCALAR_CHANGE = 0.1;
 bool duet_seepage_varies(const duet_problem *problem) {
     const duet_aquifer *aquifer = &problem->physics.aquifer;
     return duet_stores_fluid(problem) || problem->physics.is_buoyant || duet_varying_darcy_signal(problem) ||
-           (aquifer->recharge && duet_varies_in_time(aquifer->recharge_scalar));
+           (aquifer->recharge && duet_varies_in_time(aquifer->recharge_scalar)) || (problem->next && duet_seepage_varies(problem->next));
 }
 
 bool duet_chooses_seepage_dt(const duet_problem *problem) {
@@ -80,7 +81,7 @@ double duet_buoyant_interval(const duet_seepage *seepage) {
             v->beyond[face] < 0 ? 0 : v->conductance[face] * fabs(scalar[v->beyond[face]] - scalar[face / 2]);
         if (step > steepest) steepest = step;
     }
-    duet_range range = problem->survey.scalars;
+    duet_range range = duet_lift_range(problem);
     for (int cell = 0; cell < v->cells; cell++) {
         if (problem->geometry.solid[cell]) continue;
         const double own = fabs(scalar[cell] - seepage->earlier_scalar[cell]);

@@ -55,6 +55,7 @@ static void convert_rows(const duet_solver *solver, const duet_field *field, due
 
 duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, duet_interval rows,
                                     void *values, size_t size, duet_error *err) {
+    solver = duet_solver_of(solver, field);
     const duet_lattice *lattice = &solver->mesh.lattice;
     const duet_rect rect = whole_rows(solver, rows.first, rows.count);
     void *stored = size == lattice->value_size

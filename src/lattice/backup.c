@@ -13,7 +13,7 @@ static const char PURPOSE[] = "a copy of the lattice";
 static bool is_state(int array) {
     const int field = array - DUET_FIRST_FIELD_ARRAY;
     return field < DUET_EARLIER_UX || (field >= DUET_HALF_FLUX && field < DUET_HALF_DRAG) ||
-           field == DUET_WALL_FLUX || field >= DUET_HELD_DENSITY;
+           field == DUET_WALL_FLUX || (field >= DUET_HELD_DENSITY && field < DUET_REACTING_AREA);
 }
 
 duet_status duet_backup_open(duet_backup *backup, const duet_solver *solver, duet_error *err) {
@@ -23,11 +23,16 @@ duet_status duet_backup_open(duet_backup *backup, const duet_solver *solver, due
     for (int array = 0; array < DUET_ARRAY_COUNT; array++)
         if (is_state(array) && duet_lattice_has_array(lattice, array))
             backup->arrays[backup->array_count++] = array;
-    return duet_row_store_open(&backup->store, solver->engine.type, backup->array_count * lattice->ny,
-                               lattice->nx * lattice->value_size, err);
+    DUET_TRY(duet_row_store_open(&backup->store, solver->engine.type, backup->array_count * lattice->ny,
+                               lattice->nx * lattice->value_size, err));
+    if (!solver->next) return DUET_OK;
+    if (!(backup->next = duet_allocate(1, sizeof *backup, PURPOSE, err))) return DUET_E_MEMORY;
+    return duet_backup_open(backup->next, solver->next, err);
 }
 
 void duet_backup_close(duet_backup *backup) {
+    if (backup->next) duet_backup_close(backup->next);
+    free(backup->next);
     duet_row_store_close(&backup->store);
     free(backup->links);
     *backup = (duet_backup){0};
@@ -39,9 +44,10 @@ duet_status duet_backup_move(const duet_backup *backup, size_t index, duet_inter
     return duet_row_store_move(&backup->store, rows, values, way, err);
 }
 
-duet_status duet_backup_take(duet_backup *backup, duet_solver *solver, duet_error *err) {
+static duet_status take_alone(duet_backup *backup, duet_solver *solver, duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
-    DUET_TRY(duet_backup_open(backup, solver, err));
+    backup->reacted_until = solver->reacted_until;
+    backup->first_compressed = solver->problem->scales.first_compressed;
     DUET_TRY(duet_list_links(solver, &backup->links, &backup->link_values, err));
     const size_t most = duet_size_min(duet_divide_up((size_t)16 * BLOCK_CELLS, lattice->nx), lattice->ny);
     void *block = duet_allocate(most, backup->store.row_bytes, PURPOSE, err);
@@ -56,6 +62,24 @@ duet_status duet_backup_take(duet_backup *backup, duet_solver *solver, duet_erro
     }
     free(block);
     return status;
+}
+
+duet_status duet_backup_take(duet_backup *backup, duet_solver *solver, duet_error *err) {
+    DUET_TRY(duet_backup_open(backup, solver, err));
+    for (; solver; solver = solver->next, backup = backup->next) DUET_TRY(take_alone(backup, solver, err));
+    return DUET_OK;
+}
+
+duet_status duet_backup_set_links(duet_backup *backup, const double *links, size_t count, duet_error *err) {
+    if (!(backup->links = duet_allocate(count, sizeof *links, "the links", err))) return DUET_E_MEMORY;
+    backup->link_values = count;
+    if (count > 0) memcpy(backup->links, links, count * sizeof *links);
+    return DUET_OK;
+}
+
+void duet_backup_load_links(const duet_backup *backup, duet_solver *solver) {
+    for (; solver; solver = solver->next, backup = backup->next)
+        duet_restore_links(solver, backup->links, backup->link_values);
 }
 
 /* The resting value gives up any density that it held back. */
@@ -105,6 +129,7 @@ static void rescale_cell(double *const *values, size_t cell, bool is_tight, duet
     fields[DUET_UX][cell] *= by.velocity;
     fields[DUET_UY][cell] *= by.velocity;
     if (fields[DUET_WALL_FLUX]) fields[DUET_WALL_FLUX][cell] *= by.velocity;
+    if (fields[DUET_SURFACE_UPTAKE]) fields[DUET_SURFACE_UPTAKE][cell] *= by.velocity;
 }
 
 static duet_status load_block(const duet_backup *backup, duet_solver *solver, const duet_rescaling *rescaling,
@@ -143,7 +168,9 @@ duet_status duet_backup_load(const duet_backup *backup, duet_solver *solver, con
                             (duet_interval){y, duet_size_min(most, backup->ny - y)}, memory, err);
     free(memory);
     solver->step = backup->step;
-    return status;
+    solver->reacted_until = backup->reacted_until;
+    if (status != DUET_OK || !solver->next) return status;
+    return duet_backup_load(backup->next, solver->next, rescaling ? rescaling + 1 : NULL, err);
 }
 
 void duet_rescale_links(duet_backup *backup, duet_rescaling rescaling) {
@@ -152,4 +179,5 @@ void duet_rescale_links(duet_backup *backup, duet_rescaling rescaling) {
         backup->links[at + DUET_LINK_SCALAR] *= rescaling.velocity;
         backup->links[at + DUET_LINK_MOMENTUM] *= rescaling.density;
     }
+    if (backup->next) duet_rescale_links(backup->next, rescaling);
 }

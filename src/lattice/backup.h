@@ -6,8 +6,8 @@
 #include "lattice/link_state.h"
 #include "ranks/row_store.h"
 
-/* Starts as {0}. */
-typedef struct {
+/* Starts as {0}. It is a chain, like its solver. */
+typedef struct duet_backup {
     uint64_t step;
     int arrays[DUET_ARRAY_COUNT];
     size_t array_count; /* 0 while it holds nothing */
@@ -15,6 +15,8 @@ typedef struct {
     duet_row_store store;
     double *links;
     size_t link_values;
+    double reacted_until, first_compressed;
+    struct duet_backup *next;
 } duet_backup;
 
 /* Makes room for that solver's arrays, in place of what it held. */
@@ -35,8 +37,13 @@ typedef struct {
     bool keeps_populations;             /* the solver's own, and the density that they hold back */
 } duet_rescaling;
 
-/* Into a solver that is attached, and has had duet_restore_links. With a rescaling, the backup must hold the
- * populations' non-equilibrium parts, and so will the solver. */
+duet_status duet_backup_set_links(duet_backup *backup, const double *links, size_t count, duet_error *err);
+
+/* Before the solver is attached, or else before duet_solver_send_tallies. */
+void duet_backup_load_links(const duet_backup *backup, duet_solver *solver);
+
+/* Into a solver that is attached. With a rescaling for each species, the backup must hold the populations'
+ * non-equilibrium parts, and so will the solver. */
 duet_status duet_backup_load(const duet_backup *backup, duet_solver *solver, const duet_rescaling *rescaling,
                              duet_error *err);
 

@@ -171,7 +171,7 @@ static duet_status add_transfer(const draft *d, const duet_condition *condition,
 static bool returns_what_left(const draft *d, const duet_condition *condition) {
     const duet_problem *problem = d->setting->problem;
     return duet_omits_inflow(condition) && problem->physics.fluid_count == 1 &&
-           !(problem->physics.is_buoyant && duet_holds_pressure(condition)) &&
+           !(problem->physics.lift != 0 && duet_holds_pressure(condition)) &&
            !duet_is_inlet(problem, condition, d->rule->side);
 }
 

@@ -9,7 +9,8 @@
 #include "problem/cells.h"
 #include "problem/collision.h"
 #include "problem/points.h"
-#include "problem/sides.h"
+#include "problem/reacting_walls.h"
+#include "problem/species.h"
 #include "problem/tight_cells.h"
 
 #include <stdlib.h>
@@ -174,12 +175,18 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
     const duet_case *spec = problem->spec;
     const duet_physics *physics = &problem->physics;
     const bool steps_g = duet_carries(physics, stage);
-    const bool closures = (stage->steps_f && physics->flow_closures) || (steps_g && physics->scalar_closures);
+    /* All species take one variant, so that their flows have the same bits. */
+    bool closures = stage->steps_f && physics->flow_closures, is_mild = true, exchanges = false;
+    for (const duet_problem *each = duet_first_species(problem); each; each = each->next) {
+        closures |= steps_g && each->physics.scalar_closures;
+        exchanges |= steps_g && each->physics.solids_exchange;
+        is_mild &= has_mild_closures(each);
+    }
     const bool may_curve =
         spec->geometry.shape_count > 0 || (spec->geometry.image && spec->geometry.walls == DUET_SMOOTH_WALLS);
     const unsigned wall_kinds =
         (stage->steps_f && may_curve && !physics->has_staircase_walls ? DUET_CURVED_WALLS : 0) |
-        (steps_g && physics->solids_exchange ? DUET_EXCHANGING_WALLS : 0);
+        (exchanges ? DUET_EXCHANGING_WALLS : 0);
     const bool regularized = stage->steps_f && physics->fluid_count == 1 && duet_is_regularized(problem);
     duet_variant_needs needs = {stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW,
                                 steps_g,
@@ -188,7 +195,7 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
                                 steps_g && problem->scales.scalar.is_upwind,
                                 wall_kinds,
                                 steps_g && physics->has_solute,
-                                closures && has_mild_closures(problem)};
+                                closures && is_mild};
     needs.closures |= (regularized || needs.upwind) && duet_variant_with(needs) == DUET_VARIANT_COUNT;
     return (duet_lattice){
         .variant = stage->steps_f || steps_g ? duet_variant_with(needs) : DUET_FIELDS_ALONE,
@@ -198,6 +205,9 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         .walls_react = steps_g && physics->solids_react,
         .has_tight_cells = stage->steps_f && duet_has_tight_cells(problem),
         .has_inertial_drag = stage->steps_f && physics->inertial_resistivity,
+        .has_lift = stage->steps_f && steps_g && duet_shares_lift(problem),
+        .has_surface_reactions = steps_g && duet_has_wall_reactions(physics->chemistry),
+        .leads_species = steps_g && !problem->first && (problem->next || physics->chemistry),
         .nx = nx,
         .ny = ny,
         .value_size = duet_is_single(problem) ? sizeof(float) : sizeof(double),

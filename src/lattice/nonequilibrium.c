@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <string.h>
 
 /* Arrays of nx ny values. f and g hold one direction at a time. */
 enum { F, G, F_SUM, G_SUM, SCALAR_BEFORE, SCALAR_AFTER, RETAINED, ARRAYS };
@@ -187,5 +188,13 @@ duet_status duet_solver_inherit(duet_solver *solver, duet_solver *earlier, const
     const double f_scale =
         duet_flow_units(earlier->problem).velocity / duet_flow_units(solver->problem).velocity;
 
-    return carry_over_with_memory((transfer){earlier, solver, change, f_scale, .err = err});
+    /* A new species has no flux to inherit, but its flow must be the others'. */
+    for (const duet_solver *each = solver, *old = earlier; each || old; each = each->next, old = old->next)
+        if (!each || !old || strcmp(duet_own_species_name(each->problem->spec), duet_own_species_name(old->problem->spec)) != 0)
+            return DUET_OK;
+    for (; solver; solver = solver->next, earlier = earlier->next) {
+        const bool is_of_another = change && change->field->is_carried && change->field->species != solver->problem->physics.species;
+        DUET_TRY(carry_over_with_memory((transfer){earlier, solver, is_of_another ? NULL : change, f_scale, .err = err}));
+    }
+    return DUET_OK;
 }

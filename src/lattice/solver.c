@@ -1,13 +1,15 @@
 #include "lattice/solver.h"
 
 #include "base/memory.h"
+#include "lattice/coupling.h"
 #include "lattice/tight_links.h"
 #include "lattice/wall_numbers.h"
+#include "problem/species.h"
 #include "ranks/split.h"
 
 #include <stdlib.h>
 
-duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, const duet_engine *engine,
+static duet_status prepare_alone(duet_solver *solver, duet_problem *problem, const duet_engine *engine,
                                 const duet_stage *stage, duet_error *err) {
     *solver = (duet_solver){.problem = problem, .engine = *engine, .stage = stage};
     DUET_TRY(duet_mesh_build(problem, stage, &solver->mesh, err));
@@ -21,6 +23,20 @@ duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, cons
     solver->boundary_rows = duet_allocate(lattice->ring_rows * lattice->channel_count, sizeof(double),
                                           "the boundary values", err);
     return solver->tallies && solver->row_sums && solver->boundary_rows ? DUET_OK : DUET_E_MEMORY;
+}
+
+duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, const duet_engine *engine,
+                                const duet_stage *stage, duet_error *err) {
+    duet_update_species(problem);
+    DUET_TRY(prepare_alone(solver, problem, engine, stage, err));
+    if (!solver->mesh.lattice.leads_species) return DUET_OK;
+    duet_update_species(problem); /* a Darcy flow may have begun */
+    solver->coupling_interval = duet_coupling_interval(problem, &problem->scales, duet_units_of(problem, stage).dt);
+    for (duet_solver *last = solver; last->problem->next; last = last->next) {
+        if (!(last->next = duet_allocate(1, sizeof *last, "a species", err))) return DUET_E_MEMORY;
+        DUET_TRY(prepare_alone(last->next, last->problem->next, &solver->engine, stage, err));
+    }
+    return DUET_OK;
 }
 
 static duet_status send_boundary_values(duet_solver *solver, size_t frames, duet_error *err) {
@@ -38,6 +54,12 @@ static duet_status send_boundary_values(duet_solver *solver, size_t frames, duet
     return DUET_OK;
 }
 
+duet_status duet_solver_send_tallies(duet_solver *solver, duet_error *err) {
+    for (duet_solver *each = solver; each; each = each->next)
+        DUET_TRY(each->backend->type->move_tallies(each->backend, each->tallies, DUET_FROM_HOST, err));
+    return DUET_OK;
+}
+
 duet_status duet_solver_send_held_values(duet_solver *solver, duet_error *err) {
     const duet_boundary_values *values = &solver->mesh.boundary_values;
     solver->boundary_rows[0] = 1;
@@ -46,9 +68,11 @@ duet_status duet_solver_send_held_values(duet_solver *solver, duet_error *err) {
     return solver->backend->type->write_boundary_values(solver->backend, 0, 1, solver->boundary_rows, err);
 }
 
-duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
+static duet_status attach_alone(duet_solver *solver, const duet_backend *first_species, duet_error *err) {
     const duet_engine *engine = &solver->engine;
-    DUET_TRY(engine->type->create(&solver->mesh.lattice, &engine->options, &solver->backend, err));
+    duet_backend_options options = engine->options;
+    options.first_species = first_species;
+    DUET_TRY(engine->type->create(&solver->mesh.lattice, &options, &solver->backend, err));
     if (duet_is_split(engine->type)) { /* each rank now has its own, so rank 0 need not keep them all */
         free(solver->mesh.lattice.roles);
         solver->mesh.lattice.roles = NULL;
@@ -63,7 +87,17 @@ duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
     return DUET_OK;
 }
 
+duet_status duet_solver_attach(duet_solver *solver, duet_error *err) {
+    for (duet_solver *each = solver; each; each = each->next) {
+        each->step = solver->step;
+        DUET_TRY(attach_alone(each, solver->backend, err));
+    }
+    return duet_write_reacting_walls(solver, err);
+}
+
 void duet_solver_close(duet_solver *solver) {
+    if (solver->next) duet_solver_close(solver->next);
+    free(solver->next);
     if (solver->backend) solver->backend->type->destroy(solver->backend);
     duet_mesh_free(&solver->mesh);
     if (solver->work.release) solver->work.release(solver->work.state);
@@ -97,18 +131,36 @@ bool duet_solver_steps(const duet_solver *solver, const duet_field *field) {
     return field->is_carried ? solver->stage->steps_g : solver->stage->steps_f;
 }
 
-duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
+duet_status duet_solver_run_job(duet_solver *solver, duet_job job, duet_error *err) {
+    for (duet_solver *each = solver; each; each = each->next)
+        DUET_TRY(each->backend->type->run_job(each->backend, job, NULL, err));
+    return DUET_OK;
+}
+
+duet_status duet_solver_take_up_fields(duet_solver *solver, duet_error *err) {
+    DUET_TRY(duet_start_coupling(solver, err));
+    return duet_solver_run_job(solver, DUET_JOB_START, err);
+}
+
+static duet_status write_initial_fields(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     for (size_t i = 0; i < problem->physics.field_count; i++) {
         const duet_field *field = &problem->physics.fields[i];
-        if (!field->initial || !duet_solver_steps(solver, field)) continue;
+        if (!field->initial || !duet_solver_steps(solver, field) || (field->is_carried && field->species != problem->physics.species)) continue;
         duet_cells cells;
         DUET_TRY(duet_solver_write_and_free(solver, field->initial(problem, field, &cells, err),
                                             duet_initial_conversion(problem, field), &cells, err));
     }
-    solver->step = 0;
-    if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) return DUET_OK;
-    return solver->backend->type->run_job(solver->backend, DUET_JOB_START, NULL, err);
+    return DUET_OK;
+}
+
+duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
+    duet_update_species(solver->problem);
+    for (duet_solver *each = solver; each; each = each->next) {
+        DUET_TRY(write_initial_fields(each, err));
+        each->step = 0;
+    }
+    return solver->mesh.lattice.variant == DUET_FIELDS_ALONE ? DUET_OK : duet_solver_take_up_fields(solver, err);
 }
 
 static duet_status take_steps(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
@@ -139,11 +191,29 @@ static duet_status take_steps_with_work(duet_solver *solver, uint32_t steps, boo
     return DUET_OK;
 }
 
-duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+static duet_status take_coupled_steps(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+    const uint64_t interval = (uint64_t)solver->coupling_interval;
+    duet_update_species(solver->problem);
+    while (steps > 0) {
+        const uint32_t now = interval ? (uint32_t)duet_size_min(steps, interval - solver->step % interval) : steps;
+        DUET_TRY(duet_couple_if_due(solver, err));
+        steps -= now;
+        for (duet_solver *each = solver; each; each = each->next) DUET_TRY(take_steps(each, now, record && steps == 0, err));
+    }
+    return record ? duet_show_reactions(solver, err) : DUET_OK;
+}
+
+duet_status duet_solver_advance_alone(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
     if (solver->mesh.lattice.variant == DUET_FIELDS_ALONE) {
         solver->step += steps;
         return DUET_OK;
     }
     DUET_TRY((solver->work.interval ? take_steps_with_work : take_steps)(solver, steps, record, err));
+    return solver->backend->type->wait(solver->backend, err);
+}
+
+duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
+    if (!solver->mesh.lattice.leads_species) return duet_solver_advance_alone(solver, steps, record, err);
+    DUET_TRY(take_coupled_steps(solver, steps, record, err));
     return solver->backend->type->wait(solver->backend, err);
 }

@@ -32,7 +32,20 @@ struct duet_solver {
     duet_tally *tallies; /* the host's copy */
     duet_row_sums *row_sums;
     double *boundary_rows;
+    duet_row_sums sums; /* as last monitored */
+
+    /* See problem/species.h. What a function below does to the first of a chain, it does to all, but for those
+     * that move an array or say so. */
+    duet_solver *next;
+    int coupling_interval; /* of the first: in steps, or 0 */
+    double reacted_until;  /* likewise: the time that the populations' reactions have reached */
 };
+
+/* The one of the chain whose lattice holds that field. */
+static inline duet_solver *duet_solver_of(duet_solver *solver, const duet_field *field) {
+    while (solver->problem->physics.species < field->species) solver = solver->next;
+    return solver;
+}
 
 /* A solver is made in two moves, so that a frozen stage's links can get their fluxes in between. It must stay
  * where it is, and is released with duet_solver_close whatever the status. */
@@ -59,6 +72,14 @@ bool duet_solver_steps(const duet_solver *solver, const duet_field *field);
 
 /* Returns when the steps are done. Fields and tallies stand for the last step that was recorded. */
 duet_status duet_solver_advance(duet_solver *solver, uint32_t steps, bool record, duet_error *err);
+
+/* The same for that one lattice, with no coupling. */
+duet_status duet_solver_advance_alone(duet_solver *solver, uint32_t steps, bool record, duet_error *err);
+
+duet_status duet_solver_run_job(duet_solver *solver, duet_job job, duet_error *err); /* one on cells */
+
+/* Puts the populations in equilibrium with the fields, at the present step. */
+duet_status duet_solver_take_up_fields(duet_solver *solver, duet_error *err);
 
 /* Whole rows of an array in the lattice's precision. Solid cells come back as 0. */
 duet_status duet_solver_move_rows(duet_solver *solver, int array, size_t first_row, size_t rows, void *values,
@@ -88,7 +109,9 @@ duet_status duet_solver_write_and_free(duet_solver *solver, duet_status status, 
 duet_status duet_solver_write_rows(duet_solver *solver, duet_conversion conversion, size_t first_row,
                                    size_t rows, duet_cells cells, duet_error *err);
 
-/* After they have changed, and before any job or step that reads them. */
+duet_status duet_solver_send_tallies(duet_solver *solver, duet_error *err);
+
+/* Of that one lattice: after they have changed, and before any job or step that reads them. */
 duet_status duet_solver_send_held_values(duet_solver *solver, duet_error *err);
 
 #endif

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* In cells: keeps a conductance within what single precision can hold beside the cell's own capacity. */
-static const double NEAREST_WALL = 0.005;
-
 duet_status duet_exchange_open(const duet_problem *problem, const duet_stage *stage,
                                duet_exchange_setting *out, duet_error *err) {
     *out = (duet_exchange_setting){problem, .units = duet_units_of(problem, stage)};
@@ -51,7 +48,7 @@ duet_status duet_exchange_through(const duet_exchange_setting *setting, duet_wal
     const duet_scalar_condition kind =
         condition->scalar_kind == DUET_SCALAR_UNSET ? DUET_SCALAR_REACTION : condition->scalar_kind;
     const double diffusivity = duet_cells_at(setting->conduction, cell) / setting->units.diffusivity;
-    const double to_cell = diffusivity / fmax(wall.fraction, NEAREST_WALL);
+    const double to_cell = diffusivity / fmax(wall.fraction, DUET_NEAREST_WALL);
     *out = (duet_face_exchange){&condition->scalar,
                                 {wall.at[0], wall.at[1]},
                                 to_cell,

@@ -6,6 +6,9 @@
 #include "problem/cells.h"
 #include "problem/units.h"
 
+/* In cells: keeps a conductance within what single precision can hold beside the cell's own capacity. */
+#define DUET_NEAREST_WALL 0.005
+
 typedef struct {
     const duet_problem *problem;
     duet_units units;

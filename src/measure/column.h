@@ -4,6 +4,8 @@
 
 #include "measure/monitor.h"
 
+#include <string.h>
+
 /* What a column can be of. A passage is a side or a cross-section. All but the domain start its name. */
 enum { DUET_OF_DOMAIN = 1, DUET_OF_PASSAGE = 2, DUET_OF_SHAPE = 4, DUET_OF_WELL = 8 };
 
@@ -43,5 +45,10 @@ typedef struct duet_column {
     bool accumulates;                         /* over the steps, so that a rebuild must carry it over */
     const char *convergence_scale;            /* the column that its changes are charted against, or NULL */
 } duet_column;
+
+/* What follows a species' name and an underscore, in the name of its own column of this kind. */
+static inline const char *duet_column_ending(const duet_column *column) {
+    return column->name + (strncmp(column->name, "scalar_", strlen("scalar_")) == 0 ? strlen("scalar_") : 0);
+}
 
 #endif

@@ -8,6 +8,7 @@ typedef struct {
     duet_row_sums sums;
     bool diverged;
     bool g_alone;    /* the flow is still sound */
+    size_t species;  /* whose they are: the first, unless another has diverged */
     size_t worst[2]; /* the cell where it diverged, or else the fastest */
 } duet_totals;
 
@@ -41,6 +42,9 @@ static inline double duet_pressure_spread(const duet_problem *problem, const due
 /* `measure_change` compares with the last call that had it set. */
 duet_status duet_solver_monitor(duet_solver *solver, bool measure_change, duet_totals *out, duet_error *err);
 
+/* The same for one lattice of a chain. */
+duet_status duet_monitor_alone(duet_solver *solver, bool measure_change, duet_totals *out, duet_error *err);
+
 /* What the scalar's total counts of that. Pressure sides are credited with what the host has added instead.
  */
 static inline double duet_counted_compression(const duet_problem *problem, const duet_row_sums *sums) {
@@ -48,7 +52,15 @@ static inline double duet_counted_compression(const duet_problem *problem, const
                                               : duet_compressed_scalar(problem, sums);
 }
 
+typedef struct {
+    double of_species[DUET_MOST_SPECIES];
+} duet_compression;
+
+/* By either of those measures, as last monitored. */
+duet_compression duet_compression_of(const duet_solver *solver,
+                                     double (*measure)(const duet_problem *, const duet_row_sums *));
+
 /* After the host has changed the lattice's pressure, makes duet_compressed_scalar what it was. */
-duet_status duet_set_compressed_scalar(duet_solver *solver, double amount, duet_error *err);
+duet_status duet_set_compressed_scalar(duet_solver *solver, duet_compression held, duet_error *err);
 
 #endif

@@ -4,8 +4,10 @@
 #include "measure/drops.h"
 #include "measure/fluids.h"
 #include "measure/probes.h"
+#include "problem/species.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,9 +15,20 @@ typedef struct {
     duet_sample *sample;
     size_t next;
     duet_error *err;
+    size_t species_count;
+    duet_gauge gauges[DUET_MOST_SPECIES];
+    duet_reading *readings; /* of each species in turn */
 } writer;
 
-static duet_status add_column(duet_sample *sample, const char *owner, const char *name, duet_error *err) {
+/* What a group of columns is of. */
+typedef struct {
+    unsigned of;
+    const char *name;
+    size_t meter;
+    const duet_shape *shape;
+} owner;
+
+static duet_status add_column(duet_sample *sample, const char *prefix, const char *name, duet_error *err) {
     char **names = duet_grow(sample->names, sample->count, &sample->capacities[0], sizeof *names, err);
     if (!names) return DUET_E_MEMORY;
     sample->names = names;
@@ -25,34 +38,40 @@ static duet_status add_column(duet_sample *sample, const char *owner, const char
     bool *flags = duet_grow(sample->accumulates, sample->count, &sample->capacities[2], sizeof *flags, err);
     if (!flags) return DUET_E_MEMORY;
     sample->accumulates = flags;
-    names[sample->count] = duet_format(err, "%s%s%s", owner ? owner : "", owner ? "." : "", name);
+    names[sample->count] = duet_format(err, "%s%s%s", prefix ? prefix : "", prefix ? "." : "", name);
     if (!names[sample->count]) return DUET_E_MEMORY;
     sample->count++;
     return DUET_OK;
 }
 
-static duet_status put(writer *w, const char *owner, const char *name, double value) {
-    if (w->next == w->sample->count) DUET_TRY(add_column(w->sample, owner, name, w->err));
+static duet_status put(writer *w, const char *prefix, const char *name, double value) {
+    if (w->next == w->sample->count) DUET_TRY(add_column(w->sample, prefix, name, w->err));
     w->sample->values[w->next++] = value + 0.0; /* never -0 */
     return DUET_OK;
 }
 
-static duet_status put_table(writer *w, const duet_column *table, unsigned of, const char *owner,
-                             const duet_gauge *gauge) {
-    for (const duet_column *column = table; column->name; column++) {
-        if (!(column->of & of) || (column->applies && !column->applies(gauge))) continue;
-        DUET_TRY(put(w, owner, column->name, column->value(gauge, column->index)));
+static duet_status put_table(writer *w, const duet_model *model, owner whose, size_t species) {
+    duet_gauge gauge = w->gauges[species];
+    const duet_case *spec = gauge.problem->spec;
+    gauge.reading = &w->readings[species * duet_meter_count(spec) + whose.meter];
+    gauge.shape = whose.shape ? spec->geometry.shapes + (whose.shape - w->gauges->problem->spec->geometry.shapes) : NULL;
+    for (const duet_column *column = model->columns; column->name; column++) {
+        if (!(column->of & whose.of) || (column->applies && !column->applies(&gauge))) continue;
+        char named[64];
+        const bool is_named = model->is_of_species && strcmp(duet_own_species_name(spec), "scalar") != 0;
+        if (is_named) snprintf(named, sizeof named, "%s_%s", duet_own_species_name(spec), duet_column_ending(column));
+        DUET_TRY(put(w, whose.name, is_named ? named : column->name, column->value(&gauge, column->index)));
         w->sample->accumulates[w->next - 1] = column->accumulates;
     }
     return DUET_OK;
 }
 
-static duet_status put_columns(writer *w, unsigned of, const char *owner, duet_gauge gauge,
-                               const duet_reading *reading) {
-    gauge.reading = reading;
-    DUET_EACH_MODEL (model, &gauge.problem->physics)
-        if (model->columns && duet_takes_part(model, gauge.solver->stage))
-            DUET_TRY(put_table(w, model->columns, of, owner, &gauge));
+static duet_status put_columns(writer *w, owner whose) {
+    DUET_EACH_MODEL (model, &w->gauges->problem->physics) {
+        if (!model->columns || !duet_takes_part(model, w->gauges->solver->stage)) continue;
+        for (size_t species = 0; species < (model->is_of_species ? w->species_count : 1); species++)
+            DUET_TRY(put_table(w, model, whose, species));
+    }
     return DUET_OK;
 }
 
@@ -68,31 +87,27 @@ static duet_status put_point(writer *w, duet_solver *solver, const duet_probe *p
     return DUET_OK;
 }
 
-static duet_status put_all(writer *w, duet_solver *solver, duet_gauge gauge, const duet_reading *readings) {
+static duet_status put_all(writer *w, duet_solver *solver) {
     const duet_case *spec = solver->problem->spec;
-    DUET_TRY(put_columns(w, DUET_OF_DOMAIN, NULL, gauge, &readings[duet_reaction_meter(spec)]));
-    for (int side = 0; side < DUET_SIDES; side++)
+    DUET_TRY(put_columns(w, (owner){DUET_OF_DOMAIN, .meter = duet_reaction_meter(spec)}));
+    for (size_t side = 0; side < DUET_SIDES; side++)
         if (!spec->sides[side].periodic)
-            DUET_TRY(put_columns(w, DUET_OF_PASSAGE, duet_side_names[side], gauge, &readings[side]));
+            DUET_TRY(put_columns(w, (owner){DUET_OF_PASSAGE, duet_side_names[side], .meter = side}));
     for (size_t i = 0; i < spec->geometry.shape_count; i++) {
-        duet_gauge of_shape = gauge;
-        of_shape.shape = &spec->geometry.shapes[i];
-        if (of_shape.shape->name)
-            DUET_TRY(put_columns(w, DUET_OF_SHAPE, of_shape.shape->name, of_shape,
-                                 &readings[duet_shape_meter(spec, i)]));
+        const duet_shape *shape = &spec->geometry.shapes[i];
+        if (shape->name) DUET_TRY(put_columns(w, (owner){DUET_OF_SHAPE, shape->name, duet_shape_meter(spec, i), shape}));
     }
     for (size_t i = 0; i < spec->probe_count; i++) {
         const duet_probe *probe = &spec->probes[i];
         DUET_TRY(probe->kind == DUET_POINT
                      ? put_point(w, solver, probe)
-                     : put_columns(w, DUET_OF_PASSAGE, probe->name, gauge, &readings[duet_probe_meter(i)]));
+                     : put_columns(w, (owner){DUET_OF_PASSAGE, probe->name, .meter = duet_probe_meter(i)}));
     }
     for (size_t i = 0; i < spec->well_count; i++) {
-        const duet_reading *reading = &readings[duet_well_meter(spec, i)];
         double head;
         DUET_TRY(solver->work.well_head(solver, i, &head, w->err));
         DUET_TRY(put(w, spec->wells[i].name, "head", head));
-        DUET_TRY(put_columns(w, DUET_OF_WELL, spec->wells[i].name, gauge, reading));
+        DUET_TRY(put_columns(w, (owner){DUET_OF_WELL, spec->wells[i].name, .meter = duet_well_meter(spec, i)}));
     }
     return DUET_OK;
 }
@@ -151,26 +166,42 @@ static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const d
     }
 }
 
-duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const duet_totals *totals,
-                             duet_error *err) {
+static duet_status read_meters(duet_solver *solver, const duet_gauge *gauge, duet_reading *readings, duet_error *err) {
     const duet_problem *problem = solver->problem;
-    duet_gauge gauge = {solver, problem, duet_units_of(problem, solver->stage), .sums = &totals->sums};
-    if (duet_has_drops(solver)) DUET_TRY(duet_gauge_fluids(solver, !sample->skips_drops, &gauge, err));
     DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
-    duet_reading *readings =
-        duet_allocate(duet_meter_count(problem->spec), sizeof *readings, "the meters", err);
-    if (!readings) return DUET_E_MEMORY;
     duet_meters_read(&solver->mesh.meters, problem->spec, solver->tallies,
-                     problem->scales.pressure_offset / gauge.units.pressure, readings);
+                     problem->scales.pressure_offset / gauge->units.pressure, readings);
     const bool was_on_lattice = solver->stage->steps_g && !solver->stage->solves_flow;
     if (was_on_lattice && duet_flow_stage(&problem->physics)->steps_g && solver->step > 0)
-        credit_pressure_sides(&gauge, readings);
-    if (was_on_lattice && !solver->stage->steps_f) credit_outlets(&gauge, readings);
-    sample->imbalance = imbalance_of(readings);
+        credit_pressure_sides(gauge, readings);
+    if (was_on_lattice && !solver->stage->steps_f) credit_outlets(gauge, readings);
+    return DUET_OK;
+}
+
+static duet_status write_sample(writer *w, duet_solver *solver, const duet_totals *totals) {
+    const size_t meters = duet_meter_count(solver->problem->spec);
+    duet_sample *sample = w->sample;
+    duet_update_species(solver->problem);
+    for (duet_solver *each = solver; each; each = each->next, w->species_count++) {
+        duet_gauge *gauge = &w->gauges[w->species_count];
+        *gauge = (duet_gauge){each, each->problem, duet_units_of(each->problem, each->stage),
+                              .sums = each == solver ? &totals->sums : &each->sums};
+        DUET_TRY(read_meters(each, gauge, w->readings + w->species_count * meters, w->err));
+    }
+    if (duet_has_drops(solver)) DUET_TRY(duet_gauge_fluids(solver, !sample->skips_drops, w->gauges, w->err));
+    sample->imbalance = imbalance_of(w->readings);
     sample->step = duet_solver_step(solver);
-    balance_scalar(sample, &gauge, readings);
-    const duet_status status = put_all(&(writer){sample, 0, err}, solver, gauge, readings);
-    free(readings);
+    balance_scalar(sample, w->gauges, w->readings);
+    return put_all(w, solver);
+}
+
+duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const duet_totals *totals,
+                             duet_error *err) {
+    const duet_case *spec = solver->problem->spec;
+    writer w = {sample, .err = err};
+    w.readings = duet_allocate(duet_meter_count(spec), duet_species_count(spec) * sizeof *w.readings, "the meters", err);
+    const duet_status status = w.readings ? write_sample(&w, solver, totals) : DUET_E_MEMORY;
+    free(w.readings);
     return status;
 }
 

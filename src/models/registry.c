@@ -13,7 +13,8 @@
     ROW(duet_medium_model)                                                                                   \
     ROW(duet_phase_field_model)                                                                              \
     ROW(duet_shan_chen_model)                                                                                \
-    ROW(duet_protocol_model)
+    ROW(duet_protocol_model) \
+    ROW(duet_reactions_model)
 
 #define DECLARE(model) extern const duet_model model;
 #define LIST(model) &(model),
@@ -25,8 +26,16 @@ _Static_assert(DUET_COUNT(duet_models) - 1 <= DUET_MOST_MODELS, "a case has room
 
 static const char *group_of(const duet_model *model) { return model->keys.keys->name; }
 
+static void add_field(const duet_case *spec, const duet_model *model, duet_field field, duet_physics *physics) {
+    const bool is_named = model->is_of_species && spec->species.count > 0;
+    for (field.species = 0; field.species < (is_named ? spec->species.count : 1); field.species++) {
+        if (is_named) field.name = field.long_name = spec->species.names[field.species];
+        physics->fields[physics->field_count++] = field;
+    }
+}
+
 static duet_physics declare(const duet_case *spec, bool flow_alone) {
-    duet_physics physics = {.stages = {&duet_coupled_stage}, .stage_count = 1};
+    duet_physics physics = {duet_physics_of, spec->species.own, .stages = {&duet_coupled_stage}, .stage_count = 1};
     size_t count = 0;
     EACH_KNOWN_MODEL () {
         if (!duet_case_uses(spec, group_of(model))) continue;
@@ -36,7 +45,7 @@ static duet_physics declare(const duet_case *spec, bool flow_alone) {
         physics.has_subgrid_pores |= model->has_subgrid_pores;
         for (const duet_field *field = model->fields; field && field->name; field++)
             if (field->conversion && (!field->applies || field->applies(spec)))
-                physics.fields[physics.field_count++] = *field;
+                add_field(spec, model, *field, &physics);
         model->declare(spec, &physics);
     }
     return physics;
@@ -52,11 +61,27 @@ const duet_field *duet_find_field(const char *name) {
     return NULL;
 }
 
+const duet_field *duet_find_stored_field(const char *name) {
+    const duet_field *field = duet_find_field(name);
+    return field || strcmp(name, "solid") == 0 ? field : duet_find_field("scalar");
+}
+
 const duet_column *duet_find_column(const char *name) {
     EACH_KNOWN_MODEL ()
         for (const duet_column *column = model->columns; column && column->name; column++)
             if (strcmp(column->name, name) == 0) return column;
-    return NULL;
+    const duet_column *found = NULL;
+    const size_t length = strlen(name);
+    EACH_KNOWN_MODEL () {
+        for (const duet_column *column = model->columns; model->is_of_species && column->name; column++) {
+            const char *ending = duet_column_ending(column);
+            if (length > strlen(ending) + 1 && name[length - strlen(ending) - 1] == '_' &&
+                strcmp(name + length - strlen(ending), ending) == 0 &&
+                (!found || strlen(ending) > strlen(duet_column_ending(found))))
+                found = column;
+        }
+    }
+    return found;
 }
 
 static duet_status check_together(const duet_reader *reader, const duet_model *model,

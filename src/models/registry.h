@@ -13,6 +13,8 @@ duet_physics duet_flow_physics_of(const duet_case *spec);
 
 /* The row of that name in any model, or NULL. The field may be a derived one. */
 const duet_field *duet_find_field(const char *name);
+/* The same for a name in a result, where any other is that of a species. */
+const duet_field *duet_find_stored_field(const char *name);
 const duet_column *duet_find_column(const char *name);
 
 /* Reads a case that the user wrote again, with the overrides and arrays of `changes`. Messages keep the

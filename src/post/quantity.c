@@ -13,13 +13,13 @@ duet_quantity duet_quantity_of(const duet_field_label *label) {
     if (field)
         return (duet_quantity){field->name, field->heading, field->symbol, field->map, field->singular};
     if (strcmp(label->name, "solid") == 0) return (duet_quantity){"solid", "Solids", "", DUET_MAP_ICE, false};
-    return (duet_quantity){label->name, label->long_name, label->name, DUET_MAP_LAGOON, false};
+    return (duet_quantity){label->name, label->long_name, label->name, duet_find_stored_field(label->name)->map, false};
 }
 
 const char *duet_carried_name(const duet_result *result) {
     for (size_t i = 0; i < result->layout.field_count; i++) {
-        const duet_field *field = duet_find_field(result->layout.fields[i].name);
-        if (field && field->is_carried) return field->name;
+        const duet_field *field = duet_find_stored_field(result->layout.fields[i].name);
+        if (field && field->is_carried) return result->layout.fields[i].name;
     }
     return NULL;
 }

@@ -1,9 +1,11 @@
 /* A report's breakthrough curves, at outlets, cross-sections and wells, and their moments. */
 #include "post/report_parts.h"
 
+#include "models/registry.h"
 #include "post/moments.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +14,19 @@ static const double faintest = 1e-6;
 
 /* The name of the side, cross-section or well that a column belongs to, and then `suffix`. For free(). */
 static char *owner_with(const char *column, const char *suffix, duet_error *err) {
-    return duet_format(err, "%.*s%s", (int)(strlen(column) - strlen(".scalar_mean")), column, suffix);
+    return duet_format(err, "%.*s%s", (int)strcspn(column, "."), column, suffix);
+}
+
+typedef struct {
+    char text[48];
+} column_part;
+
+/* The species of a column of means, between two texts. */
+static column_part of_same_species(const char *before, const char *column, const char *after) {
+    const char *quantity = duet_column_quantity(column);
+    column_part part;
+    snprintf(part.text, sizeof part.text, "%s%.*s%s", before, (int)(strlen(quantity) - strlen("_mean")), quantity, after);
+    return part;
 }
 
 /* The index of the same owner's column with that suffix; the count of columns if there is none. */
@@ -39,7 +53,7 @@ static duet_status find_whether_inlet(const duet_series_table *series, size_t co
     const char *name = series->names[column];
     size_t rates, passed;
     DUET_TRY(find_sibling(series, name, ".flow_rate", &rates, err));
-    DUET_TRY(find_sibling(series, name, ".scalar_passed", &passed, err));
+    DUET_TRY(find_sibling(series, name, of_same_species(".", name, "_passed").text, &passed, err));
     /* A well has no flow rate in the series. If it injects, what has passed it is opposite to what it
      * carries. */
     const bool is_well = rates == series->column_count;
@@ -52,8 +66,8 @@ static duet_status find_whether_inlet(const duet_series_table *series, size_t co
 /* No flux has been measured at step 0, so the curve starts from the initial scalar, if that is uniform and
  * water passes from the start. */
 static void set_first_point(duet_history *curve, const duet_series_table *series) {
-    const double low = duet_series_value(series, 0, "scalar_min"),
-                 high = duet_series_value(series, 0, "scalar_max");
+    const double low = duet_series_value(series, 0, of_same_species("", curve->name, "_min").text),
+                 high = duet_series_value(series, 0, of_same_species("", curve->name, "_max").text);
     curve->values[0] = low == high && curve->count > 1 && isfinite(curve->values[1]) ? low : NAN;
 }
 
@@ -76,7 +90,7 @@ static void keep_measured_points(duet_history *curve) {
 static duet_status gather_curves(const duet_series_table *series, duet_histories *curves, duet_error *err) {
     for (size_t column = 0; column < series->column_count && series->row_count > 0; column++) {
         const char *name = series->names[column];
-        if (!strchr(name, '.') || strcmp(duet_column_quantity(name), "scalar_mean") != 0) continue;
+        if (!strchr(name, '.') || duet_find_column(duet_column_quantity(name)) != duet_find_column("scalar_mean")) continue;
         bool is_inlet;
         DUET_TRY(find_whether_inlet(series, column, &is_inlet, err));
         if (is_inlet) continue;
@@ -93,9 +107,9 @@ static const char *shape_of(duet_moments moments) {
     return moments.is_step ? "front, cut short" : "pulse, cut short";
 }
 
-static double size_of_scalar(const duet_series_table *series) {
-    return fmax(duet_series_peak(series, duet_series_table_find(series, "scalar_min")),
-                duet_series_peak(series, duet_series_table_find(series, "scalar_max")));
+static double size_of_scalar(const duet_series_table *series, const char *column) {
+    return fmax(duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_min").text)),
+                duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_max").text)));
 }
 
 /* Returns whether the curve is cut short. `size` is the scalar's. */
@@ -124,13 +138,13 @@ static duet_status add_table(duet_report_page *page, const duet_histories *curve
         "At", "Shape", "Area or rise", "Mean time", "Variance", "Standard deviation", "Skewness", NULL};
     duet_text *html = &page->html;
     const duet_long_table table = {html, "moments", headings, curves->count};
-    const double size = size_of_scalar(&page->series);
     bool cut_short = false;
     for (size_t i = 0; i < curves->count; i++) {
-        char *name = owner_with(curves->items[i].name, "", err);
+        const char *column = curves->items[i].name;
+        char *name = owner_with(column, *duet_species_of_column(column).name ? of_same_species(": ", column, "").text : "", err);
         if (!name) return DUET_E_MEMORY;
         duet_long_table_row(&table, i, name);
-        cut_short |= add_moments(page, &curves->items[i], size);
+        cut_short |= add_moments(page, &curves->items[i], size_of_scalar(&page->series, column));
         free(name);
     }
     duet_long_table_end(&table);

@@ -32,4 +32,11 @@ duet_status duet_add_convergence(duet_report_page *page, duet_error *err);
 duet_status duet_add_monitors(duet_report_page *page, duet_error *err);
 void duet_add_last_row(duet_report_page *page);
 
+typedef struct {
+    char name[32];
+} duet_species_label;
+
+/* Empty, unless the column is named for one. */
+duet_species_label duet_species_of_column(const char *name);
+
 #endif

@@ -9,14 +9,30 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_CHARTS = 64 };
+enum { MOST_CHARTS = 128 };
 
 /* NULL if no model knows the column. */
 static const duet_column_kind *kind_of(const char *name) {
     const duet_column *column = duet_find_column(duet_column_quantity(name));
     if (column) return column->kind;
-    const duet_field *field = duet_find_field(duet_column_quantity(name));
+    const duet_field *field = (strchr(name, '.') ? duet_find_stored_field : duet_find_field)(duet_column_quantity(name));
     return field ? field->at_probes : NULL;
+}
+
+duet_species_label duet_species_of_column(const char *name) {
+    const char *quantity = duet_column_quantity(name);
+    const duet_column *column = duet_find_column(quantity);
+    size_t length = strlen(quantity);
+    if (column) length = strcmp(column->name, quantity) ? length - strlen(duet_column_ending(column)) - 1 : 0;
+    if (!column && (quantity == name || duet_find_field(quantity))) length = 0;
+    duet_species_label species;
+    snprintf(species.name, sizeof species.name, "%.*s", (int)length, quantity);
+    return species;
+}
+
+/* Species may differ in their units, so each has its own charts. */
+static bool share_chart(const char *a, const char *b) {
+    return kind_of(a) == kind_of(b) && strcmp(duet_species_of_column(a).name, duet_species_of_column(b).name) == 0;
 }
 
 static bool is_per_density(const duet_report_page *page, const duet_column_kind *kind) {
@@ -66,7 +82,7 @@ static duet_status gather_changes(const duet_series_table *series, duet_historie
         if (!row || !row->convergence_scale) continue;
         duet_history *history;
         DUET_TRY(duet_histories_add(changes, series, column, &history, err));
-        turn_into_changes(history, series, row->convergence_scale);
+        turn_into_changes(history, series, *duet_species_of_column(series->names[column]).name ? series->names[column] : row->convergence_scale);
         if (!is_ever_positive(history)) duet_histories_drop_last(changes);
     }
     return DUET_OK;
@@ -85,14 +101,14 @@ duet_status duet_add_convergence(duet_report_page *page, duet_error *err) {
 }
 
 /* Walls, whose columns are all 0, are left out; and so is a chart in which nothing happens. */
-static duet_status gather_monitor(const duet_series_table *series, const duet_column_kind *kind,
+static duet_status gather_monitor(const duet_series_table *series, const char *first,
                                   duet_histories *histories, duet_error *err) {
     bool any_varies = false;
     for (size_t column = 0; column < series->column_count; column++) {
-        if (kind_of(series->names[column]) != kind || duet_series_peak(series, column) == 0) continue;
+        if (!share_chart(series->names[column], first) || duet_series_peak(series, column) == 0) continue;
         duet_history *history;
         DUET_TRY(duet_histories_add(histories, series, column, &history, err));
-        if (kind->is_rate) history->values[0] = NAN;
+        if (kind_of(first)->is_rate) history->values[0] = NAN;
         any_varies |= varies(history);
     }
     if (!any_varies) duet_histories_free(histories);
@@ -105,20 +121,22 @@ duet_status duet_add_monitors(duet_report_page *page, duet_error *err) {
                   "<h2>Monitors</h2>\n<p>Per unit depth. Rates are out of the domain, or along the axis "
                   "of a cross-section.</p>\n");
     duet_status status = DUET_OK;
-    const duet_column_kind *charted[MOST_CHARTS];
+    const char *charted[MOST_CHARTS];
     for (size_t column = 0, count = 0;
          column < page->series.column_count && count < MOST_CHARTS && status == DUET_OK; column++) {
-        const duet_column_kind *kind = kind_of(page->series.names[column]);
+        const char *name = page->series.names[column];
+        const duet_column_kind *kind = kind_of(name);
         size_t earlier = 0;
-        while (earlier < count && charted[earlier] != kind) earlier++;
+        while (earlier < count && !share_chart(charted[earlier], name)) earlier++;
         if (!kind || !kind->title || earlier < count) continue;
-        charted[count++] = kind;
-        if (duet_is_outdone(page->result, duet_column_quantity(page->series.names[column]))) continue;
+        charted[count++] = name;
+        if (duet_is_outdone(page->result, duet_column_quantity(name))) continue;
         duet_histories histories = {0};
         const duet_chart_axis y = {kind->symbol, .units = units_of(page, kind)};
         char title[96];
-        snprintf(title, sizeof title, "%s%s", kind->title, is_per_density(page, kind) ? ", per density" : "");
-        status = gather_monitor(&page->series, kind, &histories, err);
+        const duet_species_label species = duet_species_of_column(name);
+        snprintf(title, sizeof title, "%s%s%s%s", kind->title, *species.name ? ": " : "", species.name, is_per_density(page, kind) ? ", per density" : "");
+        status = gather_monitor(&page->series, name, &histories, err);
         if (status == DUET_OK) status = duet_add_histories(page, &histories, title, NULL, y, err);
         duet_histories_free(&histories);
     }

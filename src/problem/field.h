@@ -41,6 +41,7 @@ struct duet_field {
     int initial_array;     /* where the start reads them, if not in `array` */
     duet_range allowed;    /* to be written; all 0 if anything is */
     bool is_carried;       /* it is what g carries */
+    size_t species;        /* whose lattice holds it */
     bool is_dissolved;     /* in two fluids; a write of it takes a rebuild */
     bool shapes_interface; /* a write of it takes a rebuild */
 

@@ -59,6 +59,7 @@ typedef struct duet_model {
     const duet_bench_model *benchmarks;
 
     const char *carries; /* what g is to it, such as "a scalar". A case has at most one such model */
+    bool is_of_species;  /* each has its own fields and columns, named for it */
     bool has_subgrid_pores, needs_resolved_pores;
 
     /* From the case alone. */
@@ -69,6 +70,7 @@ typedef struct duet_model {
 
     /* Making the problem, in this order. */
     duet_survey_hook *survey;     /* its fields, before the sides are scanned */
+    duet_survey_hook *survey_species; /* on the first species alone, once all have been scanned */
     duet_estimate_hook *estimate; /* what it adds to the flow that they drive */
     duet_longest_dt_hook *longest_dt;
     duet_choose_scales_hook *choose_scales; /* given dt */

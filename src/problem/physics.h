@@ -2,7 +2,7 @@
 #ifndef DUET_PROBLEM_PHYSICS_H
 #define DUET_PROBLEM_PHYSICS_H
 
-#include "kernels/variants.h"
+#include "kernels/coupling.h"
 #include "problem/model.h"
 
 typedef struct {
@@ -47,7 +47,15 @@ typedef struct {
                                    duet_error *err);
 } duet_displacement;
 
+/* A case's reactions, in its own units. */
+typedef struct {
+    int32_t first_reaction[DUET_REACTION_KINDS + 1];
+    duet_reaction reactions[DUET_MOST_REACTIONS];
+} duet_chemistry;
+
 typedef struct duet_physics {
+    struct duet_physics (*of_case)(const duet_case *spec); /* which made this one */
+    size_t species;                                       /* the one that g carries */
     const duet_model *models[DUET_MOST_MODELS + 1]; /* ends with NULL */
     duet_field fields[DUET_MAX_FIELDS];             /* those that are stored, in the order of a result */
     const duet_stage *stages[DUET_MOST_STAGES];
@@ -76,8 +84,9 @@ typedef struct duet_physics {
     /* The most viscosity x Darcy flux that two fluids at rest have been seen to keep up, in double and single
      * precision. */
     double false_flow[2];
-    double buoyancy[2];
-    bool is_buoyant;    /* g pushes the flow */
+    double buoyancy[2]; /* of the first species that has any */
+    double lift;        /* this one's, over that */
+    bool is_buoyant;    /* any species pushes the flow */
     double fixed_magic; /* of a collision that takes no other; or 0 */
 
     bool has_staircase_walls; /* the flow's collision takes no force from curved ones */
@@ -91,7 +100,9 @@ typedef struct duet_physics {
     duet_aquifer aquifer;
     duet_displacement displacement;
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
-    bool solids_exchange, solids_react, sides_react;
+    bool solids_exchange, solids_react, sides_exchange, sides_react;
+    const duet_chemistry *chemistry; /* or NULL */
+    bool scalar_reacts, scalar_is_produced; /* by that */
 } duet_physics;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `model` is declared here */

@@ -3,6 +3,11 @@
 #include <stdlib.h>
 
 void duet_problem_free(duet_problem *problem) {
+    for (duet_problem *each = problem->next, *next; each; each = next) {
+        next = each->next;
+        free(each->permeable_shapes);
+        free(each);
+    }
     if (problem->seepage) problem->release_seepage(problem->seepage);
     free(problem->permeable_shapes);
     free(problem->closed_regions);

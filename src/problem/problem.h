@@ -110,6 +110,7 @@ typedef struct duet_scales {
     bool was_promoted;    /* to double precision, after frames in single */
     duet_scalar_scales scalar;
     duet_freezing freezing;
+    double reaction_speed, wall_reaction_speed; /* the largest shares of a species that react in a unit of time */
     double first_compressed; /* of the scalar that the lattice fluid's compression holds, what no flow has put
                                 there */
 } duet_scales;
@@ -119,7 +120,7 @@ typedef struct {
     bool is_rebuilt;
     uint64_t step;
     double time;
-    double scalar_reference; /* so far, or NaN */
+    double scalar_references[DUET_MOST_SPECIES]; /* so far, or NaN */
 } duet_start_point;
 
 struct duet_problem {
@@ -134,6 +135,9 @@ struct duet_problem {
     duet_survey survey;
     bool is_resumed;         /* from a checkpoint, so its case has been accepted before */
     bool has_leaking_shapes; /* in a frozen flow from an early checkpoint: see store/migrate.c */
+
+    duet_problem *next;        /* species: see species.h */
+    const duet_problem *first; /* NULL in the first itself */
 
     duet_scales scales;
     struct duet_seepage *seepage; /* of a flow in Darcy's regime, once it has begun */

@@ -1,6 +1,7 @@
 #include "problem/slow_convection.h"
 
 #include "problem/sides.h"
+#include "problem/species.h"
 #include "problem/survey.h"
 #include "problem/units.h"
 
@@ -15,7 +16,7 @@ static const double MOST_ADDED_REYNOLDS = 1, MOST_LAG = 0.004;
 
 bool duet_convects_slowly(const duet_problem *problem) {
     return problem->physics.is_buoyant && !duet_is_darcy_flow(problem) &&
-           problem->spec->flow.viscosity > LEAST_SCHMIDT * problem->survey.diffusivities.high;
+           problem->spec->flow.viscosity > LEAST_SCHMIDT * duet_highest_diffusivity(problem);
 }
 
 /* The speed can be foreseen only in a closed box, with nothing that feeds the scalar. */
@@ -23,12 +24,12 @@ double duet_spare_inertia(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_survey *survey = &problem->survey;
     if (!duet_convects_slowly(problem) || !duet_chooses_dt(spec) || !duet_is_closed(spec) ||
-        !survey->scalar_is_bounded || survey->has_moving_wall || !duet_starts_at_rest(problem) ||
+        !duet_lift_is_bounded(problem) || survey->has_moving_wall || !duet_starts_at_rest(problem) ||
         !spec->run.accelerate || !duet_counts_in_time(spec))
         return 1;
     const double viscous_time = survey->pore_width * survey->pore_width / (40 * spec->flow.viscosity),
                  reynolds = survey->peak_speed * survey->pore_width / spec->flow.viscosity;
     const double added =
         fmin(MOST_ADDED_REYNOLDS / reynolds, MOST_LAG * duet_time_to_first_result(problem) / viscous_time);
-    return floor(fmin(1 + added, spec->flow.viscosity / survey->diffusivities.high / (LEAST_SCHMIDT / 2)));
+    return floor(fmin(1 + added, spec->flow.viscosity / duet_highest_diffusivity(problem) / (LEAST_SCHMIDT / 2)));
 }

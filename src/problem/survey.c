@@ -7,6 +7,7 @@
 #include "problem/hydrostatics.h"
 #include "problem/inflow.h"
 #include "problem/sides.h"
+#include "problem/species.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static void scan_pressure_difference(duet_problem *problem) {
 /* A second fluid enters only where a side says so, and a buoyant scalar enters at its reference. */
 static void scan_clean_inlets(duet_problem *problem) {
     const duet_case *spec = problem->spec;
-    for (int side = 0; side < DUET_SIDES && !problem->physics.is_buoyant; side++) {
+    for (int side = 0; side < DUET_SIDES && problem->physics.lift == 0; side++) {
         for (size_t i = 0; i < spec->sides[side].segment_count; i++) {
             const duet_condition *condition = &spec->sides[side].segments[i].condition;
             if (duet_omits_inflow(condition) && duet_is_inlet(problem, condition, side))
@@ -304,7 +305,7 @@ static duet_status scan_source(duet_problem *problem, const duet_value *rate, co
     DUET_TRY(scan_signal(problem, rate, at, &own, NULL, err));
     duet_range_join(rates, own);
     survey->has_suction |= own.low < 0;
-    if (own.high <= 0 || (!scalar->given && problem->physics.is_buoyant)) return DUET_OK;
+    if (own.high <= 0 || (!scalar->given && problem->physics.lift != 0)) return DUET_OK;
     return scan_signal(problem, scalar, at, &survey->fed_scalars, &survey->first_scalars, err);
 }
 
@@ -358,7 +359,7 @@ static duet_status scan_initial_flow(duet_problem *problem, duet_error *err) {
     return DUET_OK;
 }
 
-duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
+static duet_status scan_case(duet_problem *problem, duet_error *err) {
     duet_survey *survey = &problem->survey;
     *survey = (duet_survey){.first_pressures = duet_empty_range(),
                             .fed_scalars = duet_empty_range(),
@@ -377,5 +378,26 @@ duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     DUET_TRY(scan_sides(problem, err));
     DUET_TRY(scan_solids(problem, err));
     duet_range_join(&survey->scalars, survey->fed_scalars);
-    return duet_estimate_flow(problem, err);
+    return DUET_OK;
+}
+
+/* The first species' signals set the pace for all. */
+static void gather_signals(const duet_problem *species, duet_signals *all) {
+    const duet_signals *own = &species->survey.signals;
+    for (const duet_signal *signal = own->items; signal != own->items + own->count; signal++)
+        if ((signal->is_scalar || signal->value == species->physics.aquifer.recharge_scalar) &&
+            all->count < DUET_MOST_FOLLOWED_SIGNALS)
+            all->items[all->count++] = *signal;
+}
+
+duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
+    duet_update_species(problem);
+    for (duet_problem *each = problem; each; each = each->next) {
+        DUET_TRY(scan_case(each, err));
+        if (each != problem) gather_signals(each, &problem->survey.signals);
+    }
+    DUET_EACH_MODEL (model, &problem->physics)
+        if (model->survey_species) DUET_TRY(model->survey_species(problem, err));
+    for (duet_problem *each = problem; each; each = each->next) DUET_TRY(duet_estimate_flow(each, err));
+    return DUET_OK;
 }

@@ -14,12 +14,15 @@ static duet_task *const TASKS[DUET_ORDER_LEAVE] = {
     [DUET_ORDER_WRITE_BOUNDARY_VALUES] = duet_rank_write_boundary_values,
     [DUET_ORDER_ADVANCE] = duet_rank_advance,
     [DUET_ORDER_RUN_JOB] = duet_rank_run_job,
+    [DUET_ORDER_COUPLE] = duet_rank_couple,
     [DUET_ORDER_RESIZE_ROW_STORE] = duet_rank_resize_row_store,
     [DUET_ORDER_MOVE_ROW_STORE] = duet_rank_move_row_store,
 };
 
-static duet_rank_state state;
+static duet_rank_state states[DUET_SLOTS];
 static atomic_int unrelayed; /* a signal that a server has taken */
+
+duet_rank_state *duet_rank_slot(int slot) { return &states[slot]; }
 
 static void remember(int number) { unrelayed = number; }
 
@@ -30,7 +33,7 @@ static void relay_signal(void) {
 }
 
 static duet_status carry_out(const duet_order *order, duet_error *err) {
-    const duet_status status = TASKS[order->kind](&state, order, err);
+    const duet_status status = TASKS[order->kind](&states[order->slot], order, err);
     if (order->kind == DUET_ORDER_ADVANCE) relay_signal();
     return duet_ranks_agree(status, err);
 }

@@ -18,14 +18,21 @@ typedef enum {
     DUET_ORDER_WRITE_BOUNDARY_VALUES,
     DUET_ORDER_ADVANCE,
     DUET_ORDER_RUN_JOB,
+    DUET_ORDER_COUPLE,
     DUET_ORDER_RESIZE_ROW_STORE,
     DUET_ORDER_MOVE_ROW_STORE,
     DUET_ORDER_LEAVE
 } duet_order_kind;
 
+/* The ranks hold so many lattices at once, and as many row stores: each species has its own, and a rebuild makes
+ * new ones beside the old. */
+enum { DUET_SLOTS = 2 * DUET_MOST_SPECIES + 2, DUET_NO_SLOT = -1 };
+
 /* Each kind uses the members that its call on a back end has. The pointers are good on rank 0 alone. */
 typedef struct {
     duet_order_kind kind;
+    int slot;                             /* of the lattice or the row store */
+    int species_slots[DUET_MOST_SPECIES]; /* to create: only the first, or DUET_NO_SLOT */
     int array;
     duet_rect rect;
     duet_transfer way;
@@ -44,7 +51,7 @@ typedef struct {
 
 enum { DUET_BLOCK_BYTES = 4 << 20 }; /* of an array, in one message */
 
-/* What a rank holds between orders. */
+/* What a rank holds of one lattice between orders. */
 typedef struct {
     duet_subdomain own;
     duet_subdomain *subdomains; /* on rank 0: everyone's, without their arrays */
@@ -59,6 +66,8 @@ typedef struct {
     size_t needed, available;
 } duet_memory_figures;
 
+duet_rank_state *duet_rank_slot(int slot);
+
 /* For rank 0. */
 duet_status duet_give_order(duet_order order, duet_error *err);
 
@@ -69,7 +78,7 @@ duet_task duet_rank_memory, duet_rank_bandwidth, duet_rank_create, duet_rank_des
 
 /* tasks.c */
 duet_task duet_rank_move_array, duet_rank_move_tallies, duet_rank_write_boundary_values, duet_rank_advance,
-    duet_rank_run_job;
+    duet_rank_run_job, duet_rank_couple;
 
 /* pores.c and row_store.c */
 duet_task duet_rank_run_pore_job, duet_rank_resize_row_store, duet_rank_move_row_store;

@@ -6,6 +6,12 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    duet_backend base;
+    int slot;
+} split_backend;
+
+static bool is_taken[DUET_SLOTS];
 static duet_backend_type split;
 static const duet_backend_type *inner;
 
@@ -29,19 +35,32 @@ static duet_status copy_bandwidth(const duet_backend_options *options, double *r
         (duet_order){DUET_ORDER_BANDWIDTH, .type = inner, .options = options, .values = rate}, err);
 }
 
+static int slot_of(const duet_backend *backend) {
+    return backend ? ((const split_backend *)backend)->slot : DUET_NO_SLOT;
+}
+
+static duet_status ask(const duet_backend *backend, duet_order order, duet_error *err) {
+    order.slot = slot_of(backend);
+    return duet_give_order(order, err);
+}
+
 static void destroy(duet_backend *backend) {
     duet_error none;
-    duet_give_order((duet_order){.kind = DUET_ORDER_DESTROY}, &none);
+    ask(backend, (duet_order){.kind = DUET_ORDER_DESTROY}, &none);
+    is_taken[slot_of(backend)] = false;
     free(backend);
 }
 
 static duet_status create(const duet_lattice *lattice, const duet_backend_options *options,
                           duet_backend **out, duet_error *err) {
-    duet_backend *backend = duet_allocate(1, sizeof *backend, "the back end", err);
-    if (!backend) return DUET_E_MEMORY;
+    split_backend *own = duet_allocate(1, sizeof *own, "the back end", err);
+    if (!own) return DUET_E_MEMORY;
+    duet_backend *backend = &own->base;
     *backend = (duet_backend){.type = &split, .lattice = lattice};
+    while (is_taken[own->slot]) own->slot++;
+    is_taken[own->slot] = true;
     const duet_status status =
-        duet_give_order((duet_order){DUET_ORDER_CREATE, .type = inner, .options = options, .lattice = lattice,
+        ask(backend, (duet_order){DUET_ORDER_CREATE, .species_slots = {slot_of(options->first_species)}, .type = inner, .options = options, .lattice = lattice,
                                      .values = backend},
                         err);
     if (status == DUET_OK)
@@ -49,12 +68,6 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
     else
         destroy(backend);
     return status;
-}
-
-/* The ranks have one lattice, so the back end says nothing more. */
-static duet_status ask(const duet_backend *backend, duet_order order, duet_error *err) {
-    (void)backend;
-    return duet_give_order(order, err);
 }
 
 static duet_status move_array(duet_backend *backend, int array, duet_rect rect, void *values,
@@ -92,6 +105,12 @@ static duet_status run_job(duet_backend *backend, duet_job job, void *values, du
     return ask(backend, (duet_order){DUET_ORDER_RUN_JOB, .job = job, .values = values}, err);
 }
 
+static duet_status couple(duet_backend *const *species, const duet_coupling *coupling, duet_error *err) {
+    duet_order order = {DUET_ORDER_COUPLE, .given = coupling};
+    for (int k = 0; k < coupling->species_count; k++) order.species_slots[k] = slot_of(species[k]);
+    return ask(species[0], order, err);
+}
+
 const duet_backend_type *duet_split_backend(const duet_backend_type *type) {
     if (duet_ranks_here()->count == 1) return type;
     inner = type;
@@ -108,6 +127,7 @@ const duet_backend_type *duet_split_backend(const duet_backend_type *type) {
         .advance = advance,
         .wait = wait_for_steps,
         .run_job = run_job,
+        .couple = couple,
     };
     return &split;
 }

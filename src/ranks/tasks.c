@@ -127,3 +127,20 @@ duet_status duet_rank_run_job(duet_rank_state *state, const duet_order *order, d
     duet_rank_share(state, offsetof(duet_subdomain, rows), sizeof *rows, order->values, DUET_TO_HOST);
     return status;
 }
+
+/* The halos react too, since the next pass reads their lift. */
+duet_status duet_rank_couple(duet_rank_state *state, const duet_order *order, duet_error *err) {
+    duet_coupling coupling = duet_ranks_here()->rank == 0 ? *(const duet_coupling *)order->given : (duet_coupling){0};
+    duet_ranks_broadcast(&coupling, sizeof coupling, 0);
+    duet_backend *species[DUET_MOST_SPECIES];
+    duet_status status = DUET_OK;
+    for (int k = 0; k < coupling.species_count; k++) {
+        duet_rank_state *own = duet_rank_slot(order->species_slots[k]);
+        species[k] = own->backend;
+        if (coupling.task != DUET_COUPLE) continue;
+        if (own->halos_are_stale) take_pass(own->backend, 0, 0, false, &status, err);
+        /* A frozen flow's outermost row lacks the fluxes from beyond it. */
+        own->halos_are_stale = !duet_steps_f(own->backend->lattice->variant);
+    }
+    return status == DUET_OK ? state->backend->type->couple(species, &coupling, err) : status;
+}

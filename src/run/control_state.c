@@ -1,7 +1,5 @@
 #include "run/control_state.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -46,7 +44,7 @@ void duet_list_control(const duet_simulation *simulation, double numbers[DUET_CO
                                  scales->scalar.margin,
                                  scales->scalar.is_upwind,
                                  scales->first_compressed,
-                                 simulation->good.first_compressed,
+                                 good->first_compressed,
                                  scales->freezing};
     memcpy(numbers, &state, sizeof state);
 }
@@ -72,13 +70,9 @@ duet_status duet_restore_control(duet_simulation *simulation, const double *numb
     simulation->course = state.course;
     simulation->good.course = state.good_course;
     simulation->good.first_pressure = state.good_first_pressure;
-    simulation->good.first_compressed = state.good_first_compressed;
     if (state.has_good_state == 0) return DUET_OK;
     DUET_TRY(duet_backup_open(good, simulation->solver, err));
+    good->first_compressed = state.good_first_compressed;
     good->step = (uint64_t)state.good_step;
-    good->link_values = good_links->count;
-    if (!(good->links = duet_allocate(good->link_values, sizeof(double), "the links", err)))
-        return DUET_E_MEMORY;
-    if (good->link_values > 0) memcpy(good->links, good_links->values, good->link_values * sizeof(double));
-    return DUET_OK;
+    return duet_backup_set_links(good, good_links->values, good_links->count, err);
 }

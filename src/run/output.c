@@ -132,7 +132,7 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
         describe_layout(run);
         choose_fields(run);
         DUET_TRY(duet_frames_open(folder, &run->layout, step, &run->frames, err));
-        DUET_TRY(duet_images_drop(folder, step, err));
+        DUET_TRY(duet_images_drop(folder, run->claim.identity, step, err));
         DUET_TRY(duet_series_open(folder, row.names, row.count, step, &run->series, err));
     }
     if (last || duet_frame_is_due(run->frame_times, step)) {

@@ -5,61 +5,15 @@
 #include "run/output.h"
 #include "run/resume_darcy.h"
 #include "run/resume_interface.h"
+#include "run/saved_arrays.h"
+#include "run/saved_species.h"
 #include "sim/scalar_control.h"
 #include "sim/scales.h"
 #include "store/migrate.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The fixed numbers per cell have no name: they are made again from the case. */
-static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
-    "f0",
-    "f1",
-    "f2",
-    "f3",
-    "f4",
-    "f5",
-    "f6",
-    "f7",
-    "f8",
-    "g0",
-    "g1",
-    "g2",
-    "g3",
-    "g4",
-    "g5",
-    "g6",
-    "g7",
-    "g8",
-    "solute0",
-    "solute1",
-    "solute2",
-    "solute3",
-    "solute4",
-    "solute5",
-    "solute6",
-    "solute7",
-    "solute8",
-    "density",
-    "ux",
-    "uy",
-    "scalar",
-    "density0",
-    "density1",
-    "earlier_ux",
-    "earlier_uy",
-    "earlier_scalar",
-    "half_flux_e",
-    "half_flux_n",
-    "half_flux_ne",
-    "half_flux_nw",
-    [DUET_FIRST_FIELD_ARRAY + DUET_WALL_FLUX] = "wall_flux",
-    [DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY] = "held_density",
-    [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE] = "solute",
-    [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE_AMOUNT] = "solute_amount"};
 
 enum {
     LIST_SCALES,
@@ -80,62 +34,15 @@ static const char *const LIST_NAMES[LIST_COUNT] = {
 
 enum { SCALE_COUNT = 7, SETTLED_COUNT = 2, SHORTCUT_COUNT = 3, TEST_COUNT = 3 };
 
-/* The solver's arrays, and then those of the state to go back to. */
-typedef struct {
-    size_t count, own_count;
-    int own[DUET_ARRAY_COUNT];
-    const char *names[2 * DUET_ARRAY_COUNT];
-    char good_names[DUET_ARRAY_COUNT][24];
-} array_list;
-
 /* A checkpoint on its way to disk. It points to nothing that the solver changes. */
 typedef struct duet_saved_run {
     duet_write_job job;
     duet_run *run;
     duet_checkpoint content;
-    duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES +
-                           1]; /* own their values; the stages' findings and a client's come last */
-    array_list arrays;
+    duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES + DUET_MOST_SPECIES_LISTS +
+                           1]; /* own their values; those of stages, species and a client come last */
+    duet_saved_arrays arrays;
 } saved_run;
-
-typedef struct {
-    duet_simulation *simulation;
-    const array_list *arrays;
-    duet_transfer way;
-} array_mover;
-
-static duet_status move_rows(void *context, size_t index, size_t first_row, size_t rows, void *values,
-                             duet_error *err) {
-    const array_mover *mover = context;
-    const array_list *arrays = mover->arrays;
-    if (index < arrays->own_count)
-        return duet_solver_move_rows(mover->simulation->solver, arrays->own[index], first_row, rows, values,
-                                     mover->way, err);
-    return duet_backup_move(&mover->simulation->good.lattice, index - arrays->own_count,
-                            (duet_interval){first_row, rows}, values, mover->way, err);
-}
-
-static bool is_earlier_field(int array) {
-    return array >= DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_UX &&
-           array <= DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_SCALAR;
-}
-
-static void list_arrays(const duet_simulation *simulation, array_list *list) {
-    list->count = 0;
-    for (int array = 0; array < DUET_ARRAY_COUNT; array++) {
-        if (!ARRAY_NAMES[array] || !duet_lattice_has_array(&simulation->solver->mesh.lattice, array))
-            continue;
-        if (is_earlier_field(array) && !simulation->steadiness.has_earlier_fields) continue;
-        list->own[list->count] = array;
-        list->names[list->count++] = ARRAY_NAMES[array];
-    }
-    list->own_count = list->count;
-    const duet_backup *good = &simulation->good.lattice;
-    for (size_t i = 0; i < good->array_count; i++) {
-        snprintf(list->good_names[i], sizeof list->good_names[i], "good_%s", ARRAY_NAMES[good->arrays[i]]);
-        list->names[list->count++] = list->good_names[i];
-    }
-}
 
 /* Replaces a list's values with `count` zeros. NULL on failure. */
 static double *renew_list(saved_run *saved, int which, size_t count, duet_error *err) {
@@ -210,10 +117,11 @@ static duet_status describe_simulation(duet_simulation *simulation, saved_run *s
     size_t list_count;
     DUET_TRY(save_lists(simulation, saved, err));
     DUET_TRY(save_findings(simulation->problem, saved, &list_count, err));
+    DUET_TRY(duet_save_species(simulation, saved->lists, &list_count, err));
 
     const duet_solver *solver = simulation->solver;
     const duet_lattice *lattice = &solver->mesh.lattice;
-    list_arrays(simulation, &saved->arrays);
+    duet_list_saved_arrays(simulation, DUET_TO_HOST, &saved->arrays);
     saved->content = (duet_checkpoint){
         .grid = {lattice->nx, lattice->ny, lattice->value_size},
         .step = solver->step,
@@ -236,8 +144,7 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
     DUET_TRY(describe_simulation(run->simulation, saved, err));
     saved->content.case_text = run->spec->text;
     saved->content.identity = run->claim.identity;
-    array_mover mover = {run->simulation, &saved->arrays, DUET_TO_HOST};
-    const duet_written_arrays source = {saved->content.grid, saved->content.array_count, {move_rows, &mover}};
+    const duet_written_arrays source = {saved->content.grid, saved->content.array_count, duet_saved_array_mover(&saved->arrays)};
     return duet_writer_submit(&run->writer, &saved->job, source, duet_writes_behind(run, last), err);
 }
 
@@ -252,8 +159,7 @@ duet_status duet_save_simulation(duet_simulation *simulation, const duet_claim *
         saved->lists[content->list_count++].name = own.name;
         content->case_text = claim->spec->text;
         content->identity = claim->identity;
-        array_mover mover = {simulation, &saved->arrays, DUET_TO_HOST};
-        status = duet_checkpoint_write(claim->folder, content, (duet_row_mover){move_rows, &mover}, err);
+        status = duet_checkpoint_write(claim->folder, content, duet_saved_array_mover(&saved->arrays), err);
     }
     duet_saved_run_free(saved);
     return status;
@@ -360,7 +266,7 @@ static duet_status restore_steadiness(duet_simulation *simulation, const duet_ch
         DUET_FIRST_FIELD_ARRAY +
         (duet_steps_g(simulation->solver->mesh.lattice.variant) ? DUET_EARLIER_SCALAR : DUET_EARLIER_UX);
     simulation->steadiness.has_earlier_fields = simulation->solver->mesh.lattice.watches_change &&
-                                                duet_checkpoint_has_array(checkpoint, ARRAY_NAMES[earlier]);
+                                                duet_checkpoint_has_array(checkpoint, duet_saved_name_of(earlier));
     for (int i = 0; i < DUET_WATCHED && simulation->steadiness.has_earlier_fields; i++) {
         DUET_TRY(find_list(checkpoint, LIST_HISTORIES + i, TEST_COUNT, 0, &list, err));
         for (size_t at = 0; at < list->count; at += TEST_COUNT)
@@ -392,6 +298,7 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
     DUET_TRY(find_list(checkpoint, LIST_LEAKS, 1, 1, &leaks, err));
     simulation->problem->has_leaking_shapes =
         leaks->values[0] != 0 && !simulation->problem->physics.stages[stage_index]->steps_f;
+    if (!duet_restore_species_scales(simulation->problem, checkpoint)) return misfit("species", err);
     DUET_TRY(duet_simulation_prepare(simulation, stage_index, &scales, err));
     const duet_lattice *lattice = &solver->mesh.lattice;
     if (checkpoint->grid.nx != lattice->nx || checkpoint->grid.ny != lattice->ny ||
@@ -399,19 +306,20 @@ static duet_status restore_stage(duet_simulation *simulation, const duet_checkpo
         return misfit("size and precision", err);
     solver->step = checkpoint->step;
     DUET_TRY(restore_links(solver, checkpoint, err));
+    if (!duet_restore_species_links(solver, checkpoint)) return misfit("species", err);
     DUET_TRY(restore_work(solver, checkpoint, err));
     DUET_TRY(restore_steadiness(simulation, checkpoint, err));
     DUET_TRY(duet_simulation_attach(simulation, err));
     DUET_TRY(restore_control(simulation, checkpoint, err));
+    DUET_TRY(duet_restore_good_species(simulation, checkpoint, err));
     simulation->is_restored = true;
 
-    array_list arrays;
-    list_arrays(simulation, &arrays);
-    array_mover mover = {simulation, &arrays, DUET_FROM_HOST};
+    duet_saved_arrays arrays;
+    duet_list_saved_arrays(simulation, DUET_FROM_HOST, &arrays);
     const char *const *names = arrays.names;
     for (size_t i = 0; i < arrays.count; i++)
         if (!duet_is_later_array(names[i]) || duet_checkpoint_has_array(checkpoint, names[i]))
-            DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, (duet_row_mover){move_rows, &mover}, err));
+            DUET_TRY(duet_checkpoint_read(checkpoint, names[i], i, duet_saved_array_mover(&arrays), err));
     if (fluxes->values[0] == 0 && duet_flow_of(lattice->variant) == DUET_PHASE_FIELD_FLOW)
         return duet_adopt_interface(solver, err);
     if (scales.scalar.margin > 0 || !duet_has_scalar(lattice->variant)) return DUET_OK;

@@ -2,6 +2,7 @@
 
 #include "darcy/seepage.h"
 #include "problem/peclet.h"
+#include "problem/species.h"
 #include "sim/replan.h"
 
 duet_status duet_fit_to_seepage(duet_problem *problem, duet_error *err) {
@@ -10,7 +11,7 @@ duet_status duet_fit_to_seepage(duet_problem *problem, duet_error *err) {
     duet_scale_change change = duet_no_change(problem);
     change.frozen_dt = step.dt;
     duet_change_first_scales(problem, change);
-    const bool is_fast = duet_cell_peclet(problem, step.peak_speed) > DUET_EXPECTED_TRT_PECLET;
+    const bool is_fast = duet_highest_peclet(problem, step.peak_speed) > DUET_EXPECTED_TRT_PECLET;
     problem->scales.scalar.is_upwind =
         is_fast || (problem->scales.scalar.is_upwind && duet_seepage_varies(problem));
     return DUET_OK;

@@ -4,6 +4,7 @@
 #include "lattice/mesh.h"
 #include "measure/probes.h"
 #include "problem/outlets.h"
+#include "problem/species.h"
 #include "problem/survey.h"
 #include "problem/units.h"
 #include "sim/freezing.h"
@@ -24,7 +25,7 @@ duet_status duet_memory_needed(const duet_problem *problem, const duet_engine *e
         size_t bytes = 0;
         const duet_engine used = duet_engine_for(&lattice, engine);
         DUET_TRY(used.type->memory(&lattice, &used.options, &bytes, available, err));
-        *needed = duet_size_max(*needed, bytes);
+        *needed = duet_size_max(*needed, duet_size_product(bytes, stage->steps_g ? duet_species_count(problem->spec) : 1));
     }
     return DUET_OK;
 }
@@ -98,6 +99,7 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(check_given_size(problem, err));
     DUET_TRY(duet_check_probes(problem, err));
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
+    DUET_TRY(duet_add_species(problem, err));
     DUET_TRY(duet_survey_case(problem, err));
     if (duet_is_darcy_flow(problem)) duet_take_up_stage(&problem->physics, duet_darcy_stage.name);
     if (duet_plan_freezing(problem, resumed)) DUET_TRY(duet_survey_case(problem, err));
@@ -109,7 +111,8 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
         duet_choose_scales(problem);
     if (problem->scales.precision == DUET_DOUBLE)
         DUET_TRY(check_size(problem, engine, problem->geometry.nx, problem->geometry.ny, err));
-    DUET_EACH_MODEL (model, &problem->physics)
-        if (model->check) DUET_TRY(model->check(problem, notes, err));
+    for (const duet_problem *species = problem; species; species = species->next)
+        DUET_EACH_MODEL (model, &species->physics)
+            if (model->check) DUET_TRY(model->check(species, notes, err));
     return DUET_OK;
 }

@@ -57,8 +57,10 @@ static duet_status take_present_state(duet_simulation *simulation, duet_initial_
     const duet_physics *physics = &problem->physics;
     const duet_state state = duet_simulation_state(simulation);
     const bool has_reference = duet_carried_field(physics) && physics->fluid_count == 1;
-    out->start = (duet_start_point){true, state.step, state.time,
-                                    has_reference ? problem->scales.scalar_reference : NAN};
+    out->start = (duet_start_point){true, state.step, .time = state.time};
+    for (size_t i = 0; i < DUET_MOST_SPECIES; i++) out->start.scalar_references[i] = NAN;
+    for (const duet_problem *each = problem; each && has_reference; each = each->next)
+        out->start.scalar_references[each->physics.species] = each->scales.scalar_reference;
     out->given = (duet_given_fields){state.nx, state.ny, .count = 0};
     for (const duet_field *field = physics->fields; field != physics->fields + physics->field_count;
          field++) {
@@ -121,8 +123,7 @@ static duet_status go_on_in(duet_simulation *simulation, duet_simulation *next,
     DUET_TRY(status);
     simulation->failure = duet_solver_inherit(next->solver, simulation->solver, change, &simulation->cause);
     DUET_TRY(duet_check_idle(simulation, err));
-    DUET_TRY(duet_set_compressed_scalar(
-        next->solver, duet_counted_compression(simulation->problem, &simulation->totals.sums), err));
+    DUET_TRY(duet_set_compressed_scalar(next->solver, duet_compression_of(simulation->solver, duet_counted_compression), err));
     swap(simulation, next, &simulation->row);
     return DUET_OK;
 }
@@ -133,7 +134,7 @@ static duet_status rebuild(duet_simulation *simulation, const duet_case *spec,
     duet_simulation *next = NULL;
     duet_status status = take_present_state(simulation, &initial, err);
     if (status == DUET_OK && change) {
-        if (outdates_reference(simulation->problem, change)) initial.start.scalar_reference = NAN;
+        if (outdates_reference(duet_solver_of(simulation->solver, change->field)->problem, change)) initial.start.scalar_references[change->field->species] = NAN;
         status = give(simulation->problem, change->field, change->after, &initial.given, err);
     }
     if (status == DUET_OK) status = make_next(simulation, spec, &initial, &next, err);

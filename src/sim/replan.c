@@ -2,6 +2,7 @@
 
 #include "accelerate/chequerboard.h"
 #include "problem/collision.h"
+#include "problem/species.h"
 #include "sim/plan.h"
 #include "sim/scalar_control.h"
 #include "sim/watch.h"
@@ -13,16 +14,11 @@ static bool has_good_state(const duet_simulation *simulation) {
 duet_status duet_keep_good_state(duet_simulation *simulation, duet_error *err) {
     simulation->good.course = simulation->course;
     simulation->good.first_pressure = simulation->problem->scales.first_pressure;
-    simulation->good.first_compressed = simulation->problem->scales.first_compressed;
     return duet_backup_take(&simulation->good.lattice, simulation->solver, err);
 }
 
 bool duet_can_go_back(const duet_simulation *simulation) {
     return has_good_state(simulation) || simulation->retries.start_is_lost == DUET_NOT_LOST;
-}
-
-static duet_status run_job(const duet_simulation *simulation, duet_job job, duet_error *err) {
-    return simulation->solver->backend->type->run_job(simulation->solver->backend, job, NULL, err);
 }
 
 /* All that the populations' meaning depends on. */
@@ -76,56 +72,61 @@ static bool reports_forces(const duet_case *spec) {
 
 /* Beside a curved wall the rescaled stress is not exact, which would jolt a shape's force for two steps. So
  * it is taken from two steps ahead, and the fields and tallies are put back. */
-static duet_status settle_walls(duet_simulation *simulation, const duet_rescaling *rescaling,
+static duet_status settle_walls(duet_simulation *simulation, duet_rescaling *rescaling,
                                 duet_error *err) {
     duet_solver *solver = simulation->solver;
     const duet_backup *backup = &simulation->good.lattice;
-    for (int repeat = 0; repeat < 2; repeat++) DUET_TRY(duet_take_smoothing_step(solver, true, err));
-    DUET_TRY(run_job(simulation, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
-    duet_restore_links(solver, backup->links, backup->link_values);
-    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
-    duet_rescaling of_fields = *rescaling;
-    of_fields.keeps_populations = true;
-    DUET_TRY(duet_backup_load(backup, solver, &of_fields, err));
-    return run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err);
+    for (int repeat = 0; repeat < 2; repeat++) DUET_TRY(duet_smooth_uncoupled(solver, true, err));
+    DUET_TRY(duet_solver_run_job(solver, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
+    duet_backup_load_links(backup, solver);
+    DUET_TRY(duet_solver_send_tallies(solver, err));
+    for (size_t i = 0; i < DUET_MOST_SPECIES; i++) rescaling[i].keeps_populations = true;
+    DUET_TRY(duet_backup_load(backup, solver, rescaling, err));
+    solver->reacted_until = duet_solver_time(solver); /* as the fields have */
+    return duet_solver_run_job(solver, DUET_JOB_ADD_EQUILIBRIUM, err);
 }
 
-/* The problem already has its new scales. */
+/* The problem already has its new scales. `old` is of each species. */
 static duet_status move_to_new_solver(duet_simulation *simulation, const lattice_form *old, duet_error *err) {
     duet_solver *solver = simulation->solver;
     duet_backup *backup = &simulation->good.lattice;
     const duet_flow_times times = duet_flow_times_of(solver->problem);
     const bool rescales =
         solver->stage->steps_f && (times.odd != old->flow.odd || solver->problem->scales.dt != old->units.dt);
-    if (rescales) DUET_TRY(run_job(simulation, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
+    if (rescales) DUET_TRY(duet_solver_run_job(solver, DUET_JOB_SUBTRACT_EQUILIBRIUM, err));
     DUET_TRY(duet_backup_take(backup, solver, err));
     DUET_TRY(duet_simulation_prepare(simulation, simulation->stage_index, NULL, err));
-    const duet_rescaling rescaling = rescaling_for(solver, old);
-    if (rescales) duet_rescale_links(backup, rescaling);
+    duet_rescaling rescaling[DUET_MOST_SPECIES] = {{0}};
+    for (const duet_solver *each = solver; each; each = each->next)
+        rescaling[each->problem->physics.species] = rescaling_for(each, old + each->problem->physics.species);
+    if (rescales) duet_rescale_links(backup, *rescaling);
     if (solver->stage->solves_flow)
         duet_rescale_links(
             backup,
             (duet_rescaling){.velocity = solver->problem->scales.frozen_dt / old->frozen_dt, .density = 1});
     solver->step = backup->step;
-    duet_restore_links(solver, backup->links, backup->link_values);
+    duet_backup_load_links(backup, solver);
     DUET_TRY(duet_simulation_attach(simulation, err));
-    DUET_TRY(duet_backup_load(backup, solver, rescales ? &rescaling : NULL, err));
+    DUET_TRY(duet_backup_load(backup, solver, rescales ? rescaling : NULL, err));
     if (!rescales) return DUET_OK;
-    DUET_TRY(run_job(simulation, DUET_JOB_ADD_EQUILIBRIUM, err));
-    return reports_forces(solver->problem->spec) ? settle_walls(simulation, &rescaling, err) : DUET_OK;
+    DUET_TRY(duet_solver_run_job(solver, DUET_JOB_ADD_EQUILIBRIUM, err));
+    return reports_forces(solver->problem->spec) ? settle_walls(simulation, rescaling, err) : DUET_OK;
 }
 
 duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change change, duet_error *err) {
     duet_problem *problem = simulation->problem;
     const bool had_good_state = has_good_state(simulation);
-    const lattice_form old = form_of(simulation->solver);
+    lattice_form old[DUET_MOST_SPECIES] = {form_of(simulation->solver)};
+    duet_update_species(problem);
+    for (const duet_solver *each = simulation->solver->next; each; each = each->next)
+        old[each->problem->physics.species] = form_of(each);
     const bool changes_weights = change.scalar.is_upwind != problem->scales.scalar.is_upwind;
     duet_totals totals;
     DUET_TRY(duet_solver_monitor(simulation->solver, false, &totals, err));
-    const double stored = duet_stored_volume(problem, &totals.sums),
-                 compressed = duet_compressed_scalar(problem, &totals.sums);
+    const double stored = duet_stored_volume(problem, &totals.sums);
+    const duet_compression compressed = duet_compression_of(simulation->solver, duet_compressed_scalar);
     duet_change_scales(problem, change, simulation->solver->stage, simulation->solver->step);
-    DUET_TRY(move_to_new_solver(simulation, &old, err));
+    DUET_TRY(move_to_new_solver(simulation, old, err));
     if (changes_weights) DUET_TRY(duet_seed_scalar_anew(simulation, err));
 
     /* The budgets of mass and scalar go on from what they were. */
@@ -134,7 +135,7 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
         problem->scales.first_pressure += (duet_stored_volume(problem, &totals.sums) - stored) /
                                           (double)problem->geometry.fluid_cells *
                                           duet_flow_units(problem).pressure;
-    problem->scales.first_compressed = totals.sums.compressed_scalar - compressed;
+    DUET_TRY(duet_set_compressed_scalar(simulation->solver, compressed, err));
 
     duet_forget_changes(&simulation->steadiness);
     simulation->course.sound.looks = 0;
@@ -142,7 +143,7 @@ duet_status duet_go_on_with(duet_simulation *simulation, duet_scale_change chang
     /* The false velocity that a longer step has left now goes off as sound, which no step can prevent. */
     const double faded_at = duet_solver_time(simulation->solver) - problem->start.time +
                             duet_fading_steps(problem) * problem->scales.dt;
-    if (problem->scales.dt < old.units.dt)
+    if (problem->scales.dt < old->units.dt)
         simulation->course.last_jump =
             fmax(simulation->course.last_jump, faded_at - problem->scales.pace.grace);
     if (had_good_state) return duet_keep_good_state(simulation, err);
@@ -179,9 +180,11 @@ duet_status duet_go_back(duet_simulation *simulation, duet_scale_change change, 
     }
     simulation->course = simulation->good.course;
     simulation->problem->scales.first_pressure = simulation->good.first_pressure;
-    simulation->problem->scales.first_compressed = simulation->good.first_compressed;
-    duet_restore_links(solver, good->links, good->link_values);
-    DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_FROM_HOST, err));
+    duet_problem *species = simulation->problem;
+    for (const duet_backup *each = good; each; each = each->next, species = species->next)
+        species->scales.first_compressed = each->first_compressed;
+    duet_backup_load_links(good, solver);
+    DUET_TRY(duet_solver_send_tallies(solver, err));
     DUET_TRY(duet_backup_load(good, solver, NULL, err));
     return duet_go_on_with(simulation, change, err);
 }

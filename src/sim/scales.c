@@ -6,6 +6,7 @@
 #include "problem/estimate.h"
 #include "problem/pace.h"
 #include "problem/slow_convection.h"
+#include "problem/species.h"
 #include "problem/time_step.h"
 
 #include <math.h>
@@ -41,6 +42,19 @@ static double accelerated_dt(const duet_problem *problem, double dt) {
     return longest >= 2 * dt ? duet_round_dt_down(longest) : dt;
 }
 
+/* What a later species has of its own is chosen once. */
+static void complete_species(duet_problem *problem) {
+    duet_update_species(problem);
+    for (duet_problem *species = problem->next; species; species = species->next) {
+        duet_scales scales = species->scales;
+        if (scales.scalar.margin > 0) continue;
+        DUET_EACH_MODEL (model, &species->physics)
+            if (model->choose_scales && model->is_of_species) model->choose_scales(species, &scales);
+        species->scales = scales;
+    }
+    duet_update_species(problem);
+}
+
 /* The rest of the scales follow from these. */
 static void complete(duet_problem *problem, duet_scale_change change, double dt, double dt_ratio) {
     duet_scales scales = {.dt = dt,
@@ -59,6 +73,7 @@ static void complete(duet_problem *problem, duet_scale_change change, double dt,
     else
         duet_plan_shortcuts(problem, &scales);
     problem->scales = scales;
+    complete_species(problem);
 }
 
 /* The scalar's step is an estimate until the flow is solved. */
@@ -109,6 +124,7 @@ void duet_resume_scales(duet_problem *problem, const duet_scales *saved) {
     problem->scales.scalar = scalar;
     if (duet_is_darcy_flow(problem) && saved->frozen_dt == 0) problem->scales.frozen_dt = saved->dt;
     problem->is_resumed = true;
+    complete_species(problem);
 }
 
 static void change_at(duet_problem *problem, duet_scale_change change, double time) {

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "darcy/seepage.h"
 #include "measure/sound.h"
-#include "problem/units.h"
+#include "problem/species.h"
 
 #include <math.h>
 
@@ -63,6 +63,8 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     if (stage->is_preliminary) return schedule;
 
     const double dt = duet_units_of(problem, stage).dt;
+    const int coupling = duet_coupling_interval(problem, &problem->scales, dt);
+    if (coupling) schedule.steady_every = duet_round_up(schedule.steady_every, (size_t)coupling);
     schedule.end = last_step(problem, dt);
     schedule.change_of_pace = next_change_of_pace(&problem->scales, step);
     const double freezing = round(problem->scales.freezing.time / dt - problem->scales.skipped_steps) - 1;

@@ -5,6 +5,7 @@
 #include "accelerate/chequerboard.h"
 #include "accelerate/shortcut.h"
 #include "base/memory.h"
+#include "problem/species.h"
 #include "sim/replan.h"
 
 duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
@@ -18,6 +19,7 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
         if (duet_controls_dt(simulation)) DUET_TRY(duet_keep_good_state(simulation, err));
     }
     if (!solver->stage->is_preliminary) duet_given_fields_free(&problem->given);
+    duet_update_species(problem);
     const duet_break found = duet_break_now(solver);
     if (found.kind == DUET_NO_BREAK) return DUET_OK;
     simulation->course.sound.looks = 0;
@@ -32,8 +34,8 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
 /* Across a jump in the scalar, a link's two values swap at each step, until diffusion has evened them out. */
 static bool would_ring(const duet_solver *solver) {
     const duet_lattice *lattice = &solver->mesh.lattice;
-    return duet_has_scalar(lattice->variant) && solver->problem->survey.has_sharp_start &&
-           lattice->coefficients[DUET_MOLECULAR] < 0.2;
+    return (duet_has_scalar(lattice->variant) && solver->problem->survey.has_sharp_start &&
+           lattice->coefficients[DUET_MOLECULAR] < 0.2) || (solver->next && would_ring(solver->next));
 }
 
 /* Soon after a shock and then ever more seldom. */

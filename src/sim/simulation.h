@@ -52,7 +52,7 @@ struct duet_simulation {
     struct {
         duet_backup lattice;
         duet_course_memory course;
-        double first_pressure, first_compressed;
+        double first_pressure;
     } good;                   /* the state to go back to, in the present scales */
     duet_worst_values quoted; /* by the warnings so far */
     struct {

@@ -54,7 +54,7 @@ static void forget_step(duet_simulation *simulation) {
 
 static duet_status change_in_place(duet_simulation *simulation, const duet_field_change *change,
                                    duet_range range, duet_error *err) {
-    const double compressed = duet_compressed_scalar(simulation->problem, &simulation->totals.sums);
+    const duet_compression compressed = duet_compression_of(simulation->solver, duet_compressed_scalar);
     if (change->field->is_carried) DUET_TRY(duet_make_room_for(simulation, range, err));
     DUET_TRY(duet_solver_change(simulation->solver, change, err));
     return duet_set_compressed_scalar(simulation->solver, compressed, err);
@@ -70,7 +70,7 @@ static duet_status change_field(duet_simulation *simulation, const duet_field_ch
     if (!differs) return DUET_OK;
     const bool was_foreseen =
         simulation->solver->stage->solves_flow && simulation->problem->physics.is_buoyant;
-    if (field->shapes_interface || field->is_dissolved || was_foreseen ||
+    if (field->shapes_interface || field->is_dissolved || was_foreseen || simulation->solver->mesh.lattice.leads_species ||
         !duet_solver_steps(simulation->solver, field) || !was_planned_for(simulation, field, range))
         return duet_rebuild_with(simulation, change, err);
 

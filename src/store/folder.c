@@ -90,13 +90,25 @@ static void remove_subfolder(const char *folder, const char *name) {
     free(path);
 }
 
+/* The result's identity names any species, unless it is too damaged to have one. */
+static duet_status drop_all_images(const char *folder, duet_error *err) {
+    char *images = duet_path_join(folder, DUET_IMAGES_FOLDER, err);
+    if (!images) return DUET_E_MEMORY;
+    duet_folder_contents held = {0};
+    duet_status status = duet_path_exists(images) ? duet_folder_look(folder, &held, err) : DUET_OK;
+    if (status != DUET_E_MEMORY) status = duet_images_drop(folder, held.identity, 0, err);
+    duet_folder_contents_free(&held);
+    free(images);
+    return status;
+}
+
 duet_status duet_folder_clear(duet_folder *folder, duet_error *err) {
     char *report = duet_path_join(folder->path, DUET_REPORT_NAME, err);
     if (!report) return DUET_E_MEMORY;
     const bool has_report = duet_is_own_report(report);
     free(report);
     if (has_report) DUET_TRY(duet_remove_file(folder->path, DUET_REPORT_NAME, err));
-    DUET_TRY(duet_images_drop(folder->path, 0, err));
+    DUET_TRY(drop_all_images(folder->path, err));
     for (size_t i = 0; i < DUET_COUNT(own_files); i++)
         DUET_TRY(duet_remove_file(folder->path, own_files[i].name, err));
     DUET_TRY(duet_catalog_remove_others(&(duet_catalog){0}, folder->path, err));

@@ -14,6 +14,6 @@ duet_status duet_image_path(const char *folder, const char *field, uint64_t step
 bool duet_is_image_name(const char *name, uint64_t *step);
 
 /* Removes the pictures from that step on. */
-duet_status duet_images_drop(const char *folder, uint64_t first_step, duet_error *err);
+duet_status duet_images_drop(const char *folder, const char *identity, uint64_t first_step, duet_error *err);
 
 #endif

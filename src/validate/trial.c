@@ -52,7 +52,7 @@ static duet_status read_last_frame(duet_trial *trial, const char *folder, duet_e
     DUET_TRY(duet_result_open(folder, &result, err));
     duet_status status = DUET_OK;
     for (size_t i = 0; i < result.layout.field_count && status == DUET_OK; i++) {
-        trial->last[i].name = duet_find_field(result.layout.fields[i].name)->name;
+        snprintf(trial->last[i].name, sizeof trial->last[i].name, "%s", result.layout.fields[i].name);
         status = duet_snapshot_read(&result, result.frame_count - 1, trial->last[i].name,
                                     &trial->last[i].values, err);
     }

@@ -17,7 +17,7 @@ typedef struct duet_trial {
     duet_outcome outcome;
     duet_csv series;
     struct {
-        const char *name;
+        char name[32];
         duet_snapshot values;
     } last[DUET_MAX_FIELDS]; /* the last frame */
 

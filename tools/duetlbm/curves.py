@@ -13,7 +13,6 @@ from .files import listing
 from .tables import series
 from .tails import Floats, Tail, missing_tail, noise_of
 
-SUFFIX = ".scalar_mean"
 STEP_SHARE = 0.95  # a curve that ends this near its extreme is a step
 MOST_MISSING = 0.01  # of the mean or the variance; under 2%, since most tails outlast an exponential
 NOISE_BAND, WIDEST_BAND = 8, 0.1  # swings that count as noise: in standard deviations, and of the peak
@@ -31,19 +30,24 @@ class Moments:
     skewness: float
 
 
-def breakthrough(result: Result | pd.DataFrame, name: str = "right") -> "pd.Series[float]":
-    """The flux-weighted mean scalar at a side or a cross-section, indexed by time.
+def breakthrough(result: Result | pd.DataFrame, name: str = "right", species: str = "scalar") -> "pd.Series[float]":
+    """The flux-weighted mean of the scalar, or of a species, at a side or a cross-section, indexed by time.
 
     For many curves, give `series(result)` in place of the result, so that it is read only once.
     """
     table = result if isinstance(result, pd.DataFrame) else series(result)
-    if name + SUFFIX not in table or table[name + SUFFIX].isna().all():
+    suffix = f".{species}_mean"
+    if f"{species}_total" not in table:
+        known = [column.removesuffix("_total") for column in table.columns if column.endswith("_total")]
+        if known:
+            raise ResultError(f'there is no species "{species}". Give one as species=: {listing(known)}.')
+    if name + suffix not in table or table[name + suffix].isna().all():
         measured = table.columns[table.notna().any()]
-        flowing = [column.removesuffix(SUFFIX) for column in measured if column.endswith(SUFFIX)]
+        flowing = [column.removesuffix(suffix) for column in measured if column.endswith(suffix)]
         raise ResultError(f'"{name}" has no breakthrough curve. Those with one: {listing(flowing)}.')
     # Nothing has crossed at step 0, so the only value known there is that of a uniform start.
-    start = table["scalar_min"].where(table["scalar_min"] == table["scalar_max"])
-    curve = table[name + SUFFIX].where(table["step"] > 0, start).set_axis(pd.Index(table["time"])).dropna()
+    start = table[f"{species}_min"].where(table[f"{species}_min"] == table[f"{species}_max"])
+    curve = table[name + suffix].where(table["step"] > 0, start).set_axis(pd.Index(table["time"])).dropna()
     curve.attrs = table.attrs
     return curve.rename(name)
 

@@ -12,6 +12,8 @@ typedef struct {
     bool has_recharge;                                                     /* or storage */
     duet_vec half_inertial_drag;
     bool has_inertial_drag;
+    duet_vec lift; /* what is buoyant in place of the cell's own scalar */
+    bool has_lift;
     bool may_be_tight; /* a traversal that takes such cells sets this */
     ptrdiff_t cell;    /* in the fields */
     duet_wall_numbers wall;

@@ -61,7 +61,7 @@ static duet_status check_carried(const duet_problem *problem, const duet_value *
     const duet_range initial = problem->survey.initial_scalars;
     if (scalar->given || (initial.low <= 0 && initial.high >= 0) || problem->is_resumed ||
         problem->start.is_rebuilt ||
-        (problem->physics.is_buoyant && duet_case_has(problem->spec, "scalar.reference")))
+        (problem->physics.lift != 0 && duet_case_has(problem->spec, "scalar.reference")))
         return DUET_OK;
     return duet_fail(err, DUET_E_INPUT,
                      "%s: water enters here, and the scalar starts nowhere at 0. Give %s = %g to keep its "

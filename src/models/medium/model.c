@@ -34,7 +34,7 @@ static const duet_key keys[] = {
     {"medium.recharge", &duet_type_signal, "0", ANY, "m/s", "Water gained for each area of the plan",
      AT(recharge)},
     {"medium.recharge_scalar", &duet_type_signal, NULL, ANY, "C", "What the recharge carries",
-     AT(recharge_scalar), .needs = "scalar"},
+     AT(recharge_scalar), .needs = "scalar", .by_species = true},
     {"medium.depth", &duet_type_number, NULL, POSITIVE, "m",
      "Etch depth h of a micromodel: adds the drag 12 nu u / h^2, Taylor's dispersion, and with "
      "`second_fluid` a meniscus's curvature between floor and roof",

@@ -2,6 +2,7 @@
 #include "models/scalar/scalar.h"
 
 #include "problem/hydrostatics.h"
+#include "problem/species.h"
 
 #include <float.h>
 #include <math.h>
@@ -36,9 +37,11 @@ duet_relaxation_times duet_scalar_times(const duet_problem *problem, const duet_
 
 /* The lattice holds the scalar less its offset, whose buoyancy joins the body force. */
 static void add_buoyancy(const duet_problem *problem, double *coefficient) {
-    const double *buoyancy = duet_scalar_of(problem->spec)->buoyancy;
+    const double *buoyancy = problem->physics.buoyancy;
     const double unit = 2 * duet_flow_units(problem).acceleration;
-    const double excess = problem->scales.scalar_offset - problem->scales.scalar_reference;
+    double excess = 0;
+    for (const duet_problem *each = duet_first_species(problem); each; each = each->next)
+        excess += each->physics.lift * (each->scales.scalar_offset - each->scales.scalar_reference);
     for (int axis = 0; axis < 2; axis++) {
         coefficient[DUET_HALF_FORCE_X + axis] =
             (duet_net_acceleration(problem, &problem->scales.hydrostatics, axis) + buoyancy[axis] * excess) /
@@ -133,7 +136,7 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
 
 void duet_scalar_set_links(duet_link_setting *setting) {
     const duet_problem *problem = setting->problem;
-    if (problem->physics.is_buoyant) setting->default_inflow = problem->scales.scalar_reference;
+    if (problem->physics.lift != 0) setting->default_inflow = problem->scales.scalar_reference;
 }
 
 static duet_status write_property(duet_solver *solver, int coefficient, duet_error *err) {

@@ -3,11 +3,12 @@
 #include "case/key_rows.h"
 #include "case/reader.h"
 #include "problem/sides.h"
+#include "problem/species.h"
 
 #include <math.h>
 
 #define AT(member) .offset = offsetof(duet_scalar_settings, member)
-#define SCALAR_CONDITION .choice = "scalar condition", .needs = "scalar"
+#define SCALAR_CONDITION .choice = "scalar condition", .needs = "scalar", .by_species = true
 #define TRANSFER_HELP "`[h, value]`: a flux h (value - c) into the fluid"
 #define REACTION_HELP "k: a loss k c per area"
 
@@ -82,6 +83,19 @@ static bool is_buoyant(const duet_scalar_settings *scalar) {
     return scalar->buoyancy[0] != 0 || scalar->buoyancy[1] != 0;
 }
 
+/* That of the first species that has any; or 0. */
+static const double *first_buoyancy(const duet_case *spec) {
+    for (size_t i = 0; i < spec->species.count; i++)
+        if (is_buoyant(spec->species.settings[i]))
+            return ((const duet_scalar_settings *)spec->species.settings[i])->buoyancy;
+    return duet_scalar_of(spec)->buoyancy;
+}
+
+static bool is_across_gravity(const duet_case *spec) {
+    const double *first = first_buoyancy(spec), *own = duet_scalar_of(spec)->buoyancy;
+    return fabs(own[0] * first[1] - own[1] * first[0]) > 1e-3 * hypot(own[0], own[1]) * hypot(first[0], first[1]);
+}
+
 static duet_status check_reacting_sides(const duet_reader *reader) {
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < reader->spec->sides[side].segment_count; i++) {
@@ -114,6 +128,7 @@ static duet_status check_keys(const duet_reader *reader) {
             "is for the walls of geometry.image, which the case does not give; put %s in each shape instead",
             own_key);
     const duet_barred_key barred[] = {
+        {is_across_gravity(spec), "scalar.buoyancy", "gravity has one direction; make every species' buoyancy lie along the same line"},
         {is_buoyant(scalar) && scalar->start == DUET_START_STEADY_FLOW, "scalar.start",
          "steady-flow freezes the flow, which scalar.buoyancy must drive; use \"together\", or remove the "
          "buoyancy"},
@@ -139,8 +154,20 @@ static void declare_walls(const duet_case *spec, duet_physics *physics) {
         physics->solids_react |= reacts(&spec->geometry.shapes[i].condition);
     }
     for (const duet_side *side = spec->sides; side != spec->sides + DUET_SIDES; side++)
-        for (size_t i = 0; i < side->segment_count; i++)
-            physics->sides_react |= reacts(&side->segments[i].condition);
+        for (size_t i = 0; i < side->segment_count; i++) {
+            const duet_condition *condition = &side->segments[i].condition;
+            physics->sides_react |= reacts(condition);
+            physics->sides_exchange |= condition->scalar_kind != DUET_SCALAR_UNSET && condition->scalar_kind != DUET_SCALAR_INFLOW;
+        }
+}
+
+static void declare_buoyancy(const duet_case *spec, duet_physics *physics) {
+    const double *first = first_buoyancy(spec), *own = duet_scalar_of(spec)->buoyancy;
+    physics->is_buoyant = first[0] != 0 || first[1] != 0;
+    if (!physics->is_buoyant) return;
+    for (int axis = 0; axis < 2; axis++) physics->buoyancy[axis] = first[axis];
+    physics->lift = (own[0] * first[0] + own[1] * first[1]) / (first[0] * first[0] + first[1] * first[1]);
+    physics->scalar_closures |= spec->species.count > 1; /* those kernels can read the lift from an array */
 }
 
 static void allow_freezing(const duet_case *spec, duet_physics *physics) {
@@ -161,8 +188,7 @@ static void declare(const duet_case *spec, duet_physics *physics) {
                                 scalar->diffusivity.kind != DUET_VALUE_NUMBER ||
                                 scalar->retardation.kind != DUET_VALUE_NUMBER ||
                                 scalar->retardation.number != 1 || physics->has_source;
-    physics->is_buoyant = is_buoyant(scalar);
-    for (int axis = 0; axis < 2; axis++) physics->buoyancy[axis] = scalar->buoyancy[axis];
+    declare_buoyancy(spec, physics);
     physics->starts_steady = scalar->start == DUET_START_STEADY_FLOW;
     physics->carrying_dt = duet_carrying_dt;
     physics->diffusivity = &scalar->diffusivity;
@@ -176,11 +202,11 @@ static void declare(const duet_case *spec, duet_physics *physics) {
 }
 
 static void describe_estimates(const duet_problem *problem, duet_text *text) {
-    duet_text_add(text, ", cell Peclet %.2g", duet_cell_peclet(problem, problem->survey.likely_speed));
+    duet_text_add(text, ", cell Peclet %.2g", duet_highest_peclet(problem, problem->survey.likely_speed));
 }
 
 static void describe_convection(const duet_problem *problem, duet_text *text) {
-    if (!problem->physics.is_buoyant) return;
+    const char *name = problem->spec->species.count ? duet_own_species_name(problem->spec) : "", *colon = *name ? ": " : "";
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const double *b = scalar->buoyancy, nu = problem->spec->flow.viscosity,
                  diffusivity = problem->survey.diffusivities.high;
@@ -189,27 +215,32 @@ static void describe_convection(const duet_problem *problem, duet_text *text) {
     const double lift = hypot(b[0], b[1]) * duet_range_width(problem->survey.scalars),
                  permeability = problem->survey.permeabilities.high;
     if (permeability < problem->geometry.dx * problem->geometry.dx)
-        duet_text_add(text, DUET_LABEL "Rayleigh-Darcy %.4g\n", "buoyancy",
+        duet_text_add(text, DUET_LABEL "%s%sRayleigh-Darcy %.4g\n", "buoyancy", name, colon,
                       lift * permeability * height / (nu * problem->survey.porosities.high * diffusivity));
     else
-        duet_text_add(text, DUET_LABEL "Rayleigh %.4g, Prandtl %.3g\n", "buoyancy",
+        duet_text_add(text, DUET_LABEL "%s%sRayleigh %.4g, Prandtl %.3g\n", "buoyancy", name, colon,
                       lift * height * height * height / (nu * diffusivity), nu / diffusivity);
+}
+
+static void describe(const duet_problem *problem, duet_text *text) {
+    for (const duet_problem *each = problem; each; each = each->next)
+        if (each->physics.lift != 0) describe_convection(each, text);
 }
 
 static void describe_stage(const duet_problem *problem, const duet_stage *stage, duet_text *text) {
     const double dt = duet_units_of(problem, stage).dt;
-    const char *unit = problem->spec->si ? " s" : "";
+    const char *unit = problem->spec->si ? " s" : "", *label = problem->spec->species.count ? "species" : "scalar";
     if (dt == 0) {
-        duet_text_add(text, DUET_LABEL "runs on the settled flow, with dt near %g%s\n", "scalar",
+        duet_text_add(text, DUET_LABEL "runs on the settled flow, with dt near %g%s\n", label,
                       stage->expected_dt(problem), unit);
         return;
     }
     const duet_relaxation_times times = duet_scalar_times(problem, stage);
-    duet_text_add(text, DUET_LABEL "dt = %g%s%s", "scalar", dt, unit,
+    duet_text_add(text, DUET_LABEL "dt = %g%s%s", label, dt, unit,
                   stage->steps_f       ? ""
                   : stage->solves_flow ? " on the Darcy flow"
                                        : " on the frozen flow");
-    if (problem->survey.dispersivities[0].high == 0) /* or they vary from cell to cell */
+    if (problem->survey.dispersivities[0].high == 0 && !problem->next) /* or they vary */
         duet_text_add(text, ", relaxation times %.5g and %.5g", times.odd, times.even);
     duet_text_add(text, "\n");
     if (problem->physics.freezing == DUET_MAY_FREEZE)
@@ -227,10 +258,12 @@ const duet_model duet_scalar_model = {
     .columns = duet_scalar_columns,
     .benchmarks = benchmarks,
     .carries = "a scalar",
+    .is_of_species = true,
     .other_form = other_form,
     .check_keys = check_keys,
     .declare = declare,
     .survey = duet_scalar_survey,
+    .survey_species = duet_scalar_survey_species,
     .estimate = duet_scalar_estimate,
     .longest_dt = duet_scalar_longest_dt,
     .choose_scales = duet_scalar_choose_scales,
@@ -243,6 +276,6 @@ const duet_model duet_scalar_model = {
     .settling_steps = duet_scalar_settling_steps,
     .cure = duet_scalar_cure,
     .describe_estimates = describe_estimates,
-    .describe = describe_convection,
+    .describe = describe,
     .describe_stage = describe_stage,
 };

@@ -51,6 +51,10 @@ static double passed(const duet_gauge *at, int unused) {
     return duet_cell_area(at) * at->reading->scalar_passed;
 }
 
+static bool reacts_on_walls(const duet_gauge *at) {
+    return at->solver->mesh.lattice.has_surface_reactions && at->problem->physics.scalar_reacts;
+}
+
 static bool is_not_sealed(const duet_gauge *at) {
     return duet_lets_fluid_through(at) || at->shape->condition.scalar_kind != DUET_SCALAR_UNSET ||
            at->problem->physics.wall_reaction;
@@ -62,9 +66,9 @@ static double into_walls(const duet_gauge *at, int by_reactions) {
 }
 
 static bool has_reactions(const duet_gauge *at) {
-    return at->problem->physics.solids_react || at->problem->physics.sides_react;
+    return at->problem->physics.solids_react || at->problem->physics.sides_react || reacts_on_walls(at);
 }
-static bool has_open_solids(const duet_gauge *at) { return at->problem->physics.solids_exchange; }
+static bool has_open_solids(const duet_gauge *at) { return at->problem->physics.solids_exchange || reacts_on_walls(at); }
 
 static const duet_column_kind TOTAL = {"Scalar in the domain", "integral of c", "m\u00b2", false};
 static const duet_column_kind RANGE = {"Range of the scalar", "c", "", false};

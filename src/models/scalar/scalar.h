@@ -26,7 +26,7 @@ extern const duet_column duet_scalar_columns[];
 extern const duet_stage duet_settling_stage, duet_frozen_stage, duet_frozen_later_stage;
 
 /* scales.c */
-duet_survey_hook duet_scalar_survey;
+duet_survey_hook duet_scalar_survey, duet_scalar_survey_species;
 duet_estimate_hook duet_scalar_estimate;
 duet_longest_dt_hook duet_scalar_longest_dt;
 duet_choose_scales_hook duet_scalar_choose_scales;

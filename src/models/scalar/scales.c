@@ -6,6 +6,7 @@
 #include "problem/pace.h"
 #include "problem/sides.h"
 #include "problem/slow_convection.h"
+#include "problem/species.h"
 #include "problem/survey.h"
 #include "problem/time_step.h"
 
@@ -66,7 +67,8 @@ static duet_status find_sharp_start(duet_problem *problem, duet_error *err) {
     const double width = duet_range_width(problem->survey.initial_scalars);
     if (width == 0 || problem->spec->run.from || problem->start.is_rebuilt) return DUET_OK;
     duet_cells cells;
-    const duet_status status = duet_scalar_fields->initial(problem, duet_scalar_fields, &cells, err);
+    const duet_field *field = duet_carried_field(&problem->physics);
+    const duet_status status = field->initial(problem, field, &cells, err);
     problem->survey.has_sharp_start =
         status == DUET_OK && has_jump(&problem->geometry, cells.values, SHARP_JUMP * width);
     free(cells.values);
@@ -76,7 +78,7 @@ static duet_status find_sharp_start(duet_problem *problem, duet_error *err) {
 duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     duet_survey *survey = &problem->survey;
-    DUET_TRY(duet_initial_range(problem, duet_scalar_fields->name, &scalar->initial, &survey->scalars,
+    DUET_TRY(duet_initial_range(problem, duet_own_species_name(problem->spec), &scalar->initial, &survey->scalars,
                                 &survey->mean_scalar, err));
     survey->first_scalars = survey->initial_scalars = survey->scalars;
     DUET_TRY(find_sharp_start(problem, err));
@@ -90,28 +92,47 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
 }
 
 static bool is_lost(const duet_problem *problem) {
-    return problem->survey.decays.high > 0 || problem->physics.solids_react || problem->physics.sides_react;
+    const duet_physics *physics = &problem->physics;
+    return problem->survey.decays.high > 0 || physics->solids_react || physics->sides_react || physics->scalar_reacts;
 }
 
-void duet_scalar_estimate(duet_problem *problem) {
+static void complete_survey(duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_survey *survey = &problem->survey;
     if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
     survey->has_scalar_account = survey->decays.high == 0 && duet_value_is_zero(&scalar->source) &&
                                  !problem->physics.solids_exchange && !survey->has_permeable_shape &&
-                                 !problem->physics.aquifer.recharge && !duet_stores_fluid(problem);
-    if (!problem->physics.is_buoyant) return;
-    if (duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
+                                 !problem->physics.aquifer.recharge && !duet_stores_fluid(problem) &&
+                                 !problem->physics.chemistry && duet_species_count(spec) == 1;
+    if (problem->physics.lift != 0 && duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
         duet_range_add(&survey->scalars, scalar->reference);
-    const double lift = hypot(scalar->buoyancy[0], scalar->buoyancy[1]) * duet_range_width(survey->scalars);
+}
+
+duet_status duet_scalar_survey_species(duet_problem *problem, duet_error *err) {
+    (void)err;
+    for (duet_problem *each = problem; each; each = each->next) complete_survey(each);
+    return DUET_OK;
+}
+
+static bool lift_starts_uniform(const duet_problem *problem) {
+    for (const duet_problem *each = duet_first_species(problem); each; each = each->next)
+        if (each->physics.lift != 0 && duet_range_width(each->survey.initial_scalars) > 0) return false;
+    return true;
+}
+
+void duet_scalar_estimate(duet_problem *problem) {
+    if (!problem->physics.is_buoyant) return;
+    const duet_case *spec = problem->spec;
+    const double *buoyancy = problem->physics.buoyancy;
+    duet_survey *survey = &problem->survey;
+    const double lift = hypot(buoyancy[0], buoyancy[1]) * duet_range_width(duet_lift_range(problem));
     const duet_survey before = *survey;
-    const double height = duet_estimate_rise(problem, scalar->buoyancy, lift, spec->flow.viscosity);
+    const double height = duet_estimate_rise(problem, buoyancy, lift, spec->flow.viscosity);
     /* What only the walls heat is buoyant in thin layers, which rise at D sqrt(Ra) / H at a high Prandtl
      * number: Gill (1966), J. Fluid Mech. 26, 515. */
-    if (duet_convects_slowly(problem) && duet_range_width(survey->initial_scalars) == 0 &&
-        survey->scalar_is_bounded && duet_is_closed(spec)) {
-        const double rise = sqrt(lift * height * survey->diffusivities.high / spec->flow.viscosity);
+    if (duet_convects_slowly(problem) && lift_starts_uniform(problem) && duet_lift_is_bounded(problem) && duet_is_closed(spec)) {
+        const double rise = sqrt(lift * height * duet_highest_diffusivity(problem) / spec->flow.viscosity);
         survey->peak_speed = fmax(before.peak_speed, fmin(survey->peak_speed, rise));
         survey->likely_speed = fmax(before.likely_speed, fmin(survey->likely_speed, rise / 2));
         survey->unpushed_speed = fmax(before.unpushed_speed, fmin(survey->unpushed_speed, rise / 2));
@@ -131,18 +152,24 @@ static double scalar_dt_limit(const duet_problem *problem, double speed, double 
                 MAX_DECAY / problem->survey.decays.high);
 }
 
-double duet_scalar_longest_dt(const duet_problem *problem) {
-    if (duet_flow_stage(&problem->physics)->is_preliminary) return INFINITY;
+static double longest_coupled_dt(const duet_problem *problem, const duet_problem *species) {
     const duet_survey *survey = &problem->survey;
     const double dx = problem->geometry.dx, crossing = dx / survey->peak_speed,
-                 capacity = duet_scalar_capacity(problem, &duet_coupled_stage);
+                 capacity = duet_scalar_capacity(species, &duet_coupled_stage);
     /* The most that dt^2 / inertia may be. */
     const double stiffness =
         capacity / 3 * (duet_convects_slowly(problem) ? CONVECTING_DENSITY_SPREAD : TARGET_DENSITY_SPREAD) *
         problem->spec->flow.density * dx * dx / survey->pressure_spread;
     const double incompressible = sqrt(stiffness * duet_spare_inertia(problem));
     return fmin(fmin(incompressible, capacity * DUET_TARGET_SPEED * crossing),
-                scalar_dt_limit(problem, survey->peak_speed, capacity));
+                scalar_dt_limit(species, survey->peak_speed, capacity));
+}
+
+double duet_scalar_longest_dt(const duet_problem *problem) {
+    double dt = INFINITY;
+    if (duet_flow_stage(&problem->physics)->is_preliminary) return dt;
+    for (const duet_problem *each = problem; each; each = each->next) dt = fmin(dt, longest_coupled_dt(problem, each));
+    return dt;
 }
 
 /* Where freezing is Duet's idea, frames and the end should come when the flow's short steps would have them.
@@ -167,7 +194,8 @@ double duet_carrying_dt(const duet_problem *problem, double max_speed, double rm
     const double speed = duet_is_darcy_flow(problem) && rms_speed > 0
                              ? fmin(max_speed, fmax(2 * rms_speed, max_speed / MOST_LOCAL_DIFFUSION))
                              : max_speed;
-    return fmin(advective, scalar_dt_limit(problem, speed, capacity));
+    const double dt = fmin(advective, scalar_dt_limit(problem, speed, capacity));
+    return problem->next ? fmin(dt, duet_carrying_dt(problem->next, max_speed, rms_speed)) : dt;
 }
 
 double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_speed) {
@@ -178,15 +206,12 @@ double duet_frozen_dt(const duet_problem *problem, double max_speed, double rms_
                                                             : dt_that_keeps_times(problem, dt);
 }
 
-static bool is_too_slow_for_single(const duet_problem *problem, const duet_scales *scales) {
-    const duet_stage *stage = duet_last_stage(&problem->physics);
+static bool is_too_slow_for_single(const duet_problem *problem, double dt) {
     const duet_range decays = problem->survey.decays;
-    const double decay = decays.low > 0 ? decays.low : decays.high,
-                 dt = stage->expected_dt   ? stage->expected_dt(problem)
-                      : stage->solves_flow ? scales->frozen_dt
-                                           : scales->dt;
+    const double decay = decays.low > 0 ? decays.low : decays.high;
     return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
-           DUET_LEAST_SINGLE_CHANGE;
+               DUET_LEAST_SINGLE_CHANGE ||
+           (problem->next && is_too_slow_for_single(problem->next, dt));
 }
 
 static bool takes_ambient_fluid(const duet_problem *problem) {
@@ -209,6 +234,7 @@ static void choose_range(const duet_problem *problem, double dt, duet_scalar_sca
     if (scalar->margin == 0) scalar->range = duet_empty_range();
     duet_range_join(&scalar->range, survey->scalars);
     duet_range_join(&scalar->range, duet_ends_fed_by(gains));
+    if (problem->physics.scalar_is_produced) scalar->range.high = INFINITY;
     scalar->margin =
         fmax(MARGIN * fmax(duet_range_width(survey->scalars), dt * duet_range_largest(gains)), LEAST_MARGIN);
 }
@@ -219,16 +245,17 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
     const duet_range range = problem->survey.first_scalars;
     if (!is_lost(problem))
         scales->scalar_offset =
-            problem->physics.is_buoyant ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
-    if (is_too_slow_for_single(problem, scales)) scales->precision = DUET_DOUBLE;
-    const bool has_one = problem->start.is_rebuilt && !isnan(problem->start.scalar_reference);
+            problem->physics.lift != 0 ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
+    if (is_too_slow_for_single(problem, duet_expected_scalar_dt(problem, scales))) scales->precision = DUET_DOUBLE;
+    const double earlier = problem->start.scalar_references[problem->physics.species];
+    const bool has_one = problem->start.is_rebuilt && !isnan(earlier);
     choose_range(problem, scales->dt, &scales->scalar);
     if (!duet_flow_stage(&problem->physics)->is_preliminary)
         scales->scalar.is_upwind |=
-            duet_cell_peclet(problem, problem->survey.likely_speed) > DUET_EXPECTED_TRT_PECLET;
+            duet_highest_peclet(problem, problem->survey.likely_speed) > DUET_EXPECTED_TRT_PECLET;
     scales->scalar_reference = duet_case_has(problem->spec, "scalar.reference") ? scalar->reference
-                               : has_one ? problem->start.scalar_reference
+                               : has_one ? earlier
                                          : problem->survey.mean_scalar;
-    if (problem->physics.is_buoyant && takes_ambient_fluid(problem))
+    if (problem->physics.lift != 0 && takes_ambient_fluid(problem))
         duet_range_add(&scales->scalar.range, scales->scalar_reference);
 }

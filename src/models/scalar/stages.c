@@ -2,6 +2,7 @@
 #include "models/scalar/scalar.h"
 
 #include "accelerate/freeze.h"
+#include "problem/species.h"
 
 #include <math.h>
 
@@ -29,7 +30,7 @@ static void choose_for_frozen_flow(duet_problem *problem, double max_speed, doub
                  allowed = duet_frozen_dt(problem, max_speed, rms_speed);
     problem->scales.frozen_dt =
         promised > 0 ? promised / exp2(fmax(ceil(log2(promised / allowed)), 0)) : allowed;
-    problem->scales.scalar.is_upwind = duet_cell_peclet(problem, max_speed) > DUET_EXPECTED_TRT_PECLET;
+    problem->scales.scalar.is_upwind = duet_highest_peclet(problem, max_speed) > DUET_EXPECTED_TRT_PECLET;
 }
 
 static duet_status freeze(duet_solver *solver, duet_error *err) {

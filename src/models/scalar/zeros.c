@@ -20,6 +20,7 @@ static bool omits_value(const duet_problem *problem, const duet_condition *condi
 
 static duet_status check_inlets(const duet_problem *problem, duet_cells initial, duet_error *err) {
     const duet_case *spec = problem->spec;
+    const char *name = duet_own_species_name(spec);
     const double least = NEGLIGIBLE * duet_range_largest(duet_cells_range(&problem->geometry, initial, NULL));
     for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
          duet_next_edge_cell(spec, &problem->geometry, &edge);) {
@@ -27,6 +28,11 @@ static duet_status check_inlets(const duet_problem *problem, duet_cells initial,
         if (!condition || !omits_value(problem, condition) || !duet_is_inlet(problem, condition, edge.side))
             continue;
         const double value = duet_cells_at(initial, edge.cell[1] * problem->geometry.nx + edge.cell[0]);
+        if (fabs(value) > least && spec->species.count > 0)
+            return duet_fail(err, DUET_E_INPUT,
+                             "%s: fluid enters by boundaries.%s, which does not say how much %s it carries, and that "
+                             "starts at %g there. Add %s = %g to that side's scalar_inflow to keep this value, or %s = 0 for none.",
+                             duet_case_where(spec, "scalar.initial"), duet_side_names[edge.side], name, value, name, value, name);
         if (fabs(value) > least)
             return duet_fail(
                 err, DUET_E_INPUT,
@@ -55,7 +61,7 @@ static bool holds_pressure_at_two_heights(const duet_problem *problem) {
 }
 
 static duet_status check_reference(const duet_problem *problem, duet_error *err) {
-    if (!problem->physics.is_buoyant || problem->start.is_rebuilt ||
+    if (problem->physics.lift == 0 || problem->start.is_rebuilt ||
         duet_range_largest(problem->survey.initial_scalars) == 0 || !holds_pressure_at_two_heights(problem))
         return DUET_OK;
     return duet_fail(
@@ -69,7 +75,7 @@ static duet_status check_reference(const duet_problem *problem, duet_error *err)
 /* Buoyant fluid enters at the reference. */
 duet_status duet_scalar_check_zeros(const duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
-    if (duet_is_closed(spec) || (problem->physics.is_buoyant && duet_case_has(spec, "scalar.reference")))
+    if (duet_is_closed(spec) || (problem->physics.lift != 0 && duet_case_has(spec, "scalar.reference")))
         return DUET_OK;
     DUET_TRY(check_reference(problem, err));
     duet_cells initial;

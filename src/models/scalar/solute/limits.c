@@ -35,6 +35,7 @@ static duet_status check_conditions(const duet_reader *reader) {
 duet_status duet_solute_check_keys(const duet_reader *reader) {
     const duet_scalar_settings *scalar = duet_scalar_of(reader->spec);
     const duet_barred_key barred[] = {
+        {reader->spec->species.count > 0, "species", "two fluids carry one solute; give it as scalar"},
         {scalar->buoyancy[0] != 0 || scalar->buoyancy[1] != 0, "scalar.buoyancy", ONE_FLUID_ONLY},
         {!duet_value_is_zero(&scalar->wall_reaction), "scalar.wall_reaction", ONE_FLUID_ONLY},
         {scalar->retardation.kind != DUET_VALUE_NUMBER || scalar->retardation.number != 1,
