@@ -31,11 +31,13 @@ typedef enum {
 typedef struct {
     duet_coupling_task task;
     int32_t species_count, first_reaction[DUET_REACTION_KINDS + 1];
-    double lag;   /* the steps for which they have yet to react; to show, it may be negative */
-    double steps; /* the same; but to show, at least half an interval */
+    double lag;       /* the steps for which they have yet to react; to show, it may be negative */
+    double steps;     /* the same; but to show, at least half an interval */
     double foresight; /* the share of the lift's last change that it is expected to make again */
-    double lifts[DUET_MOST_SPECIES];      /* each one's buoyancy over the lattice's */
-    double negligible[DUET_MOST_SPECIES]; /* of each that reacts: values that are no more than rounding */
+    double lifts[DUET_MOST_SPECIES];       /* each one's buoyancy over the lattice's */
+    double negligible[DUET_MOST_SPECIES];  /* of each that reacts: values that are no more than rounding */
+    double unimportant[DUET_MOST_SPECIES]; /* of every one, above 0: below this, only absolute errors count */
+    bool has_thin_fronts;                  /* where the reactions outrun diffusion across a cell */
     duet_reaction reactions[DUET_MOST_REACTIONS];
 } duet_coupling;
 

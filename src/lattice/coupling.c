@@ -1,5 +1,5 @@
-/* The splitting of Strang (1968), SIAM J. Numer. Anal. 5, 506: at the start of an interval, the species react up
- * to its middle. */
+/* The splitting of Strang (1968), SIAM J. Numer. Anal. 5, 506: at the start of an interval, the species react
+ * up to its middle. */
 #include "lattice/coupling.h"
 
 #include "lattice/wall_numbers.h"
@@ -8,8 +8,12 @@
 
 #include <math.h>
 
-/* In margins of a species' range, which are 1e-4 of it. */
+/* In margins of a species' range, which are 1e-4 of it. It is rounded, since the length of a run
+ * moves the samples of a signal, and must not move the bits. */
 static const double NEGLIGIBLE = 0.01;
+
+/* In those. Only in a stiff reaction can so small a value decide what becomes of the others. */
+static const double UNIMPORTANT = 1e4;
 
 static duet_status run(duet_solver *solver, duet_coupling *coupling, duet_error *err) {
     const duet_chemistry *chemistry = solver->problem->physics.chemistry;
@@ -22,12 +26,16 @@ static duet_status run(duet_solver *solver, duet_coupling *coupling, duet_error 
         coupling->reactions[r].rate *= unit;
         coupling->reactions[r].reverse_rate *= unit;
     }
+    const bool is_stiff = duet_reacts_stiffly(solver->problem, units.dt);
+    coupling->has_thin_fronts = chemistry && duet_has_thin_fronts(solver->problem);
     duet_backend *species[DUET_MOST_SPECIES];
     for (const duet_solver *each = solver; each; each = each->next) {
         const int k = coupling->species_count++;
         species[k] = each->backend;
         coupling->lifts[k] = each->problem->physics.lift;
-        coupling->negligible[k] = each->problem->physics.scalar_reacts * NEGLIGIBLE * each->problem->scales.scalar.margin;
+        coupling->negligible[k] = each->problem->physics.scalar_reacts *
+                                  exp2(round(log2(NEGLIGIBLE * each->problem->scales.scalar.margin)));
+        coupling->unimportant[k] = fmax(coupling->negligible[k] * (is_stiff ? 1 : UNIMPORTANT), 1e-200);
     }
     return solver->backend->type->couple(species, coupling, err);
 }
@@ -43,7 +51,8 @@ static int lead_of(const duet_solver *solver) { return solver->coupling_interval
 
 duet_status duet_start_coupling(duet_solver *solver, duet_error *err) {
     solver->reacted_until = duet_solver_time(solver);
-    return solver->mesh.lattice.has_lift ? run(solver, &(duet_coupling){.task = DUET_START_LIFT}, err) : DUET_OK;
+    return solver->mesh.lattice.has_lift ? run(solver, &(duet_coupling){.task = DUET_START_LIFT}, err)
+                                         : DUET_OK;
 }
 
 duet_status duet_couple_if_due(duet_solver *solver, duet_error *err) {
@@ -74,9 +83,12 @@ static duet_status find_reacting_wall(const void *context, size_t x, size_t y, u
         const duet_wall_link face = duet_way_to_wall((duet_link_place){(int)x, (int)y, i});
         const duet_crossing wall = duet_wall_crossing(geometry, face);
         const duet_condition *condition = duet_condition_of_wall(problem->spec, wall.shape);
-        const int side = duet_ex(i) ? (duet_ex(i) > 0 ? DUET_LEFT : DUET_RIGHT) : duet_ey(i) > 0 ? DUET_BOTTOM : DUET_TOP;
+        const int side = duet_ex(i)       ? (duet_ex(i) > 0 ? DUET_LEFT : DUET_RIGHT)
+                         : duet_ey(i) > 0 ? DUET_BOTTOM
+                                          : DUET_TOP;
         if (condition ? condition->surface == DUET_INERT_SURFACE
-                      : !duet_side_reacts(problem->spec, side, duet_segment_at(problem->spec, side, duet_ex(i) ? y : x)))
+                      : !duet_side_reacts(problem->spec, side,
+                                          duet_segment_at(problem->spec, side, duet_ex(i) ? y : x)))
             continue;
         values[0] += condition ? duet_face_area(geometry, face) : 1;
         values[1] += 1 / fmax(wall.fraction, DUET_NEAREST_WALL);
@@ -86,5 +98,6 @@ static duet_status find_reacting_wall(const void *context, size_t x, size_t y, u
 
 duet_status duet_write_reacting_walls(duet_solver *solver, duet_error *err) {
     const duet_wall_arrays arrays = {DUET_REACTING_AREA, 2, find_reacting_wall, solver->problem, true};
-    return solver->mesh.lattice.has_surface_reactions ? duet_solver_write_walls(solver, &arrays, err) : DUET_OK;
+    return solver->mesh.lattice.has_surface_reactions ? duet_solver_write_walls(solver, &arrays, err)
+                                                      : DUET_OK;
 }

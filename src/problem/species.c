@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-_Static_assert((int)DUET_MOST_LISTED_SPECIES <= (int)DUET_MOST_SPECIES, "the kernels take any case's species");
+static const int INTERVALS[] = {20, 10, 4};
+
+/* The shares of a cell's species that may react in an interval. */
+static const double MOST_IN_FLUID = 0.15, MOST_ON_WALLS = 0.004;
+
+_Static_assert((int)DUET_MOST_LISTED_SPECIES <= (int)DUET_MOST_SPECIES,
+               "the kernels take any case's species");
 
 duet_status duet_add_species(duet_problem *problem, duet_error *err) {
     duet_problem *last = problem;
@@ -81,20 +87,35 @@ bool duet_lift_is_bounded(const duet_problem *problem) {
 
 double duet_expected_scalar_dt(const duet_problem *problem, const duet_scales *scales) {
     const duet_stage *stage = duet_last_stage(&problem->physics);
-    return stage->expected_dt ? stage->expected_dt(problem) : stage->solves_flow ? scales->frozen_dt : scales->dt;
+    return stage->expected_dt   ? stage->expected_dt(problem)
+           : stage->solves_flow ? scales->frozen_dt
+                                : scales->dt;
 }
 
 /* Splitting is of second order in what reacts in an interval. Where more would react in the shortest, the
- * reaction's zone is thinner than a cell. A wall's cell must not be drained meanwhile. Each interval divides the
- * usual spacing of rows, and is even, since a lift that held for an odd one would feed the flow's chequerboard. */
+ * reaction's zone is thinner than a cell. A wall's cell must not be drained meanwhile. Each interval divides
+ * the usual spacing of rows, and is even, since a lift that held for an odd one would feed the flow's
+ * chequerboard. */
 int duet_coupling_interval(const duet_problem *problem, const duet_scales *scales, double dt) {
-    static const int intervals[] = {20, 10, 4};
-    static const double most_in_fluid = 0.15, most_on_walls = 0.004;
     const bool has_lift = duet_shares_lift(problem) && duet_flow_stage(&problem->physics)->steps_f;
     if (!problem->physics.chemistry && !has_lift) return 0;
     size_t i = has_lift;
-    while (i + 1 < DUET_COUNT(intervals) && (intervals[i] * dt * scales->reaction_speed > most_in_fluid ||
-                                             intervals[i] * dt * scales->wall_reaction_speed > most_on_walls))
+    while (i + 1 < DUET_COUNT(INTERVALS) && (INTERVALS[i] * dt * scales->reaction_speed > MOST_IN_FLUID ||
+                                             INTERVALS[i] * dt * scales->wall_reaction_speed > MOST_ON_WALLS))
         i++;
-    return intervals[i] * dt * scales->wall_reaction_speed > most_on_walls ? 1 : intervals[i];
+    return INTERVALS[i] * dt * scales->wall_reaction_speed > MOST_ON_WALLS ? 1 : INTERVALS[i];
+}
+
+bool duet_reacts_stiffly(const duet_problem *problem, double dt) {
+    return INTERVALS[DUET_COUNT(INTERVALS) - 1] * dt * problem->scales.reaction_speed > MOST_IN_FLUID;
+}
+
+bool duet_has_thin_fronts(const duet_problem *problem) {
+    const int32_t *first = problem->physics.chemistry->first_reaction;
+    const double dx = problem->geometry.dx;
+    for (const duet_problem *each = problem; each; each = each->next)
+        if (each->physics.scalar_reacts &&
+            problem->scales.reaction_speed * dx * dx > each->survey.diffusivities.low)
+            return true;
+    return first[DUET_ON_WALLS] > first[DUET_INSTANT_IN_FLUID];
 }

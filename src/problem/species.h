@@ -34,6 +34,12 @@ double duet_expected_scalar_dt(const duet_problem *problem, const duet_scales *s
 /* The steps from one coupling of kernels/coupling.h to the next; 0 if the case needs none. */
 int duet_coupling_interval(const duet_problem *problem, const duet_scales *scales, double dt);
 
+/* In the fluid: too fast for even the shortest interval to resolve. */
+bool duet_reacts_stiffly(const duet_problem *problem, double dt);
+
+/* Faster than diffusion across a cell. */
+bool duet_has_thin_fronts(const duet_problem *problem);
+
 /* Whether the flow's lattices take the buoyancy of several species from an array. */
 static inline bool duet_shares_lift(const duet_problem *problem) {
     return problem->physics.is_buoyant && duet_species_count(problem->spec) > 1;

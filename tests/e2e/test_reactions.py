@@ -26,7 +26,9 @@ def integrated(rates, times, values):
 
 @pytest.mark.parametrize("rate", [1e-4, 0.02, 3])
 def test_second_order_kinetics(duet, rate):
-    t, (a, b, c) = beaker(duet, [{"equation": "A + B -> C", "rate": rate}], min(3 / rate, 3000), A=2, B=1, C=0)
+    t, (a, b, c) = beaker(
+        duet, [{"equation": "A + B -> C", "rate": rate}], min(3 / rate, 3000), A=2, B=1, C=0
+    )
     assert_close(b, 1 / (2 * np.exp(rate * t) - 1), rel=3e-3)
     assert_close(a + c, 2, rel=3e-6)
     assert_close(b + c, 1, rel=3e-6)
@@ -71,7 +73,9 @@ def test_fast_rivals_share_a_reactant_by_their_rates(duet, speed):
 
 def test_scalar_is_a_species(duet):
     case = {"lattice": {"size": [8, 4], "dx": 1e-5}, "scalar": {"diffusivity": 1e-9, "initial": 2}}
-    result = duet.run(WATER | case | {"reactions": [{"equation": "2 scalar ->", "rate": 0.1}], "run.time": 10})
+    result = duet.run(
+        WATER | case | {"reactions": [{"equation": "2 scalar ->", "rate": 0.1}], "run.time": 10}
+    )
     assert_close(result.last("scalar"), 2 / (1 + 0.4 * 10), rel=1e-3)
 
 
@@ -114,7 +118,10 @@ def test_first_order_plume_in_a_brisk_stream(duet, rate):
     speed, steps = 5e-4, {"run.time": 8.03}
     case = {"lattice": {"size": [120, 2], "dx": 1e-5}, "species": species(A=0, B=0)}
     case["reactions"] = [{"equation": "A -> B", "rate": rate}]
-    case["boundaries"] = {"left": {"velocity": [speed, 0], "scalar_inflow": {"A": 1}}, "right": {"pressure": 0}}
+    case["boundaries"] = {
+        "left": {"velocity": [speed, 0], "scalar_inflow": {"A": 1}},
+        "right": {"pressure": 0},
+    }
     result = duet.run(WATER | case | steps)
     (exact,) = chain_profiles(1e-5 * centres(120), speed, 1e-9, np.array([rate]))
     assert_close(result.last("A")[0, 3:110], exact[3:110], absolute=0.005)
@@ -130,7 +137,9 @@ def test_front_between_a_and_b(duet, rate, slower):
     share = f"min(max(0.5 - {across} / 1e-5, 0), 1)"
     case["species"] = species(A=f"2 * {share}", B=f"1 - {share}", C=0)
     case["species"][1]["diffusivity"] = diffusivities[1]
-    result = duet.run(WATER | case | {"reactions": [{"equation": "A + B -> C", "rate": rate}], "run.time": time})
+    result = duet.run(
+        WATER | case | {"reactions": [{"equation": "A + B -> C", "rate": rate}], "run.time": time}
+    )
     widths = 2 * np.sqrt(diffusivities * time)
 
     def fluxes(front):
@@ -141,8 +150,15 @@ def test_front_between_a_and_b(duet, rate, slower):
     s, middle = 0.8 * x + 0.6 * y, np.hypot(x, y) < 3e-4
     a = 2 * np.maximum(1 - (1 + erf(s / widths[0])) / (1 + erf(front / widths[0])), 0)
     b = np.maximum(1 - erfc(s / widths[1]) / erfc(front / widths[1]), 0)
-    assert_close(result.last("A")[middle], a[middle], absolute=0.015)
-    assert_close(result.last("B")[middle], b[middle], absolute=0.015)
+    beside = middle & (np.abs(s - front) > 1e-5)
+    assert_close(result.last("A")[beside], a[beside], absolute=0.015)
+    assert_close(result.last("B")[beside], b[beside], absolute=0.015)
+    assert_close(
+        (result.last("A") > result.last("B"))[middle].sum(), (s < front)[middle].sum(), absolute=0.5 * 60
+    )
+    weight = np.exp(-(((0.6 * x - 0.8 * y) / 1e-4) ** 2))
+    made = (weight * (np.clip(0.5 + s / 1e-5, 0, 1) - b)).sum()
+    assert_close((weight * result.last("C")).sum(), made, rel=0.005)
     assert min(result.read(name).min() for name in "ABC") >= 0
     series = result.series
     assert_close(series["A_total"] + series["C_total"], series["A_total"][0], rel=1e-5)
@@ -151,13 +167,18 @@ def test_front_between_a_and_b(duet, rate, slower):
 def post_in_a_stream(reaction):
     case = {"lattice": {"size": [96, 48], "dx": 1e-5}, "species": species(A=1, B=0), "run.steady": 1e-5}
     case["geometry.shapes"] = [{"circle": [3.1e-4, 2.3e-4, 1.04e-4]}]
-    case["boundaries"] = {"left": {"velocity": [4e-4, 0], "scalar_inflow": {"A": 1}}, "right": {"pressure": 0}}
+    case["boundaries"] = {
+        "left": {"velocity": [4e-4, 0], "scalar_inflow": {"A": 1}},
+        "right": {"pressure": 0},
+    }
     return WATER | case | {"boundaries.top": "wall"} | reaction
 
 
 @pytest.mark.parametrize("rate", [1e-6, 1e-4, 1e-2, "inf"])
 def test_surface_reaction_takes_what_a_reacting_wall_takes(duet, rate):
-    final = duet.run(post_in_a_stream({"reactions": [{"equation": "A -> 2 B", "rate": rate, "surface": True}]})).final
+    final = duet.run(
+        post_in_a_stream({"reactions": [{"equation": "A -> 2 B", "rate": rate, "surface": True}]})
+    ).final
     plain = post_in_a_stream({})
     plain["species"][0]["wall_reaction"] = min(float(rate), 10)
     uptake = duet.run(plain, output="plain").final["A_wall_uptake"]
@@ -172,7 +193,9 @@ def test_second_order_surface_reaction_across_a_gap(duet, rate):
     case = {"lattice": {"size": [4, 20], "dx": 1e-5}, "species": species(A=1, B=1, C=0), "run.steady": 1e-6}
     case["species"][1]["diffusivity"] = 3e-10
     case["boundaries"] = {"top": {"scalar": {"A": 1, "B": 2, "C": 0}, "reacts": False}}
-    final = duet.run(WATER | case | {"reactions": [{"equation": "A + B -> C", "rate": rate, "surface": True}]}).final
+    final = duet.run(
+        WATER | case | {"reactions": [{"equation": "A + B -> C", "rate": rate, "surface": True}]}
+    ).final
     flux = brentq(lambda j: j - rate * (1 - j * gap / 1e-9) * (2 - j * gap / 3e-10), 0, 3e-6, xtol=1e-18)
     assert_close(final["top.C_flux"] / 4e-5, flux, rel=0.003)
 

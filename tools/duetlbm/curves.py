@@ -30,7 +30,9 @@ class Moments:
     skewness: float
 
 
-def breakthrough(result: Result | pd.DataFrame, name: str = "right", species: str = "scalar") -> "pd.Series[float]":
+def breakthrough(
+    result: Result | pd.DataFrame, name: str = "right", species: str = "scalar"
+) -> "pd.Series[float]":
     """The flux-weighted mean of the scalar, or of a species, at a side or a cross-section, indexed by time.
 
     For many curves, give `series(result)` in place of the result, so that it is read only once.

@@ -36,9 +36,10 @@ static duet_status check_instant(const duet_reader *reader, const duet_node *ite
         consumes |= reaction->terms[i].consumed > reaction->terms[i].produced;
     if (!consumes) return duet_refuse(reader, item, "is instant, but uses nothing up, so it would never end");
     if (own->reverse_rate > 0)
-        return duet_refuse(reader, item,
-                           "an instant reaction has no reverse_rate. For an equilibrium, give two large rates "
-                           "whose ratio is its constant");
+        return duet_refuse(
+            reader, item,
+            "an instant reaction has no reverse_rate. For an equilibrium, give two large rates "
+            "whose ratio is its constant");
     return duet_node_find(item, "half_saturation")
                ? duet_refuse(reader, item, "an instant reaction has no half_saturation; give a finite rate")
                : DUET_OK;
@@ -90,7 +91,7 @@ static duet_status read_whether_reacts(duet_reader *reader, const duet_key *key,
 
 static const duet_type REACTIONS = {"list of reactions", .read = read_reactions},
                        BY_SPECIES = {"group by species", .read = read_half_saturations},
-                       WHETHER_REACTS = {"flag", .read = read_whether_reacts};
+                       WHETHER_REACTS = {"true or false", .read = read_whether_reacts};
 
 #define AT(member) .offset = offsetof(draft, member)
 
@@ -98,7 +99,8 @@ const duet_key duet_reaction_keys[DUET_REACTION_KEY_COUNT] = {
     {"reactions", &REACTIONS, NULL, ANY, "", "Reactions between the species", WHOLE},
     {"reaction", &duet_type_item, NULL, ANY, "", "An item of `reactions`", WHOLE},
     {"reaction.equation", &duet_type_equation, NULL, ANY, "",
-     "With whole coefficients, as in `\"2 A + B -> C\"`. A side may be empty", AT(equation), .required = true},
+     "With whole coefficients, as in `\"2 A + B -> C\"`. A side may be empty", AT(equation),
+     .required = true},
     {"reaction.rate", &duet_type_number, NULL, "[0, inf]", "",
      "k: times each reactant to the power of its coefficient, it is the rate in C/s. `\"inf\"` is instant",
      AT(rate), .required = true},
@@ -122,7 +124,8 @@ static bool has_reacting_wall(const duet_case *spec) {
     for (int side = 0; side < DUET_SIDES; side++) {
         const duet_side *own = &spec->sides[side];
         found |= !own->periodic && own->segment_count == 0 && duet_side_reacts(spec, side, NULL);
-        for (size_t i = 0; i < own->segment_count; i++) found |= duet_side_reacts(spec, side, &own->segments[i]);
+        for (size_t i = 0; i < own->segment_count; i++)
+            found |= duet_side_reacts(spec, side, &own->segments[i]);
     }
     return found;
 }
@@ -133,10 +136,11 @@ duet_status duet_reactions_check_keys(const duet_reader *reader) {
         for (size_t i = 0; i < spec->sides[side].segment_count; i++) {
             const duet_segment *segment = &spec->sides[side].segments[i];
             if (segment->condition.surface == DUET_REACTIVE_SURFACE && !duet_side_reacts(spec, side, segment))
-                return duet_fail(reader->pool->err, DUET_E_INPUT,
-                                 "%s: fluid passes here, so there is no wall to react; give the wall a segment of "
-                                 "its own",
-                                 segment->where);
+                return duet_fail(
+                    reader->pool->err, DUET_E_INPUT,
+                    "%s: fluid passes here, so there is no wall to react; give the wall a segment of "
+                    "its own",
+                    segment->where);
         }
     }
     const duet_barred_key barred[] = {

@@ -77,6 +77,13 @@ const duet_scalar_settings *duet_scalar_of(const duet_case *spec) {
 static const duet_bench_model benchmarks[] = {
     {"scalar", "flow and scalar", "scalar = { diffusivity = 0.02; };"},
     {"frozen", "scalar on a frozen flow", "scalar = { diffusivity = 0.02; start = \"steady-flow\"; };"},
+    {"species", "four reacting species on a frozen flow",
+     "species = ({ name = \"A\"; diffusivity = 0.02; start = \"steady-flow\"; initial = \"2 + noise(x, y)\"; "
+     "},"
+     "{ name = \"B\"; diffusivity = 0.02; initial = \"2 + noise(y, x)\"; },"
+     "{ name = \"C\"; diffusivity = 0.02; initial = 1; }, { name = \"D\"; diffusivity = 0.02; initial = 1; "
+     "});"
+     "reactions = ({ equation = \"A + B -> C + D\"; rate = 1e-3; reverse_rate = 1e-3; });"},
     {0}};
 
 static bool is_buoyant(const duet_scalar_settings *scalar) {
@@ -93,7 +100,8 @@ static const double *first_buoyancy(const duet_case *spec) {
 
 static bool is_across_gravity(const duet_case *spec) {
     const double *first = first_buoyancy(spec), *own = duet_scalar_of(spec)->buoyancy;
-    return fabs(own[0] * first[1] - own[1] * first[0]) > 1e-3 * hypot(own[0], own[1]) * hypot(first[0], first[1]);
+    return fabs(own[0] * first[1] - own[1] * first[0]) >
+           1e-3 * hypot(own[0], own[1]) * hypot(first[0], first[1]);
 }
 
 static duet_status check_reacting_sides(const duet_reader *reader) {
@@ -128,7 +136,8 @@ static duet_status check_keys(const duet_reader *reader) {
             "is for the walls of geometry.image, which the case does not give; put %s in each shape instead",
             own_key);
     const duet_barred_key barred[] = {
-        {is_across_gravity(spec), "scalar.buoyancy", "gravity has one direction; make every species' buoyancy lie along the same line"},
+        {is_across_gravity(spec), "scalar.buoyancy",
+         "gravity has one direction; make every species' buoyancy lie along the same line"},
         {is_buoyant(scalar) && scalar->start == DUET_START_STEADY_FLOW, "scalar.start",
          "steady-flow freezes the flow, which scalar.buoyancy must drive; use \"together\", or remove the "
          "buoyancy"},
@@ -157,7 +166,8 @@ static void declare_walls(const duet_case *spec, duet_physics *physics) {
         for (size_t i = 0; i < side->segment_count; i++) {
             const duet_condition *condition = &side->segments[i].condition;
             physics->sides_react |= reacts(condition);
-            physics->sides_exchange |= condition->scalar_kind != DUET_SCALAR_UNSET && condition->scalar_kind != DUET_SCALAR_INFLOW;
+            physics->sides_exchange |=
+                condition->scalar_kind != DUET_SCALAR_UNSET && condition->scalar_kind != DUET_SCALAR_INFLOW;
         }
 }
 
@@ -206,7 +216,8 @@ static void describe_estimates(const duet_problem *problem, duet_text *text) {
 }
 
 static void describe_convection(const duet_problem *problem, duet_text *text) {
-    const char *name = problem->spec->species.count ? duet_own_species_name(problem->spec) : "", *colon = *name ? ": " : "";
+    const char *name = problem->spec->species.count ? duet_own_species_name(problem->spec) : "",
+               *colon = *name ? ": " : "";
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const double *b = scalar->buoyancy, nu = problem->spec->flow.viscosity,
                  diffusivity = problem->survey.diffusivities.high;
@@ -229,7 +240,8 @@ static void describe(const duet_problem *problem, duet_text *text) {
 
 static void describe_stage(const duet_problem *problem, const duet_stage *stage, duet_text *text) {
     const double dt = duet_units_of(problem, stage).dt;
-    const char *unit = problem->spec->si ? " s" : "", *label = problem->spec->species.count ? "species" : "scalar";
+    const char *unit = problem->spec->si ? " s" : "",
+               *label = problem->spec->species.count ? "species" : "scalar";
     if (dt == 0) {
         duet_text_add(text, DUET_LABEL "runs on the settled flow, with dt near %g%s\n", label,
                       stage->expected_dt(problem), unit);
