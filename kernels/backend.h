@@ -20,7 +20,7 @@ typedef struct duet_lattice {
     bool has_recharge;          /* or storage: the links of a cell need not balance */
     unsigned varied_properties; /* a bit for each that has an array */
     bool has_tight_cells, has_inertial_drag;
-    bool has_lift, has_surface_reactions;
+    bool has_lift, has_surface_reactions, has_reacting_source;
     bool leads_species;  /* it is the first of those that a coupling joins */
     bool watches_change; /* keeps the earlier fields */
     double coefficients[DUET_COEFFICIENT_COUNT], scalar_offset;
@@ -38,11 +38,11 @@ typedef struct duet_lattice {
 
 typedef struct {
     int device;
-    int threads, depth;          /* 0: chosen */
-    const char *instruction_set; /* NULL: the best that this processor has */
-    bool never_turns;            /* a CPU keeps even a narrow lattice in rows, to compare with */
-    int others;                  /* ranks that use the same memory as this one */
-    int lattices;                /* of a batched back end: about how many it will have at once */
+    int threads, depth;                       /* 0: chosen */
+    const char *instruction_set;              /* NULL: the best that this processor has */
+    bool never_turns;                         /* a CPU keeps even a narrow lattice in rows, to compare with */
+    int others;                               /* ranks that use the same memory as this one */
+    int lattices;                             /* of a batched back end: about how many it will have at once */
     const struct duet_backend *first_species; /* which this one must be laid out like; or NULL */
 } duet_backend_options;
 
@@ -88,7 +88,7 @@ typedef struct duet_backend_type {
     duet_status (*wait)(duet_backend *backend, duet_error *err);
     /* `values` are as the job's domain says. A job on cells may return before it is done. */
     duet_status (*run_job)(duet_backend *backend, duet_job job, void *values, duet_error *err);
-    /* Likewise DUET_JOB_COUPLE_SPECIES, on a back end for each species. */
+    /* Likewise the coupling's job, on a back end for each species. */
     duet_status (*couple)(duet_backend *const *species, const duet_coupling *coupling, duet_error *err);
 
     /* These two are for the slabs of kernels/slab.h, and NULL in a back end that takes none. */

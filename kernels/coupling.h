@@ -3,6 +3,7 @@
 #ifndef DUET_KERNELS_COUPLING_H
 #define DUET_KERNELS_COUPLING_H
 
+#include "kernels/jobs.h"
 #include "kernels/params.h"
 
 enum { DUET_MOST_SPECIES = 16, DUET_MOST_REACTIONS = 16, DUET_MOST_TERMS = 8 };
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     double rate, reverse_rate;
     int32_t term_count;
+    bool is_source; /* of its one species: the rate is then that one's DUET_REACTING_SOURCE */
     duet_reaction_term terms[DUET_MOST_TERMS];
 } duet_reaction;
 
@@ -29,6 +31,7 @@ typedef enum {
 } duet_coupling_task;
 
 typedef struct {
+    duet_job job;
     duet_coupling_task task;
     int32_t species_count, first_reaction[DUET_REACTION_KINDS + 1];
     double lag;       /* the steps for which they have yet to react; to show, it may be negative */
@@ -37,7 +40,8 @@ typedef struct {
     double lifts[DUET_MOST_SPECIES];       /* each one's buoyancy over the lattice's */
     double negligible[DUET_MOST_SPECIES];  /* of each that reacts: values that are no more than rounding */
     double unimportant[DUET_MOST_SPECIES]; /* of every one, above 0: below this, only absolute errors count */
-    bool has_thin_fronts;                  /* where the reactions outrun diffusion across a cell */
+    bool is_stiff;
+    bool has_thin_fronts; /* where the reactions outrun diffusion across a cell */
     duet_reaction reactions[DUET_MOST_REACTIONS];
 } duet_coupling;
 

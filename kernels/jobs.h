@@ -3,6 +3,8 @@
 #ifndef DUET_KERNELS_JOBS_H
 #define DUET_KERNELS_JOBS_H
 
+#include <stdbool.h>
+
 typedef enum {
     DUET_EACH_CELL, /* changes the populations, and has no values */
     DUET_EACH_ROW,  /* gives a duet_row_sums for each row */
@@ -15,7 +17,7 @@ typedef enum {
     ROW(DUET_JOB_SEED_SCALAR, duet_seed_scalar)                                                              \
     ROW(DUET_JOB_SUBTRACT_EQUILIBRIUM, duet_subtract_equilibrium)                                            \
     ROW(DUET_JOB_ADD_EQUILIBRIUM, duet_add_equilibrium)                                                      \
-    ROW(DUET_JOB_COUPLE_SPECIES, duet_couple_species) \
+    ROW(DUET_JOB_COUPLE_SPECIES, duet_couple_species)                                                        \
     ROW(DUET_JOB_AVERAGE_STEPS, duet_average_steps)                                                          \
     ROW(DUET_JOB_AVERAGE_FLUXES, duet_average_fluxes)                                                        \
     ROW(DUET_JOB_AVERAGE_RECORDED_STEPS, duet_average_recorded_steps)
@@ -28,6 +30,9 @@ typedef enum {
 typedef enum {
     DUET_CELL_JOBS(DUET_JOB_NAME) DUET_ROW_JOBS(DUET_JOB_NAME) DUET_PORE_JOBS(DUET_JOB_NAME) DUET_JOB_COUNT
 } duet_job;
+
+/* Some rows take far longer than others, as those of a reaction's front do. */
+static inline bool duet_is_uneven(duet_job job) { return job == DUET_JOB_COUPLE_SPECIES; }
 
 #define DUET_JOB_CASE(name, function) case name:
 static inline duet_job_domain duet_domain_of(duet_job job) {

@@ -38,6 +38,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     case DUET_WALL_FLUX: return exchanges;
     case DUET_WALL_FLUID_SHARE: return exchanges && lattice->disperses;
     case DUET_WALL_REACTION_SHARE: return lattice->walls_react;
+    case DUET_REACTING_SOURCE: return lattice->has_reacting_source;
     case DUET_LIFT: return lattice->has_lift;
     case DUET_EARLIER_LIFT: return lattice->has_lift && lattice->leads_species;
     case DUET_SURFACE_UPTAKE: return lattice->has_surface_reactions;

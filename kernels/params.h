@@ -47,6 +47,8 @@ typedef enum {
     DUET_SURFACE_UPTAKE, /* recorded: what reactions between them took at walls in a step */
     DUET_REACTING_AREA,  /* of those walls; and then the sum, over their faces, of 1 / the distance */
     DUET_REACTING_CLOSENESS,
+    DUET_REACTING_SOURCE, /* of a species that reacts, in place of DUET_SOURCE: a fast reaction takes it as it
+                             comes */
     DUET_FIELD_COUNT
 } duet_cell_array;
 

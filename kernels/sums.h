@@ -37,11 +37,12 @@ typedef struct {
     double max_speed_squared, scalar_min, scalar_max;
     int32_t fastest_x, broken_x;   /* broken_x is the first cell that is not finite, or INT32_MAX */
     double solute_min, solute_max; /* in two fluids */
+    double scalar_growth;          /* of the sum of its squares, with `scalar_change` */
 } duet_row_sums;
 
 DUET_INLINE duet_row_sums duet_no_sums(void) {
-    const duet_row_sums sums = {0, 0, 0, 0, 0, 0, 0,       0,        0, 0,         {0},     0,
-                                0, 0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX, DBL_MAX, -DBL_MAX};
+    const duet_row_sums sums = {0, 0, 0, 0, 0, 0,       0,        0, 0,         0,       {0},      0, 0,
+                                0, 0, 0, 0, 0, DBL_MAX, -DBL_MAX, 0, INT32_MAX, DBL_MAX, -DBL_MAX, 0};
     return sums;
 }
 
@@ -63,6 +64,7 @@ DUET_INLINE void duet_merge_sums(duet_row_sums *sums, const duet_row_sums *more)
     sums->scalar_squared += more->scalar_squared;
     sums->velocity_change += more->velocity_change;
     sums->scalar_change += more->scalar_change;
+    sums->scalar_growth += more->scalar_growth;
     if (more->max_speed_squared > sums->max_speed_squared) {
         sums->max_speed_squared = more->max_speed_squared;
         sums->fastest_x = more->fastest_x;

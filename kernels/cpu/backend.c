@@ -246,7 +246,7 @@ static duet_status run_job(duet_backend *backend, duet_job job, void *values, du
 #pragma omp parallel num_threads(cpu->plan.threads)
     {
         const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
-        const int rows = job == DUET_JOB_COUPLE_SPECIES ? 4 : count / cpu->plan.threads + 1; /* fronts are slow */
+        const int rows = duet_is_uneven(job) ? 4 : count / cpu->plan.threads + 1;
 #pragma omp for schedule(static, rows)
         for (int i = 0; i < count; i++) cpu->kernels->work_on[domain](p, job, backend->copy, i);
         duet_denormals_leave(mode);
@@ -258,12 +258,13 @@ static duet_status run_job(duet_backend *backend, duet_job job, void *values, du
 static duet_status couple(duet_backend *const *species, const duet_coupling *coupling, duet_error *err) {
     const cpu_backend *cpu = (cpu_backend *)species[0];
     duet_fill_species_table(species, coupling, (duet_species_table *)cpu->base.params.species);
-    DUET_TRY(run_job(species[0], DUET_JOB_COUPLE_SPECIES, NULL, err));
+    DUET_TRY(run_job(species[0], coupling->job, NULL, err));
     if (!cpu->base.lattice->has_lift || !cpu->plan.periodic[0]) return DUET_OK;
     for (int k = 0; k < coupling->species_count; k++) {
         size_t pitch;
         char *row = duet_array_address(species[k], DUET_FIRST_FIELD_ARRAY + DUET_LIFT, 0, 0, &pitch);
-        for (size_t y = 0; y < cpu->plan.rows; y++) fill_value_ghosts(species[k], row + y * pitch, DUET_GHOSTS);
+        for (size_t y = 0; y < cpu->plan.rows; y++)
+            fill_value_ghosts(species[k], row + y * pitch, DUET_GHOSTS);
     }
     return DUET_OK;
 }

@@ -313,8 +313,9 @@ static duet_status send_table_and_couple(duet_backend *const *species, const due
                                          duet_error *err) {
     duet_species_table table; /* the driver takes its own copy before it returns */
     const size_t bytes = duet_fill_species_table(species, coupling, &table);
-    CUDA_TRY(cudaMemcpyAsync, (void *)species[0]->params.species, &table, bytes, cudaMemcpyHostToDevice, NULL);
-    return duet_cuda_run_job(species[0], DUET_JOB_COUPLE_SPECIES, NULL, err);
+    CUDA_TRY(cudaMemcpyAsync, (void *)species[0]->params.species, &table, bytes, cudaMemcpyHostToDevice,
+             NULL);
+    return duet_cuda_run_job(species[0], coupling->job, NULL, err);
 }
 
 static duet_status couple(duet_backend *const *species, const duet_coupling *coupling, duet_error *err) {
@@ -329,26 +330,26 @@ static duet_status couple(duet_backend *const *species, const duet_coupling *cou
 static const duet_backend_type type;
 
 static const duet_backend_type batched = {
-        COMMON_MEMBERS,
-        .create = duet_cuda_create_batched,
-        .destroy = duet_cuda_destroy_batched,
-        .advance = duet_cuda_advance_batched,
-        .unbatched = &type,
-    };
+    COMMON_MEMBERS,
+    .create = duet_cuda_create_batched,
+    .destroy = duet_cuda_destroy_batched,
+    .advance = duet_cuda_advance_batched,
+    .unbatched = &type,
+};
 
 static const duet_backend_type type = {
-        COMMON_MEMBERS,
-        .device_count = device_count,
-        .device_key = device_key,
-        .probe = duet_cuda_probe,
-        .copy_bandwidth = copy_bandwidth,
-        .create = create,
-        .destroy = destroy,
-        .advance = advance,
-        .couple = couple,
-        .choose_depth = choose_depth,
-        .advance_slab = duet_cuda_advance_slab, /* a rank has one thread, so it takes no turns */
-        .batched = &batched,
-    };
+    COMMON_MEMBERS,
+    .device_count = device_count,
+    .device_key = device_key,
+    .probe = duet_cuda_probe,
+    .copy_bandwidth = copy_bandwidth,
+    .create = create,
+    .destroy = destroy,
+    .advance = advance,
+    .couple = couple,
+    .choose_depth = choose_depth,
+    .advance_slab = duet_cuda_advance_slab, /* a rank has one thread, so it takes no turns */
+    .batched = &batched,
+};
 
 const duet_backend_type *duet_cuda_backend(void) { return &type; }

@@ -24,21 +24,24 @@ DUET_KERNEL_INLINE duet_wide duet_sound_lanes(const duet_vec *values, int first,
 DUET_KERNEL_INLINE void duet_find_changes_in_fluid(const duet_coupling *coupling,
                                                    const duet_common_cell *common, int directions,
                                                    duet_species_cell *species) {
-    duet_wide mobility[DUET_MOST_SPECIES], before[DUET_MOST_SPECIES], c[DUET_MOST_SPECIES];
-    const duet_reactor reactor = duet_reactor_of(coupling, DUET_IN_FLUID, mobility);
+    duet_wide mobility[DUET_MOST_SPECIES], sources[DUET_MOST_SPECIES], before[DUET_MOST_SPECIES],
+        c[DUET_MOST_SPECIES];
+    const duet_reaction_set set = duet_reaction_set_of(coupling, DUET_IN_FLUID, mobility, sources);
     for (int first = 0; first < DUET_JOB_LANES; first += DUET_WIDE_LANES) {
         const duet_wide is_fluid = duet_lanes_of(&common->is_fluid, first);
         for (int k = 0; k < coupling->species_count; k++)
             mobility[k] = duet_where(
                 is_fluid, duet_lanes_of(&species[k].porosity, first) / duet_lanes_of(&species[k].mass, first),
                 duet_widen(1));
+        for (int k = 0; k < coupling->species_count; k++)
+            sources[k] = duet_sound_lanes(&species[k].source, first, is_fluid, 0);
         for (int i = 0; i < directions; i++) {
             for (int k = 0; k < coupling->species_count; k++)
                 before[k] = c[k] = duet_sound_lanes(&species[k].value[i], first, is_fluid, 0);
             if (coupling->lag < coupling->steps)
-                duet_make_up_lag(&reactor, coupling->lag, coupling->steps, c);
+                duet_make_up_lag(&set, coupling->lag, coupling->steps, !coupling->is_stiff, c);
             else
-                duet_react_in_fluid(&reactor, coupling->steps, c);
+                duet_react_for(&set, coupling->steps, c);
             for (int k = 0; k < coupling->species_count; k++)
                 duet_store_wide((duet_real *)&species[k].change[i] + first, c[k] - before[k]);
         }
@@ -129,6 +132,23 @@ DUET_KERNEL_INLINE void duet_react_populations(const duet_job_cell *cell, const 
     }
 }
 
+/* What the flow has carried through a metered link has then reacted as far as the fields have. */
+DUET_KERNEL_RARE void duet_react_fluxes(const duet_job_cell *cell, const duet_params *p, duet_vec change) {
+    const int32_t *roles = p->roles + cell->site.row + cell->site.column[1];
+    duet_real changes[DUET_JOB_LANES];
+    duet_store(changes, change);
+    for (int lane = 0; lane < DUET_JOB_LANES && cell->site.column[1] + lane < (p->turned ? p->ny : p->nx);
+         lane++) {
+        for (int k = 0; roles[lane] >= 0 && k < p->special_cells[roles[lane]].link_count; k++) {
+            const duet_link *link = p->links + p->special_cells[roles[lane]].first_link + k;
+            if (link->tally == DUET_NO_TALLY) continue;
+            duet_tally *tally = &p->tallies[link->tally];
+            if (link->passes_fluid ? tally->volume < 0 : link->scalar_rule == DUET_SCALAR_LINK_OPEN)
+                tally->scalar += tally->volume * changes[lane];
+        }
+    }
+}
+
 DUET_KERNEL_INLINE void duet_react_fields(const duet_job_cell *cell, const duet_common_cell *common,
                                           duet_species_cell *species) {
     const duet_species_table *table = cell->params->species;
@@ -138,6 +158,7 @@ DUET_KERNEL_INLINE void duet_react_fields(const duet_job_cell *cell, const duet_
                        is_rounding = duet_min(-c, c + (duet_real)table->coupling.negligible[k]);
         duet_store(duet_cell_value_at(&table->blocks[k], DUET_SCALAR, &cell->site),
                    duet_select_above(is_rounding, duet_splat(0), c));
+        if (table->coupling.steps > 1) duet_react_fluxes(cell, &table->blocks[k], species[k].change[0]);
     }
 }
 

@@ -83,7 +83,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, 
                           x,
                           finite ? INT32_MAX : x,
                           solute,
-                          solute};
+                          solute,
+                          0};
     if (p->fields[DUET_WALL_FLUX] && p->walls[cell]) duet_monitor_walls(p, cell, &sums);
     sums.wall_flux += duet_cell_value(p, DUET_SURFACE_UPTAKE, cell);
     sums.wall_uptake += duet_cell_value(p, DUET_SURFACE_UPTAKE, cell);
@@ -95,6 +96,8 @@ DUET_KERNEL_INLINE duet_row_sums duet_monitor_change(const duet_params *p, int x
     duet_row_sums sums = duet_monitor_cell(p, x, cell);
     sums.velocity_change = duet_squared_change(p, DUET_EARLIER_UX, cell, sums.ux) +
                            duet_squared_change(p, DUET_EARLIER_UY, cell, sums.uy);
+    const double earlier = duet_cell_value(p, DUET_EARLIER_SCALAR, cell);
+    sums.scalar_growth = sums.scalar_squared - earlier * earlier;
     sums.scalar_change =
         duet_squared_change(p, DUET_EARLIER_SCALAR, cell, duet_cell_value(p, DUET_SCALAR, cell));
     return sums;

@@ -8,7 +8,7 @@
 /* One species. Its populations' values say how it lies within the cell, which decides what reacts at a thin
  * front. So a share of the cell may react with each moving one. The rest, or else all, reacts as value 0. */
 typedef struct {
-    duet_vec mass, porosity, c;
+    duet_vec mass, porosity, source, c;
     duet_vec value[DUET_Q], change[DUET_Q];
 } duet_species_cell;
 
@@ -73,6 +73,9 @@ DUET_KERNEL_INLINE void duet_load_species(const duet_job_cell *cell, const duet_
                                              : duet_splat(1);
     out->mass =
         out->porosity * duet_load_property(p, true, DUET_RETARDATION, &cell->site) + common->compression;
+    out->source = p->fields[DUET_REACTING_SOURCE]
+                      ? duet_load(duet_cell_value_at(p, DUET_REACTING_SOURCE, &cell->site))
+                      : duet_splat(0);
     if (is_recorded) {
         out->c = duet_load(duet_cell_value_at(p, DUET_SCALAR, &cell->site));
     } else {

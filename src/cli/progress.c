@@ -31,6 +31,8 @@ static void show_note(void *context, duet_severity severity, const char *text) {
 static void show_stage(void *context, const duet_simulation *simulation) {
     duet_display *display = context;
     const duet_solver *solver = simulation->solver;
+    const bool leaps = solver->problem->growth && !solver->stage->is_preliminary;
+    display->leaps_until = leaps ? solver->problem->spec->run.time : 0;
     if (display->quiet || simulation->recast) return;
     duet_display_clear(display);
     duet_text text = {0};
@@ -49,8 +51,13 @@ static void show_stage(void *context, const duet_simulation *simulation) {
     display->began_at = display->shown_at = duet_seconds();
 }
 
+static double share_done(const duet_display *display, const duet_state *progress) {
+    return display->leaps_until > 0 ? fmin(progress->time / display->leaps_until, 1)
+                                    : duet_share_done(progress);
+}
+
 static void format_line(const duet_display *display, const duet_state *progress, duet_text *line) {
-    const double share = duet_share_done(progress);
+    const double share = share_done(display, progress);
     const bool preliminary = progress->stage_index + 1 < progress->stage_count;
     duet_text_add(line, "%s %llu", preliminary ? "flow step" : "step", (unsigned long long)progress->step);
     duet_text_add(line, "  %.0f MLUPS", duet_mlups(progress));
@@ -96,7 +103,7 @@ static void show_progress(void *context, const duet_state *progress) {
     if (!line_is_due(display)) return;
     duet_text words = {0};
     format_line(display, progress, &words);
-    if (!words.failed) duet_display_share(display, duet_share_done(progress), words.data);
+    if (!words.failed) duet_display_share(display, share_done(display, progress), words.data);
     free(words.data);
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     bool quiet, shows_progress, si;
     bool on_terminal, bar_showing, introduced;
     double began_at, shown_at;
+    double leaps_until; /* the end time of a run whose steps are no measure of it; or 0 */
 } duet_display;
 
 duet_listener duet_display_start(duet_display *display, bool quiet, bool si);

@@ -92,7 +92,8 @@ static size_t count_fluid(const uint8_t *row, size_t from, size_t to) {
     return count;
 }
 
-static void measure_fluid(duet_geometry *geometry) {
+void duet_measure_fluid(duet_geometry *geometry) {
+    geometry->fluid_cells = 0;
     const size_t *from = geometry->sample_from, *to = geometry->sample_to;
     size_t in_sample = 0;
     for (size_t y = 0; y < geometry->ny; y++) {
@@ -123,7 +124,7 @@ static duet_status build(const duet_case *spec, duet_size_check size, duet_geome
     DUET_TRY(has_image ? draw_image(spec, size, geometry, notes, err)
                        : lay_out_cells(spec, NULL, size, geometry, err));
     if (has_shapes) DUET_TRY(duet_shapes_add(spec, geometry, notes, err));
-    measure_fluid(geometry);
+    duet_measure_fluid(geometry);
     if (geometry->fluid_cells > 0) return look_at_zones(geometry, notes, err);
     return duet_fail(
         err, DUET_E_INPUT, "%s: all %zu x %zu cells are solid, so there is no fluid.%s%s",

@@ -25,7 +25,10 @@ typedef struct {
     struct duet_shape_index *shape_index;
     struct duet_contour *contour; /* of the image; NULL without one */
     duet_placement placement;
+    const uint32_t *owners; /* of walls that move, whose contour then lies on the cells: see level_set.h */
 } duet_geometry;
+
+enum { DUET_IMAGE_OWNER = INT32_MAX };
 
 /* Lets a caller refuse the lattice's size before any cell is made. `check` may be NULL. */
 typedef struct {
@@ -41,6 +44,9 @@ static inline size_t duet_cells_along(const duet_geometry *geometry, int axis) {
 duet_status duet_geometry_build(const duet_case *spec, duet_size_check size, duet_geometry *out,
                                 duet_notes *notes, duet_error *err);
 void duet_geometry_free(duet_geometry *geometry);
+
+/* Sets `fluid_cells` and `porosity`. */
+void duet_measure_fluid(duet_geometry *geometry);
 
 /* The rare part of duet_geometry_index. */
 size_t duet_geometry_index_beyond(const duet_geometry *geometry, int64_t x, int64_t y);

@@ -26,11 +26,13 @@ static bool meet_image(const duet_geometry *geometry, duet_wall_link link, bool 
     const bool is_smooth = geometry->spec->geometry.walls == DUET_SMOOTH_WALLS;
     *out = half_way(link, DUET_ON_IMAGE);
     if (!geometry->contour || (!is_smooth && (!ends_in_image || (link.ex && link.ey)))) return ends_in_image;
-    const double refine = (double)geometry->placement.refine, length = is_smooth ? 1 / refine : 1;
+    const double refine = geometry->owners ? 1 : (double)geometry->placement.refine,
+                 length = is_smooth ? 1 / refine : 1;
     const double step[2] = {length * link.ex, length * link.ey};
     double from[2] = {(double)link.x, (double)link.y}, fraction;
     for (int axis = 0; axis < 2; axis++) {
-        from[axis] = (from[axis] + 0.5 - (double)geometry->sample_from[axis]) / refine;
+        from[axis] =
+            (from[axis] + 0.5 - (geometry->owners ? 0 : (double)geometry->sample_from[axis])) / refine;
         if (!is_smooth) from[axis] = floor(from[axis]) + 0.5;
     }
     if (!duet_contour_meet(geometry->contour, from, step, &fraction, out->normal)) return ends_in_image;
@@ -66,6 +68,9 @@ duet_crossing duet_wall_crossing(const duet_geometry *geometry, duet_wall_link l
             return shape;
         }
         if (!meets_image && end == DUET_CELL_FLUID) return seal(geometry, link);
+        const size_t beyond = duet_geometry_index(geometry, link.x + link.ex, link.y + link.ey);
+        if (geometry->owners && geometry->owners[beyond] != DUET_IMAGE_OWNER)
+            found.shape = geometry->owners[beyond];
     }
     found.at[0] = ((double)link.x + 0.5 + found.fraction * link.ex) * geometry->dx;
     found.at[1] = ((double)link.y + 0.5 + found.fraction * link.ey) * geometry->dx;

@@ -55,8 +55,11 @@ static void convert_rows(const duet_solver *solver, const duet_field *field, due
 
 duet_status duet_solver_output_rows(duet_solver *solver, const duet_field *field, duet_interval rows,
                                     void *values, size_t size, duet_error *err) {
-    solver = duet_solver_of(solver, field);
+    solver = duet_species_solver(solver, field->species);
     const duet_lattice *lattice = &solver->mesh.lattice;
+    for (size_t i = 0; field->on_host && i < rows.count * lattice->nx; i++)
+        set_value(values, size, i, field->on_host(solver->problem, rows.first * lattice->nx + i));
+    if (field->on_host) return DUET_OK;
     const duet_rect rect = whole_rows(solver, rows.first, rows.count);
     void *stored = size == lattice->value_size
                        ? values

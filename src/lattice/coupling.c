@@ -15,18 +15,33 @@ static const double NEGLIGIBLE = 0.01;
 /* In those. Only in a stiff reaction can so small a value decide what becomes of the others. */
 static const double UNIMPORTANT = 1e4;
 
+/* Sources come first. */
+static void list_reactions(const duet_solver *solver, duet_units units, duet_coupling *coupling) {
+    const duet_chemistry *chemistry = solver->problem->physics.chemistry;
+    int count = 0;
+    for (const duet_solver *each = solver; each; each = each->next)
+        if (each->problem->physics.has_reacting_source)
+            coupling->reactions[count++] =
+                (duet_reaction){.term_count = 1,
+                                .is_source = true,
+                                .terms = {{(int32_t)each->problem->physics.species, .produced = 1}}};
+    for (int kind = 1; kind <= DUET_REACTION_KINDS; kind++)
+        coupling->first_reaction[kind] = count + chemistry->first_reaction[kind];
+    for (int r = 0; r < chemistry->first_reaction[DUET_REACTION_KINDS]; r++) {
+        const double unit = r < chemistry->first_reaction[DUET_ON_WALLS] ? units.dt : units.dt / units.dx;
+        duet_reaction *reaction = &coupling->reactions[count + r];
+        *reaction = chemistry->reactions[r];
+        reaction->rate *= unit;
+        reaction->reverse_rate *= unit;
+    }
+}
+
 static duet_status run(duet_solver *solver, duet_coupling *coupling, duet_error *err) {
     const duet_chemistry *chemistry = solver->problem->physics.chemistry;
     const duet_units units = duet_units_of(solver->problem, solver->stage);
-    for (int kind = 0; chemistry && kind <= DUET_REACTION_KINDS; kind++)
-        coupling->first_reaction[kind] = chemistry->first_reaction[kind];
-    for (int r = 0; r < coupling->first_reaction[DUET_REACTION_KINDS]; r++) {
-        const double unit = r < coupling->first_reaction[DUET_ON_WALLS] ? units.dt : units.dt / units.dx;
-        coupling->reactions[r] = chemistry->reactions[r];
-        coupling->reactions[r].rate *= unit;
-        coupling->reactions[r].reverse_rate *= unit;
-    }
-    const bool is_stiff = duet_reacts_stiffly(solver->problem, units.dt);
+    if (chemistry) list_reactions(solver, units, coupling);
+    coupling->job = DUET_JOB_COUPLE_SPECIES;
+    coupling->is_stiff = duet_reacts_stiffly(solver->problem, units.dt);
     coupling->has_thin_fronts = chemistry && duet_has_thin_fronts(solver->problem);
     duet_backend *species[DUET_MOST_SPECIES];
     for (const duet_solver *each = solver; each; each = each->next) {
@@ -35,7 +50,8 @@ static duet_status run(duet_solver *solver, duet_coupling *coupling, duet_error 
         coupling->lifts[k] = each->problem->physics.lift;
         coupling->negligible[k] = each->problem->physics.scalar_reacts *
                                   exp2(round(log2(NEGLIGIBLE * each->problem->scales.scalar.margin)));
-        coupling->unimportant[k] = fmax(coupling->negligible[k] * (is_stiff ? 1 : UNIMPORTANT), 1e-200);
+        coupling->unimportant[k] =
+            fmax(coupling->negligible[k] * (coupling->is_stiff ? 1 : UNIMPORTANT), 1e-200);
     }
     return solver->backend->type->couple(species, coupling, err);
 }
@@ -59,8 +75,10 @@ duet_status duet_couple_if_due(duet_solver *solver, duet_error *err) {
     const int interval = solver->coupling_interval;
     if (interval == 0 || solver->step % (uint64_t)interval != 0) return DUET_OK;
     const double steps = fmax(lag_of(solver) + lead_of(solver), 0);
-    duet_coupling coupling = {DUET_COUPLE, .lag = steps, .steps = steps,
-                              .foresight = (interval + 1.0) / (2 * interval)};
+    duet_coupling coupling = {.task = DUET_COUPLE,
+                              .lag = steps,
+                              .steps = steps,
+                              .foresight = interval > 1 ? (interval + 1.0) / (2 * interval) : 0};
     if (coupling.steps > 0)
         solver->reacted_until =
             duet_solver_time(solver) + lead_of(solver) * duet_units_of(solver->problem, solver->stage).dt;
@@ -70,7 +88,7 @@ duet_status duet_couple_if_due(duet_solver *solver, duet_error *err) {
 duet_status duet_show_reactions(duet_solver *solver, duet_error *err) {
     if (!solver->problem->physics.chemistry || solver->coupling_interval == 0) return DUET_OK;
     const double lag = lag_of(solver), steps = fmax(lag, solver->coupling_interval - lead_of(solver));
-    return run(solver, &(duet_coupling){DUET_SHOW_REACTIONS, .lag = lag, .steps = steps}, err);
+    return run(solver, &(duet_coupling){.task = DUET_SHOW_REACTIONS, .lag = lag, .steps = steps}, err);
 }
 
 static duet_status find_reacting_wall(const void *context, size_t x, size_t y, unsigned walls, double *values,

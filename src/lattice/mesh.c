@@ -207,13 +207,14 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         .has_inertial_drag = stage->steps_f && physics->inertial_resistivity,
         .has_lift = stage->steps_f && steps_g && duet_shares_lift(problem),
         .has_surface_reactions = steps_g && duet_has_wall_reactions(physics->chemistry),
+        .has_reacting_source = steps_g && physics->has_reacting_source,
         .leads_species = steps_g && !problem->first && (problem->next || physics->chemistry),
         .nx = nx,
         .ny = ny,
         .value_size = duet_is_single(problem) ? sizeof(float) : sizeof(double),
         .periodic = {spec->sides[DUET_LEFT].periodic, spec->sides[DUET_BOTTOM].periodic},
-        .watches_change =
-            stage->is_preliminary || spec->run.steady > 0 || physics->freezing == DUET_MAY_FREEZE,
+        .watches_change = stage->is_preliminary || spec->run.steady > 0 ||
+                          physics->freezing == DUET_MAY_FREEZE || physics->growth.is_present,
         .channel_count = 1,
         .ring_rows = 1,
     };

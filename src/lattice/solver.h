@@ -34,17 +34,16 @@ struct duet_solver {
     double *boundary_rows;
     duet_row_sums sums; /* as last monitored */
 
-    /* See problem/species.h. What a function below does to the first of a chain, it does to all, but for those
-     * that move an array or say so. */
+    /* See problem/species.h. What a function below does to the first of a chain, it does to all, but for
+     * those that move an array or say so. */
     duet_solver *next;
     int coupling_interval; /* of the first: in steps, or 0 */
     double reacted_until;  /* likewise: the time that the populations' reactions have reached */
 };
 
-/* The one of the chain whose lattice holds that field. */
-static inline duet_solver *duet_solver_of(duet_solver *solver, const duet_field *field) {
-    while (solver->problem->physics.species < field->species) solver = solver->next;
-    return solver;
+static inline duet_solver *duet_species_solver(duet_solver *first, size_t species) {
+    while (first->problem->physics.species < species) first = first->next;
+    return first;
 }
 
 /* A solver is made in two moves, so that a frozen stage's links can get their fluxes in between. It must stay

@@ -56,6 +56,7 @@ duet_status duet_exchange_through(const duet_exchange_setting *setting, duet_wal
                                 to_cell,
                                 1,
                                 kind == DUET_SCALAR_REACTION};
+    if (kind == DUET_SCALAR_REACTION) out->offset -= problem->physics.wall_equilibrium;
     if (kind == DUET_SCALAR_FIXED) return DUET_OK;
     const double per_speed = duet_face_area(&problem->geometry, face) * setting->units.dt / setting->units.dx;
     if (kind == DUET_SCALAR_SUPPLY) {

@@ -130,14 +130,12 @@ static duet_status measure(const sample_reader *at, duet_permeability *out, duet
         drive += (near.pressure - far.pressure) / length;
         const feeding fed = feeding_of_ends(problem, axis);
         if (fed == THROUGH_SLOT ||
-            (fed == OTHERWISE && fmax(near.scatter, far.scatter) > MOST_SCATTER * fabs(drive) * length)) {
+            (fed == OTHERWISE && fmax(near.scatter, far.scatter) > MOST_SCATTER * fabs(drive) * length))
             out->withheld = UNEVEN_END;
-            return DUET_OK;
-        }
     }
     const double value =
         problem->spec->flow.viscosity * units.velocity * sum / ((double)width * (double)height) / drive;
-    if (isfinite(value) && value >= 0) out->value = value;
+    if (isfinite(value) && value >= 0) *(out->withheld ? &out->apparent : &out->value) = value;
     return DUET_OK;
 }
 

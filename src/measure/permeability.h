@@ -6,6 +6,7 @@
 typedef struct {
     double value;         /* or NaN */
     const char *withheld; /* if the case has one but does not measure it: why, and what to do */
+    double apparent;      /* by the mean pressures on ends that are uneven; otherwise 0 */
 } duet_permeability;
 
 /* Darcy's law, k = nu q / (a - grad p / density) over the sample, at the last recorded step. A case has one

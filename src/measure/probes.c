@@ -36,7 +36,7 @@ duet_status duet_check_probes(const duet_problem *problem, duet_error *err) {
 
 duet_status duet_probe_value(duet_solver *solver, const duet_probe *probe, const duet_field *field,
                              double *value, duet_error *err) {
-    solver = duet_solver_of(solver, field);
+    solver = duet_species_solver(solver, field->species);
     const duet_stencil s = duet_stencil_at(&solver->problem->geometry, probe->at);
     const duet_conversion conversion = field->conversion(solver->problem, field);
     const bool in_one_piece = s.x[1] == s.x[0] + 1 && s.y[2] == s.y[0] + 1; /* each read waits for the GPU */

@@ -13,8 +13,9 @@
     ROW(duet_medium_model)                                                                                   \
     ROW(duet_phase_field_model)                                                                              \
     ROW(duet_shan_chen_model)                                                                                \
-    ROW(duet_protocol_model) \
-    ROW(duet_reactions_model)
+    ROW(duet_protocol_model)                                                                                 \
+    ROW(duet_reactions_model)                                                                                \
+    ROW(duet_mineral_model)
 
 #define DECLARE(model) extern const duet_model model;
 #define LIST(model) &(model),
@@ -26,7 +27,8 @@ _Static_assert(DUET_COUNT(duet_models) - 1 <= DUET_MOST_MODELS, "a case has room
 
 static const char *group_of(const duet_model *model) { return model->keys.keys->name; }
 
-static void add_field(const duet_case *spec, const duet_model *model, duet_field field, duet_physics *physics) {
+static void add_field(const duet_case *spec, const duet_model *model, duet_field field,
+                      duet_physics *physics) {
     const bool is_named = model->is_of_species && spec->species.count > 0;
     for (field.species = 0; field.species < (is_named ? spec->species.count : 1); field.species++) {
         if (is_named) field.name = field.long_name = spec->species.names[field.species];
@@ -35,7 +37,8 @@ static void add_field(const duet_case *spec, const duet_model *model, duet_field
 }
 
 static duet_physics declare(const duet_case *spec, bool flow_alone) {
-    duet_physics physics = {duet_physics_of, spec->species.own, .stages = {&duet_coupled_stage}, .stage_count = 1};
+    duet_physics physics = {duet_physics_of, spec->species.own, .stages = {&duet_coupled_stage},
+                            .stage_count = 1};
     size_t count = 0;
     EACH_KNOWN_MODEL () {
         if (!duet_case_uses(spec, group_of(model))) continue;

@@ -10,8 +10,8 @@ enum { REACH = 2 };
 
 duet_status duet_derive_solid(const duet_result *result, size_t frame, size_t first_row, size_t rows,
                               double *values, duet_error *err) {
-    (void)frame, (void)err;
     const size_t nx = result->layout.grid.nx;
+    DUET_TRY(duet_result_follow_walls(result, frame, err));
     for (size_t i = 0; i < rows * nx; i++) values[i] = result->layout.solid[first_row * nx + i] != 0;
     return DUET_OK;
 }

@@ -85,6 +85,7 @@ static duet_status compose(duet_report_page *page, duet_error *err) {
     duet_add_outcome(page);
     duet_add_numbers(page);
     DUET_TRY(add_fields(page, err));
+    DUET_TRY(duet_add_permeability_curve(page, err));
     DUET_TRY(duet_add_breakthrough(page, err));
     DUET_TRY(duet_add_convergence(page, err));
     DUET_TRY(duet_add_monitors(page, err));

@@ -32,6 +32,8 @@ duet_status duet_add_convergence(duet_report_page *page, duet_error *err);
 duet_status duet_add_monitors(duet_report_page *page, duet_error *err);
 void duet_add_last_row(duet_report_page *page);
 
+duet_status duet_add_permeability_curve(duet_report_page *page, duet_error *err); /* as walls move */
+
 typedef struct {
     char name[32];
 } duet_species_label;

@@ -15,7 +15,8 @@ enum { MOST_CHARTS = 128 };
 static const duet_column_kind *kind_of(const char *name) {
     const duet_column *column = duet_find_column(duet_column_quantity(name));
     if (column) return column->kind;
-    const duet_field *field = (strchr(name, '.') ? duet_find_stored_field : duet_find_field)(duet_column_quantity(name));
+    const duet_field *field =
+        (strchr(name, '.') ? duet_find_stored_field : duet_find_field)(duet_column_quantity(name));
     return field ? field->at_probes : NULL;
 }
 
@@ -32,7 +33,8 @@ duet_species_label duet_species_of_column(const char *name) {
 
 /* Species may differ in their units, so each has its own charts. */
 static bool share_chart(const char *a, const char *b) {
-    return kind_of(a) == kind_of(b) && strcmp(duet_species_of_column(a).name, duet_species_of_column(b).name) == 0;
+    return kind_of(a) == kind_of(b) &&
+           strcmp(duet_species_of_column(a).name, duet_species_of_column(b).name) == 0;
 }
 
 static bool is_per_density(const duet_report_page *page, const duet_column_kind *kind) {
@@ -82,7 +84,9 @@ static duet_status gather_changes(const duet_series_table *series, duet_historie
         if (!row || !row->convergence_scale) continue;
         duet_history *history;
         DUET_TRY(duet_histories_add(changes, series, column, &history, err));
-        turn_into_changes(history, series, *duet_species_of_column(series->names[column]).name ? series->names[column] : row->convergence_scale);
+        turn_into_changes(history, series,
+                          *duet_species_of_column(series->names[column]).name ? series->names[column]
+                                                                              : row->convergence_scale);
         if (!is_ever_positive(history)) duet_histories_drop_last(changes);
     }
     return DUET_OK;
@@ -135,7 +139,8 @@ duet_status duet_add_monitors(duet_report_page *page, duet_error *err) {
         const duet_chart_axis y = {kind->symbol, .units = units_of(page, kind)};
         char title[96];
         const duet_species_label species = duet_species_of_column(name);
-        snprintf(title, sizeof title, "%s%s%s%s", kind->title, *species.name ? ": " : "", species.name, is_per_density(page, kind) ? ", per density" : "");
+        snprintf(title, sizeof title, "%s%s%s%s", kind->title, *species.name ? ": " : "", species.name,
+                 is_per_density(page, kind) ? ", per density" : "");
         status = gather_monitor(&page->series, name, &histories, err);
         if (status == DUET_OK) status = duet_add_histories(page, &histories, title, NULL, y, err);
         duet_histories_free(&histories);
@@ -155,4 +160,29 @@ void duet_add_last_row(duet_report_page *page) {
                          kind ? units_of(page, kind) : "");
     }
     duet_long_table_end(&table);
+}
+
+duet_status duet_add_permeability_curve(duet_report_page *page, duet_error *err) {
+    const duet_series_table *series = &page->series;
+    const size_t columns[] = {duet_series_table_find(series, "porosity"),
+                              duet_series_table_find(series, "permeability")};
+    if (columns[0] == series->column_count || !(duet_series_peak(series, columns[1]) > 0)) return DUET_OK;
+    duet_histories both = {0};
+    duet_history *added;
+    duet_status status = duet_histories_add(&both, series, columns[0], &added, err);
+    if (status == DUET_OK) status = duet_histories_add(&both, series, columns[1], &added, err);
+    if (status == DUET_OK) {
+        const duet_curve curve = {NULL, both.items[0].values, both.items[1].values,
+                                  .count = series->row_count};
+        const duet_chart chart = {"Permeability against porosity",
+                                  NULL,
+                                  {.label = "porosity"},
+                                  {"k", duet_page_units(page, "m\u00b2"), .logarithmic = true},
+                                  &curve,
+                                  .curve_count = 1};
+        duet_html_element(&page->html, "h2", "Mineral");
+        status = duet_html_chart(&page->html, &chart, err);
+    }
+    duet_histories_free(&both);
+    return status;
 }

@@ -45,6 +45,9 @@ struct duet_field {
     bool is_dissolved;     /* in two fluids; a write of it takes a rebuild */
     bool shapes_interface; /* a write of it takes a rebuild */
 
+    double (*on_host)(const duet_problem *problem,
+                      size_t cell); /* of one that no lattice holds; in solids too */
+
     /* What the lattice's array lacks of it at a place; may be NULL. */
     double (*unstored)(const duet_problem *problem, double x, double y);
     /* For a field that not every case of its model has: which do, and what the others lack. */

@@ -53,11 +53,18 @@ typedef struct {
     duet_reaction reactions[DUET_MOST_REACTIONS];
 } duet_chemistry;
 
+/* Solids that dissolve and grow: see wall_growth.h. */
+typedef struct {
+    bool is_present;
+    size_t species;     /* that they take up */
+    double volume_gain; /* for each unit of it, times a volume */
+} duet_wall_growth;
+
 typedef struct duet_physics {
     struct duet_physics (*of_case)(const duet_case *spec); /* which made this one */
-    size_t species;                                       /* the one that g carries */
-    const duet_model *models[DUET_MOST_MODELS + 1]; /* ends with NULL */
-    duet_field fields[DUET_MAX_FIELDS];             /* those that are stored, in the order of a result */
+    size_t species;                                        /* the one that g carries */
+    const duet_model *models[DUET_MOST_MODELS + 1];        /* ends with NULL */
+    duet_field fields[DUET_MAX_FIELDS]; /* those that are stored, in the order of a result */
     const duet_stage *stages[DUET_MOST_STAGES];
     size_t field_count, stage_count;
 
@@ -101,8 +108,11 @@ typedef struct duet_physics {
     duet_displacement displacement;
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
     bool solids_exchange, solids_react, sides_exchange, sides_react;
-    const duet_chemistry *chemistry; /* or NULL */
+    double wall_equilibrium; /* at which the solids' wall_reaction takes nothing */
+    duet_wall_growth growth;
+    const duet_chemistry *chemistry;        /* or NULL */
     bool scalar_reacts, scalar_is_produced; /* by that */
+    bool has_reacting_source;               /* which that has taken over */
 } duet_physics;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `model` is declared here */

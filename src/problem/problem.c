@@ -1,4 +1,4 @@
-#include "problem/problem.h"
+#include "problem/wall_growth.h"
 
 #include <stdlib.h>
 
@@ -14,6 +14,7 @@ void duet_problem_free(duet_problem *problem) {
     duet_given_fields_free(&problem->given);
     duet_regions_free(&problem->regions);
     duet_geometry_free(&problem->geometry);
+    duet_release_growth(problem->growth);
     *problem = (duet_problem){0};
 }
 

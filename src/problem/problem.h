@@ -52,6 +52,7 @@ typedef struct {
     duet_range storages, recharges, well_rates; /* of an aquifer; the last two hold 0 */
     duet_range capacities;                      /* its retardation times the porosity */
     double slowest_transfer; /* the least speed above 0 of a reaction or a transfer at a wall, or infinity */
+    double fastest_transfer;
     double taylor_time;      /* times u^2, the dispersion across a micromodel's depth */
     bool scalar_is_bounded;  /* nothing but its initial and boundary values feeds it */
     bool has_scalar_account; /* all that the scalar gains or loses passes the sides */
@@ -110,7 +111,8 @@ typedef struct duet_scales {
     bool was_promoted;    /* to double precision, after frames in single */
     duet_scalar_scales scalar;
     duet_freezing freezing;
-    double reaction_speed, wall_reaction_speed; /* the largest shares of a species that react in a unit of time */
+    double reaction_speed,
+        wall_reaction_speed; /* the largest shares of a species that react in a unit of time */
     double first_compressed; /* of the scalar that the lattice fluid's compression holds, what no flow has put
                                 there */
 } duet_scales;
@@ -129,6 +131,7 @@ struct duet_problem {
     duet_given_fields given;
     duet_start_point start;
     duet_geometry geometry;
+    struct duet_growth_state *growth; /* or NULL */
     duet_regions regions;
     bool *permeable_shapes; /* whose surface moves across itself, and so lets fluid through */
     bool *closed_regions;   /* dead ends on an inlet, which is wall to them */

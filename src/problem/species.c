@@ -8,7 +8,7 @@
 static const int INTERVALS[] = {20, 10, 4};
 
 /* The shares of a cell's species that may react in an interval. */
-static const double MOST_IN_FLUID = 0.15, MOST_ON_WALLS = 0.004;
+static const double MOST_IN_FLUID = 0.15, MOST_ON_WALLS = 0.004, MOST_BESIDE_WALLS = 1e-4;
 
 _Static_assert((int)DUET_MOST_LISTED_SPECIES <= (int)DUET_MOST_SPECIES,
                "the kernels take any case's species");
@@ -38,6 +38,7 @@ void duet_update_species(const duet_problem *problem) {
         each->geometry = problem->geometry;
         each->regions = problem->regions;
         each->closed_regions = problem->closed_regions;
+        each->growth = problem->growth;
         each->given = problem->given;
         each->start = problem->start;
         each->seepage = problem->seepage;
@@ -93,17 +94,20 @@ double duet_expected_scalar_dt(const duet_problem *problem, const duet_scales *s
 }
 
 /* Splitting is of second order in what reacts in an interval. Where more would react in the shortest, the
- * reaction's zone is thinner than a cell. A wall's cell must not be drained meanwhile. Each interval divides
- * the usual spacing of rows, and is even, since a lift that held for an odd one would feed the flow's
- * chequerboard. */
+ * reaction's zone is thinner than a cell. A wall's cell must not be drained meanwhile, and what diffuses from
+ * a wall swings within an interval by the root of what reacts in it. Each interval divides the usual spacing
+ * of rows, and is even, since a lift that held for an odd one would feed the flow's chequerboard. */
 int duet_coupling_interval(const duet_problem *problem, const duet_scales *scales, double dt) {
     const bool has_lift = duet_shares_lift(problem) && duet_flow_stage(&problem->physics)->steps_f;
     if (!problem->physics.chemistry && !has_lift) return 0;
+    double beside_walls = scales->wall_reaction_speed / MOST_ON_WALLS;
+    for (const duet_problem *each = problem; each; each = each->next)
+        if (duet_is_exchanged(each))
+            beside_walls = fmax(beside_walls, scales->reaction_speed / MOST_BESIDE_WALLS);
+    const double longest = 1 / (dt * fmax(scales->reaction_speed / MOST_IN_FLUID, beside_walls));
     size_t i = has_lift;
-    while (i + 1 < DUET_COUNT(INTERVALS) && (INTERVALS[i] * dt * scales->reaction_speed > MOST_IN_FLUID ||
-                                             INTERVALS[i] * dt * scales->wall_reaction_speed > MOST_ON_WALLS))
-        i++;
-    return INTERVALS[i] * dt * scales->wall_reaction_speed > MOST_ON_WALLS ? 1 : INTERVALS[i];
+    while (i + 1 < DUET_COUNT(INTERVALS) && INTERVALS[i] > longest) i++;
+    return INTERVALS[i] * dt * beside_walls > 1 ? 1 : INTERVALS[i];
 }
 
 bool duet_reacts_stiffly(const duet_problem *problem, double dt) {

@@ -9,6 +9,11 @@ static inline const duet_problem *duet_first_species(const duet_problem *problem
     return problem->first ? problem->first : problem;
 }
 
+static inline const duet_problem *duet_species_problem(const duet_problem *first, size_t species) {
+    while (first->physics.species < species) first = first->next;
+    return first;
+}
+
 /* Makes the chain, once the first problem has its geometry. duet_problem_free releases it. */
 duet_status duet_add_species(duet_problem *problem, duet_error *err);
 
@@ -33,6 +38,12 @@ double duet_expected_scalar_dt(const duet_problem *problem, const duet_scales *s
 
 /* The steps from one coupling of kernels/coupling.h to the next; 0 if the case needs none. */
 int duet_coupling_interval(const duet_problem *problem, const duet_scales *scales, double dt);
+
+/* A species that reacts, and that a wall or a side holds, feeds or takes up. */
+static inline bool duet_is_exchanged(const duet_problem *species) {
+    return species->physics.scalar_reacts &&
+           (species->physics.solids_exchange || species->physics.sides_exchange);
+}
 
 /* In the fluid: too fast for even the shortest interval to resolve. */
 bool duet_reacts_stiffly(const duet_problem *problem, double dt);

@@ -90,6 +90,7 @@ static duet_status scan_condition(duet_problem *problem, const duet_condition *c
         DUET_TRY(scan_signal(problem, &condition->solute.value, at, &(duet_range){0}, NULL, err));
     const double transfer = duet_value_at(&condition->transfer, at[0], at[1], 0);
     if (transfer > 0) survey->slowest_transfer = fmin(survey->slowest_transfer, transfer);
+    survey->fastest_transfer = fmax(survey->fastest_transfer, transfer);
     if (condition->scalar_kind == DUET_SCALAR_UNSET || condition->scalar_kind == DUET_SCALAR_REACTION)
         return DUET_OK;
     if (condition->scalar_kind != DUET_SCALAR_SUPPLY)

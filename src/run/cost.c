@@ -1,7 +1,7 @@
 #include "run/cost.h"
 
-#include "run/frame_times.h"
 #include "sim/describe.h"
+#include "sim/frame_times.h"
 #include "sim/plan.h"
 #include "store/disk.h"
 
@@ -79,6 +79,7 @@ duet_status duet_check_cost(const duet_problem *problem, const char *folder, uin
     duet_schedule schedule = duet_schedule_of(&guessed, stage, 0);
     const double dt = duet_units_of(&guessed, stage).dt,
                  steps = duet_case_has(spec, "run.time") ? spec->run.time / dt : (double)spec->run.steps;
+    if (problem->growth) return DUET_OK; /* it leaps, so its steps cannot be foreseen */
     const bool endless =
         steps >
         fmin(YEAR_OF_STEPS, YEAR_OF_UPDATES / ((double)problem->geometry.nx * (double)problem->geometry.ny));
@@ -121,7 +122,10 @@ duet_status duet_describe_cost(const duet_problem *problem, const duet_engine *e
     const duet_problem guessed = with_guessed_dt(problem);
     duet_describe_stage(problem, stage, text);
     const duet_schedule schedule = duet_schedule_of(&guessed, stage, 0);
-    if (schedule.end == DUET_NEVER)
+    if (problem->growth)
+        duet_text_add(text, DUET_LABEL "to t = %g, leaping whenever the solute is steady\n", "run",
+                      spec->run.time);
+    else if (schedule.end == DUET_NEVER)
         duet_text_add(text, DUET_LABEL "until steady to %g\n", "run", spec->run.steady);
     else
         duet_text_add(text, DUET_LABEL "%s%llu steps%s\n", "run",

@@ -1,8 +1,10 @@
 #include "run/output.h"
 
+#include "problem/wall_growth.h"
 #include "ranks/split.h"
-#include "run/frame_times.h"
+#include "sim/frame_times.h"
 #include "store/images.h"
+#include "store/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ static void describe_layout(duet_run *run) {
                  run->simulation->problem->scales.was_promoted ? sizeof(float) : lattice->value_size},
         .dx = spec->lattice.dx,
         .si = spec->si,
-        .solid = run->simulation->problem->geometry.solid,
+        .solid = duet_first_geometry(run->simulation->problem)->solid,
         .case_text = spec->text,
         .identity = run->claim.identity,
         .field_count = run->simulation->problem->physics.field_count,
@@ -58,7 +60,8 @@ static void choose_fields(duet_run *run) {
         duet_frames_held_fields(run->options->folder, &all, run->simulation->solver->step, stored);
     size_t front = 0, back = all.field_count;
     for (size_t i = 0; i < all.field_count; i++) {
-        const bool wanted = is_listed(&run->spec->output.fields, all.fields[i].name);
+        const bool wanted = is_listed(&run->spec->output.fields, all.fields[i].name) ||
+                            strcmp(all.fields[i].name, DUET_SOLID_FRACTION) == 0;
         if (!continues) stored[i] = wanted;
         differs |= stored[i] != wanted;
         run->layout.fields[stored[i] ? front++ : --back] = all.fields[i];
@@ -83,7 +86,7 @@ static bool draws_images(const duet_run *run) {
 static duet_status draw_images(const duet_run *run, duet_row_mover rows, duet_error *err) {
     const duet_field_names *fields = &run->spec->output.images;
     duet_result_layout layout = run->layout;
-    layout.field_count = run->simulation->problem->physics.field_count;
+    layout.field_count = run->frame.field_count;
     duet_result frame;
     duet_status status =
         duet_result_of_rows(&layout, (duet_frame){run->frame.step, run->frame.time}, rows, &frame, err);
@@ -115,7 +118,7 @@ static duet_status submit_frame(duet_run *run, bool last, duet_error *err) {
     job->context = run;
     run->frame.step = run->simulation->solver->step;
     run->frame.time = duet_solver_time(run->simulation->solver);
-    const size_t count =
+    const size_t count = run->frame.field_count =
         draws_images(run) ? run->simulation->problem->physics.field_count : run->layout.field_count;
     const duet_written_arrays fields = {run->layout.grid, count, {fetch_field, run}};
     return duet_writer_submit(&run->writer, job, fields, duet_writes_behind(run, last), err);
@@ -125,7 +128,7 @@ duet_status duet_output_step(duet_run *run, bool last, duet_error *err) {
     const char *folder = run->options->folder;
     const duet_state state = duet_simulation_state(run->simulation);
     const uint64_t step = state.step;
-    const bool row_is_due = last || state.is_row;
+    const bool row_is_due = last || state.is_row || duet_has_just_leapt(run->simulation->problem, step);
     duet_series_row row = {0};
     if (row_is_due || !run->series) DUET_TRY(duet_simulation_row(run->simulation, &row, err));
     if (!run->frames) {

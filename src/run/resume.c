@@ -7,6 +7,7 @@
 #include "run/resume_interface.h"
 #include "run/saved_arrays.h"
 #include "run/saved_species.h"
+#include "run/saved_walls.h"
 #include "sim/scalar_control.h"
 #include "sim/scales.h"
 #include "store/migrate.h"
@@ -39,8 +40,8 @@ typedef struct duet_saved_run {
     duet_write_job job;
     duet_run *run;
     duet_checkpoint content;
-    duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES + DUET_MOST_SPECIES_LISTS +
-                           1]; /* own their values; those of stages, species and a client come last */
+    duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES + DUET_MOST_SPECIES_LISTS + DUET_MOST_WALL_LISTS +
+                           1]; /* own their values; those of stages, species, walls and a client come last */
     duet_saved_arrays arrays;
 } saved_run;
 
@@ -118,6 +119,7 @@ static duet_status describe_simulation(duet_simulation *simulation, saved_run *s
     DUET_TRY(save_lists(simulation, saved, err));
     DUET_TRY(save_findings(simulation->problem, saved, &list_count, err));
     DUET_TRY(duet_save_species(simulation, saved->lists, &list_count, err));
+    DUET_TRY(duet_save_walls(simulation->problem, saved->lists, &list_count, err));
 
     const duet_solver *solver = simulation->solver;
     const duet_lattice *lattice = &solver->mesh.lattice;
@@ -144,7 +146,8 @@ duet_status duet_save_run(duet_run *run, bool last, duet_error *err) {
     DUET_TRY(describe_simulation(run->simulation, saved, err));
     saved->content.case_text = run->spec->text;
     saved->content.identity = run->claim.identity;
-    const duet_written_arrays source = {saved->content.grid, saved->content.array_count, duet_saved_array_mover(&saved->arrays)};
+    const duet_written_arrays source = {saved->content.grid, saved->content.array_count,
+                                        duet_saved_array_mover(&saved->arrays)};
     return duet_writer_submit(&run->writer, &saved->job, source, duet_writes_behind(run, last), err);
 }
 
@@ -265,8 +268,9 @@ static duet_status restore_steadiness(duet_simulation *simulation, const duet_ch
     const int earlier =
         DUET_FIRST_FIELD_ARRAY +
         (duet_steps_g(simulation->solver->mesh.lattice.variant) ? DUET_EARLIER_SCALAR : DUET_EARLIER_UX);
-    simulation->steadiness.has_earlier_fields = simulation->solver->mesh.lattice.watches_change &&
-                                                duet_checkpoint_has_array(checkpoint, duet_saved_name_of(earlier));
+    simulation->steadiness.has_earlier_fields =
+        simulation->solver->mesh.lattice.watches_change &&
+        duet_checkpoint_has_array(checkpoint, duet_saved_name_of(earlier));
     for (int i = 0; i < DUET_WATCHED && simulation->steadiness.has_earlier_fields; i++) {
         DUET_TRY(find_list(checkpoint, LIST_HISTORIES + i, TEST_COUNT, 0, &list, err));
         for (size_t at = 0; at < list->count; at += TEST_COUNT)

@@ -4,13 +4,13 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "run/frame_times.h"
 #include "run/interrupt.h"
 #include "run/output.h"
 #include "run/resume.h"
 #include "run/setup.h"
 #include "run/summary.h"
 #include "sim/describe.h"
+#include "sim/frame_times.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -93,6 +93,8 @@ static duet_status observe(void *context, duet_simulation *simulation, duet_even
     case DUET_STAGE_BEGINS: begin_stage(run, &state); return DUET_OK;
     case DUET_PROGRESS:
         run->stage_has_moved = true;
+        run->frame_times =
+            duet_frame_times_of(simulation->problem, simulation->solver->stage); /* after a leap */
         run->is_saved = false;
         DUET_TRY(duet_writer_check(&run->writer, err));
         tell_notes(run);
@@ -151,7 +153,9 @@ static duet_status conclude(duet_run *run, duet_error *err) {
         outcome->ending == DUET_STEADY || state.stage_index > 0 || outcome->permeability == 0;
     outcome->steps = state.step;
     outcome->time = state.time;
-    outcome->porosity = simulation->problem->survey.porosity;
+    outcome->porosity = simulation->problem->growth && simulation->has_row
+                            ? duet_sample_value(&simulation->row, "porosity")
+                            : simulation->problem->survey.porosity;
     outcome->steady_distance = state.steady_tolerance > 0 ? state.steady_distance : NAN;
     outcome->nx = state.nx;
     outcome->ny = state.ny;

@@ -2,14 +2,17 @@
 
 #include "base/path.h"
 #include "models/registry.h"
+#include "problem/wall_growth.h"
 #include "run/cost.h"
 #include "run/earlier.h"
 #include "run/resume.h"
+#include "run/saved_walls.h"
 #include "run/summary.h"
 
 /* `stage` is that of a checkpoint, or NULL. The claim lacks run.from's fields if that result is gone, which
  * is then refused here. */
-static duet_status plan(duet_run *run, const duet_stage *stage, const duet_scales *resumed, duet_error *err) {
+static duet_status plan(duet_run *run, const duet_checkpoint *checkpoint, const duet_stage *stage,
+                        const duet_scales *resumed, duet_error *err) {
     duet_given_fields *earlier = &run->claim.earlier;
     if (stage && !stage->is_preliminary)
         duet_given_fields_free(earlier);
@@ -17,6 +20,7 @@ static duet_status plan(duet_run *run, const duet_stage *stage, const duet_scale
         DUET_TRY(duet_earlier_read(run->spec, earlier, run->notes, err));
     duet_initial_state initial = {*earlier, .resumed = resumed, .stage = stage ? stage->name : NULL};
     *earlier = (duet_given_fields){0};
+    if (checkpoint) duet_saved_walls(checkpoint, &initial);
     return duet_simulation_plan(run->spec, &run->options->engine, &initial, run->notes, &run->simulation,
                                 err);
 }
@@ -30,12 +34,14 @@ static duet_status resume(duet_run *run, const duet_checkpoint *checkpoint, duet
     DUET_TRY(duet_saved_stage(checkpoint, &physics, &index, err));
     DUET_TRY(duet_saved_scales(checkpoint, &scales, err));
     const duet_stage *stage = physics.stages[index];
-    DUET_TRY(plan(run, stage, stage->recast ? NULL : &scales, err));
+    DUET_TRY(plan(run, checkpoint, stage, stage->recast ? NULL : &scales, err));
     duet_problem *problem = run->simulation->problem;
+    DUET_TRY(duet_restore_walls(problem, checkpoint, err));
     /* The earlier result may be gone, so the range of the scalar is not known. */
     if (run->spec->run.from && !stage->is_preliminary) problem->survey.scalar_is_bounded = false;
-    DUET_TRY(duet_claim_allows_resuming(&run->claim, &problem->geometry, checkpoint->step,
-                                        duet_schedule_of(problem, stage, 0).end, err));
+    DUET_TRY(duet_claim_allows_resuming(
+        &run->claim, duet_first_geometry(problem), checkpoint->step,
+        duet_schedule_of(problem, stage, problem->growth ? checkpoint->step : 0).end, err));
     DUET_TRY(duet_check_cost(problem, run->options->folder, stage->is_preliminary ? 0 : checkpoint->step,
                              run->notes, err));
     DUET_TRY(duet_restore_run(run->simulation, checkpoint, stage, err));
@@ -70,7 +76,7 @@ static duet_status start_afresh(duet_run *run, duet_error *err) {
         duet_note(run->notes, DUET_NOTE,
                   "%s holds this case but no checkpoint, so it starts again from step 0.",
                   run->options->folder);
-    DUET_TRY(plan(run, NULL, NULL, err));
+    DUET_TRY(plan(run, NULL, NULL, NULL, err));
     DUET_TRY(duet_check_cost(run->simulation->problem, run->options->folder, 0, run->notes, err));
     DUET_TRY(duet_simulation_begin(run->simulation, err));
     if (!run->folder) DUET_TRY(take_new_folder(run, err));

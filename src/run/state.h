@@ -3,9 +3,9 @@
 #define DUET_RUN_STATE_H
 
 #include "run/claim.h"
-#include "run/frame_times.h"
 #include "run/run.h"
 #include "run/writer.h"
+#include "sim/frame_times.h"
 #include "store/folder.h"
 #include "store/frames.h"
 #include "store/series.h"
@@ -29,6 +29,7 @@ typedef struct {
         duet_write_job job;
         uint64_t step;
         double time;
+        size_t field_count;       /* with those that are only drawn */
     } frame;                      /* the last one submitted */
     struct duet_saved_run *saved; /* the last checkpoint submitted */
 

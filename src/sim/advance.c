@@ -7,8 +7,10 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "darcy/seepage.h"
+#include "problem/wall_growth.h"
 #include "sim/control.h"
 #include "sim/intervals.h"
+#include "sim/moving_walls.h"
 #include "sim/shocks.h"
 #include "sim/watch.h"
 
@@ -50,7 +52,8 @@ static const char *stop_request(const course *c) {
 static uint64_t next_record(const course *c) {
     const duet_solver *solver = c->simulation->solver;
     if (stop_request(c)) return solver->step + 1;
-    const uint64_t due = duet_size_min(duet_next_due(&c->simulation->schedule, solver->step), c->end),
+    const uint64_t due = duet_size_min(duet_next_due(&c->simulation->schedule, solver->step),
+                                       duet_size_min(c->end, duet_next_showing(c->simulation))),
                    now = duet_solver_step(solver);
     if (!c->observer.next_step) return due;
     DUET_IN_LOCALE(c->callers_locale);
@@ -133,11 +136,26 @@ static void aim(course *c) {
         c->end = duet_step_at(solver->problem, duet_units_of(solver->problem, solver->stage).dt, wanted.time);
 }
 
+static void follow_walls(course *c) {
+    if (c->follows_case || c->wanted.kind != AFTER_STEPS) aim(c);
+    if (c->simulation->problem->growth->memory.has_ended != 0) c->end = c->simulation->solver->step;
+}
+
+/* A number of steps sets no time, so a leap counts as those that it took. */
+static duet_status advance_or_leap(course *c, duet_error *err) {
+    bool has_leapt;
+    DUET_TRY(duet_leap_if_steady(c->simulation, c->wanted.kind == AFTER_STEPS ? DUET_NEVER : c->end,
+                                 &has_leapt, err));
+    if (!has_leapt) return advance_to_a_record(c, err);
+    follow_walls(c);
+    return tell(c, DUET_PROGRESS, err);
+}
+
 /* Examines the present step, and whichever the control then puts in its place. */
 static duet_status examine(course *c, duet_error *err) {
     duet_simulation *simulation = c->simulation;
-    const duet_solver *solver = simulation->solver;
     while (!simulation->is_examined) {
+        const duet_solver *solver = simulation->solver;
         DUET_TRY(duet_examine_step(simulation, err));
         const double steps_left = (double)c->end - (double)solver->step;
         const double goal_time =
@@ -145,6 +163,10 @@ static duet_status examine(course *c, duet_error *err) {
         duet_control_outcome outcome;
         DUET_TRY(duet_control_step(simulation, c->follows_case && steps_left <= 0, &outcome, err));
         if (outcome == DUET_GOES_ON) break;
+        if (simulation->solver != solver) { /* the walls have moved */
+            follow_walls(c);
+            return tell(c, DUET_PROGRESS, err);
+        }
         /* A number of steps stays that, unless the run has lost time that the caller had already reached. */
         if (c->wanted.kind == AFTER_STEPS && outcome == DUET_WENT_BACK && !duet_is_preliminary(simulation))
             c->wanted = (goal){AT_TIME, .time = goal_time};
@@ -167,7 +189,7 @@ static duet_status run_stage(course *c, duet_error *err) {
         if (simulation->totals.diverged) break;
         if (!duet_is_preliminary(simulation)) DUET_TRY(watch_step(c, ends, err));
         DUET_TRY(tell(c, ends ? DUET_LAST_STEP : DUET_STEP, err));
-        if (!ends) DUET_TRY(advance_to_a_record(c, err));
+        if (!ends) DUET_TRY(advance_or_leap(c, err));
     }
     return tell(c, DUET_STAGE_ENDS, err);
 }

@@ -7,6 +7,7 @@
 #include "problem/time_step.h"
 #include "sim/freezing.h"
 #include "sim/intervals.h"
+#include "sim/moving_walls.h"
 #include "sim/replan.h"
 #include "sim/scalar_control.h"
 
@@ -268,6 +269,8 @@ duet_status duet_control_step(duet_simulation *simulation, bool case_ends, duet_
     if (simulation->recast) return DUET_OK;
     if (simulation->totals.diverged)
         return schedule->control_every ? control_divergence(simulation, outcome, err) : DUET_OK;
+    DUET_TRY(duet_control_walls(simulation, case_ends, outcome, err));
+    if (*outcome) return DUET_OK;
     const bool looks =
         duet_is_due(schedule->control_every, step) && simulation->course.looked_before <= (double)step;
     if (looks) simulation->course.looked_before = (double)step + 1;

@@ -7,6 +7,7 @@
 #include "problem/species.h"
 #include "problem/survey.h"
 #include "problem/units.h"
+#include "problem/wall_growth.h"
 #include "sim/freezing.h"
 #include "sim/scales.h"
 
@@ -25,7 +26,8 @@ duet_status duet_memory_needed(const duet_problem *problem, const duet_engine *e
         size_t bytes = 0;
         const duet_engine used = duet_engine_for(&lattice, engine);
         DUET_TRY(used.type->memory(&lattice, &used.options, &bytes, available, err));
-        *needed = duet_size_max(*needed, duet_size_product(bytes, stage->steps_g ? duet_species_count(problem->spec) : 1));
+        *needed = duet_size_max(
+            *needed, duet_size_product(bytes, stage->steps_g ? duet_species_count(problem->spec) : 1));
     }
     return DUET_OK;
 }
@@ -87,8 +89,8 @@ static void drop_needless_stages(duet_problem *problem) {
     physics->stage_count = count;
 }
 
-duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine, const duet_scales *resumed,
-                               duet_notes *notes, duet_error *err) {
+static duet_status build_geometry(duet_problem *problem, const duet_engine *engine,
+                                  const duet_initial_state *initial, duet_notes *notes, duet_error *err) {
     const duet_case *spec = problem->spec;
     const size_limit limit = {problem, engine};
     if (!spec->geometry.image)
@@ -98,6 +100,18 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
     DUET_TRY(check_size(problem, engine, problem->geometry.nx, problem->geometry.ny, err));
     DUET_TRY(check_given_size(problem, err));
     DUET_TRY(duet_check_probes(problem, err));
+    if (!problem->physics.growth.is_present) return DUET_OK;
+    const bool fits = initial->level_count == problem->geometry.nx * problem->geometry.ny;
+    return duet_begin_growth(problem, initial->growth, fits ? initial->levels : NULL, initial->owners, err);
+}
+
+duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
+                               const duet_initial_state *initial, duet_notes *notes, duet_error *err) {
+    const duet_scales *resumed = initial->resumed;
+    DUET_TRY(initial->has_moved_walls ? duet_follow_growth(problem, initial->growth, err)
+                                      : build_geometry(problem, engine, initial, notes, err));
+    if (problem->geometry.fluid_cells == 0)
+        return duet_fail(err, DUET_E_INPUT, "the solids have grown over all the fluid.");
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
     DUET_TRY(duet_add_species(problem, err));
     DUET_TRY(duet_survey_case(problem, err));

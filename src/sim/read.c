@@ -6,6 +6,7 @@
 #include "darcy/seepage.h"
 #include "measure/drops.h"
 #include "problem/estimate.h"
+#include "problem/wall_growth.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,7 +66,7 @@ duet_status duet_simulation_read(duet_simulation *simulation, const char *field,
     DUET_TRY(duet_make_readable(simulation, err));
     DUET_TRY(duet_solver_output_rows(simulation->solver, row, (duet_interval){0, geometry->ny}, values,
                                      sizeof *values, err));
-    for (size_t cell = 0; cell < count; cell++)
+    for (size_t cell = 0; cell < count && !row->on_host; cell++)
         if (geometry->solid[cell]) values[cell] = NAN;
     return DUET_OK;
 }
@@ -86,6 +87,10 @@ static duet_status take_row(duet_simulation *simulation, bool skips_drops, duet_
     simulation->row_is_current = false;
     DUET_TRY(duet_sample_take(&simulation->row, simulation->solver, &simulation->totals, err));
     add_earlier_totals(&simulation->row, &simulation->row_before_rebuild);
+    const duet_growth_state *growth = simulation->problem->growth;
+    for (size_t i = 0; growth && growth->earlier_count == simulation->row.count && i < growth->earlier_count;
+         i++)
+        simulation->row.values[i] += growth->earlier[i];
     simulation->has_row = simulation->row_is_current = true;
     return DUET_OK;
 }
@@ -149,7 +154,7 @@ static duet_status permeability_or_warning(duet_simulation *simulation, double *
 duet_status duet_simulation_quantity(duet_simulation *simulation, const char *name, double *value,
                                      duet_error *err) {
     DUET_IN_C_LOCALE;
-    if (strcmp(name, "porosity") == 0) {
+    if (strcmp(name, "porosity") == 0 && !simulation->problem->growth) {
         *value = simulation->problem->survey.porosity;
         return DUET_OK;
     }

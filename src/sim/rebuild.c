@@ -2,6 +2,7 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "problem/wall_growth.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,13 +14,16 @@ static duet_status make_next(const duet_simulation *simulation, const duet_case 
                              duet_initial_state *initial, duet_simulation **next, duet_error *err) {
     DUET_IN_C_LOCALE;
     DUET_TRY(duet_simulation_plan(spec, &simulation->engine, initial, simulation->notes, next, err));
+    (*next)->is_settling = true;
     return duet_simulation_begin(*next, err);
 }
 
 static void swap(duet_simulation *simulation, duet_simulation *next, duet_sample *totals) {
     next->row_before_rebuild = *totals;
     next->row_is_current = false;
+    if (next->problem->growth) duet_forget_looks(next->problem->growth, duet_solver_time(next->solver));
     *totals = (duet_sample){0};
+    next->is_settling = false;
     const duet_simulation old = *simulation;
     *simulation = *next;
     *next = old;
@@ -50,10 +54,9 @@ static duet_status extend_into_solids(const duet_geometry *geometry, const duet_
     return status;
 }
 
-static duet_status take_present_state(duet_simulation *simulation, duet_initial_state *out, duet_error *err) {
-    DUET_TRY(duet_simulation_advance(simulation, 0, NULL, err)); /* which refuses one that has diverged */
-    DUET_TRY(duet_update_row(simulation, err));
+duet_status duet_take_present_state(duet_simulation *simulation, duet_initial_state *out, duet_error *err) {
     const duet_problem *problem = simulation->problem;
+    out->growth = problem->growth;
     const duet_physics *physics = &problem->physics;
     const duet_state state = duet_simulation_state(simulation);
     const bool has_reference = duet_carried_field(physics) && physics->fluid_count == 1;
@@ -67,7 +70,8 @@ static duet_status take_present_state(duet_simulation *simulation, duet_initial_
         if (!field->initial) continue;
         double *values = duet_give_field(&out->given, field->name, err);
         if (!values) return DUET_E_MEMORY;
-        DUET_TRY(duet_simulation_read(simulation, field->name, values, state.nx * state.ny, err));
+        DUET_TRY(duet_solver_output_rows(simulation->solver, field, (duet_interval){0, state.ny}, values,
+                                         sizeof *values, err));
     }
     return extend_into_solids(&problem->geometry, &out->given, err);
 }
@@ -123,7 +127,8 @@ static duet_status go_on_in(duet_simulation *simulation, duet_simulation *next,
     DUET_TRY(status);
     simulation->failure = duet_solver_inherit(next->solver, simulation->solver, change, &simulation->cause);
     DUET_TRY(duet_check_idle(simulation, err));
-    DUET_TRY(duet_set_compressed_scalar(next->solver, duet_compression_of(simulation->solver, duet_counted_compression), err));
+    DUET_TRY(duet_set_compressed_scalar(
+        next->solver, duet_compression_of(simulation->solver, duet_counted_compression), err));
     swap(simulation, next, &simulation->row);
     return DUET_OK;
 }
@@ -132,9 +137,13 @@ static duet_status rebuild(duet_simulation *simulation, const duet_case *spec,
                            const duet_field_change *change, const duet_observer *observer, duet_error *err) {
     duet_initial_state initial = {0};
     duet_simulation *next = NULL;
-    duet_status status = take_present_state(simulation, &initial, err);
+    DUET_TRY(duet_simulation_advance(simulation, 0, NULL, err)); /* which refuses one that has diverged */
+    DUET_TRY(duet_update_row(simulation, err));
+    duet_status status = duet_take_present_state(simulation, &initial, err);
     if (status == DUET_OK && change) {
-        if (outdates_reference(duet_solver_of(simulation->solver, change->field)->problem, change)) initial.start.scalar_references[change->field->species] = NAN;
+        if (outdates_reference(duet_species_solver(simulation->solver, change->field->species)->problem,
+                               change))
+            initial.start.scalar_references[change->field->species] = NAN;
         status = give(simulation->problem, change->field, change->after, &initial.given, err);
     }
     if (status == DUET_OK) status = make_next(simulation, spec, &initial, &next, err);

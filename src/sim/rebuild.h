@@ -12,4 +12,7 @@ duet_status duet_start_again_with(duet_simulation *simulation, const duet_field 
 /* Later: with its own case, and one field changed. The time step and the offsets are chosen again. */
 duet_status duet_rebuild_with(duet_simulation *simulation, const duet_field_change *change, duet_error *err);
 
+/* Its fields, carried into the solids too, and its step and time. Free out->given whatever the status. */
+duet_status duet_take_present_state(duet_simulation *simulation, duet_initial_state *out, duet_error *err);
+
 #endif

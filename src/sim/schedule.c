@@ -5,6 +5,7 @@
 #include "darcy/seepage.h"
 #include "measure/sound.h"
 #include "problem/species.h"
+#include "problem/wall_growth.h"
 
 #include <math.h>
 
@@ -65,7 +66,8 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     const double dt = duet_units_of(problem, stage).dt;
     const int coupling = duet_coupling_interval(problem, &problem->scales, dt);
     if (coupling) schedule.steady_every = duet_round_up(schedule.steady_every, (size_t)coupling);
-    schedule.end = last_step(problem, dt);
+    if (problem->growth) schedule.steady_every = duet_look_spacing(problem, dt, spacing);
+    schedule.end = problem->growth && problem->growth->memory.has_ended != 0 ? step : last_step(problem, dt);
     schedule.change_of_pace = next_change_of_pace(&problem->scales, step);
     const double freezing = round(problem->scales.freezing.time / dt - problem->scales.skipped_steps) - 1;
     if (stage->steps_f && problem->scales.freezing.dt > 0 && freezing + 1 < (double)schedule.end)

@@ -41,7 +41,7 @@ duet_status duet_simulation_plan(const duet_case *spec, const duet_engine *engin
     if (initial->stage) duet_take_up_stage(&problem->physics, initial->stage);
     *simulation = (duet_simulation){*engine, notes, problem, .solver = solver, .settled.seconds = NAN};
     *out = simulation;
-    DUET_TRY(duet_problem_build(problem, engine, initial->resumed, notes, err));
+    DUET_TRY(duet_problem_build(problem, engine, initial, notes, err));
     simulation->planned_scalars = problem->survey.scalars;
     return DUET_OK;
 }
@@ -63,7 +63,8 @@ static duet_status recast(duet_simulation *simulation, const duet_stage *stage, 
     own->problem = (duet_problem){&own->spec, .physics = duet_flow_physics_of(&own->spec)};
     own->problem.physics.stages[0] = stage;
     own->problem.physics.has_staircase_walls = problem->physics.has_staircase_walls;
-    return duet_problem_build(&own->problem, &simulation->engine, resumed, &own->notes, err);
+    return duet_problem_build(&own->problem, &simulation->engine, &(duet_initial_state){.resumed = resumed},
+                              &own->notes, err);
 }
 
 duet_status duet_simulation_prepare(duet_simulation *simulation, size_t stage_index,
@@ -110,8 +111,9 @@ duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stag
     DUET_TRY(duet_balance_start(simulation->solver, true, err));
     duet_problem *problem = simulation->solver->problem;
     for (duet_problem *each = problem; each; each = each->next) each->scales.first_compressed = 0;
-    return duet_count_pressure_sides(problem) ? DUET_OK
-                                              : duet_set_compressed_scalar(simulation->solver, (duet_compression){{0}}, err);
+    return duet_count_pressure_sides(problem)
+               ? DUET_OK
+               : duet_set_compressed_scalar(simulation->solver, (duet_compression){{0}}, err);
 }
 
 duet_status duet_simulation_begin(duet_simulation *simulation, duet_error *err) {

@@ -71,6 +71,7 @@ struct duet_simulation {
     duet_sample row_before_rebuild;
 
     bool holds_warnings; /* of extremes, for a client whose many calls make one run */
+    bool is_settling;    /* on the next walls, unseen */
     bool is_running;
     duet_status failure; /* after which it cannot go on */
     duet_error cause;
@@ -88,6 +89,12 @@ typedef struct {
     duet_start_point start;
     const duet_scales *resumed;
     const char *stage; /* that it is resumed in */
+
+    /* Of walls that grow: their state so far, or the levels of a checkpoint. */
+    struct duet_growth_state *growth;
+    bool has_moved_walls; /* and nothing else has changed */
+    const double *levels, *owners;
+    size_t level_count;
 } duet_initial_state;
 
 /* Builds the problem, and takes over the given fields. Destroy *out whatever the status: it is NULL, or has

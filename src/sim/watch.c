@@ -35,14 +35,16 @@ static bool is_watched(const duet_solver *solver, int what) {
                                        : duet_steps_g(variant);
 }
 
-/* Each species' change counts against its own size, unless it has all but vanished. */
+/* Each species' change counts against its own size, unless it has all but vanished and is not growing. */
 static duet_steady_test test_of_species(const duet_solver *solver, double jitter) {
     const double least_share = 10; /* of a range's margin */
     double changes = 0;
     for (const duet_solver *each = solver; each; each = each->next) {
-        const double least = least_share * each->problem->scales.scalar.margin;
-        changes += each->sums.scalar_change /
-                   fmax(each->sums.scalar_squared, least * least * (double)each->problem->geometry.fluid_cells);
+        const double least =
+            each->sums.scalar_growth > 0 ? 0 : least_share * each->problem->scales.scalar.margin;
+        changes +=
+            each->sums.scalar_change /
+            fmax(each->sums.scalar_squared, least * least * (double)each->problem->geometry.fluid_cells);
     }
     return (duet_steady_test){sqrt(changes), 1, jitter};
 }
@@ -58,7 +60,9 @@ static duet_status record_test(duet_simulation *simulation, duet_error *err) {
     const duet_steady_test tests[DUET_WATCHED] = {
         {sqrt(sums->velocity_change) / strength, speed,
          jitter * fmax(speed, sqrt(sums->density_squared) / 30) / strength},
-        solver->next ? test_of_species(solver, jitter) : (duet_steady_test){sqrt(sums->scalar_change), scalar, jitter * scalar},
+        solver->mesh.lattice.leads_species
+            ? test_of_species(solver, jitter)
+            : (duet_steady_test){sqrt(sums->scalar_change), scalar, jitter * scalar},
     };
     for (int what = 0; what < DUET_WATCHED; what++)
         if (is_watched(solver, what))
@@ -71,9 +75,9 @@ static double patience(const duet_simulation *simulation) {
     const duet_solver *solver = simulation->solver;
     double steps = 100 * (double)simulation->schedule.steady_every;
     for (const duet_solver *species = solver; species; species = species->next)
-    DUET_EACH_MODEL (model, &species->problem->physics)
-        if (model->settling_steps && duet_takes_part(model, solver->stage))
-            steps += model->settling_steps(species->problem, solver->stage);
+        DUET_EACH_MODEL (model, &species->problem->physics)
+            if (model->settling_steps && duet_takes_part(model, solver->stage))
+                steps += model->settling_steps(species->problem, solver->stage);
     return steps;
 }
 
@@ -138,7 +142,10 @@ static void warn_of(const duet_problem *problem, duet_flow_extremes extremes, du
 }
 
 void duet_warn_ahead(const duet_problem *problem, duet_notes *notes) {
-    warn_of(problem, (duet_flow_extremes){problem->survey.likely_speed, problem->survey.pressure_spread, "will reach about"}, notes);
+    warn_of(problem,
+            (duet_flow_extremes){problem->survey.likely_speed, problem->survey.pressure_spread,
+                                 "will reach about"},
+            notes);
 }
 
 static void note_extremes(duet_simulation *simulation) {
@@ -166,7 +173,8 @@ static void warn_of_extremes(duet_simulation *simulation) {
     if (!duet_is_worse(worst->speed, quoted->speed) &&
         !duet_is_worse(worst->pressure_spread, quoted->pressure_spread))
         return;
-    warn_of(simulation->problem, (duet_flow_extremes){worst->speed, worst->pressure_spread, "has reached"}, simulation->notes);
+    warn_of(simulation->problem, (duet_flow_extremes){worst->speed, worst->pressure_spread, "has reached"},
+            simulation->notes);
     quoted->speed = worst->speed;
     quoted->pressure_spread = worst->pressure_spread;
 }
@@ -199,7 +207,8 @@ void duet_explain_divergence(const duet_simulation *simulation, duet_error *err)
     if (!totals->g_alone || totals->sums.broken_x != INT32_MAX)
         snprintf(place, sizeof place, ", near x = %g, y = %g", ((double)totals->worst[0] + 0.5) * dx,
                  ((double)totals->worst[1] + 0.5) * dx);
-    duet_error_set(err, "the %s%s diverged by step %llu%s. %s.", totals->g_alone && problem->spec->species.count ? "species " : "",
+    duet_error_set(err, "the %s%s diverged by step %llu%s. %s.",
+                   totals->g_alone && problem->spec->species.count ? "species " : "",
                    totals->g_alone ? duet_carried_field(&problem->physics)[totals->species].name : "flow",
                    (unsigned long long)duet_solver_step(simulation->solver), place,
                    cure.data ? cure.data : "");

@@ -20,4 +20,7 @@
 /* Near the start of a report that Duet wrote. */
 #define DUET_REPORT_MARK "<meta name=\"generator\" content=\"Duet"
 
+/* A result with this field has other solids in each frame: the cells where it is at least 1/2. */
+#define DUET_SOLID_FRACTION "solid_fraction"
+
 #endif

@@ -117,6 +117,13 @@ duet_status duet_result_of_rows(const duet_result_layout *layout, duet_frame fra
     *out->steps = frame.step;
     *out->times = frame.time;
     out->source->rows = rows;
+    if (!duet_result_has(out, DUET_SOLID_FRACTION)) return DUET_OK;
+    out->source->solid_frame = SIZE_MAX;
+    out->layout.solid = out->source->solid =
+        duet_allocate(layout->grid.nx, layout->grid.ny, "the solid cells", err);
+    const duet_status status = out->source->solid ? duet_result_follow_walls(out, 0, err) : DUET_E_MEMORY;
+    if (status != DUET_OK) duet_result_close(out);
+    return status;
     return DUET_OK;
 }
 

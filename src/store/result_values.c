@@ -2,6 +2,7 @@
  * dataset a missing file would read as NaN, and a run that is still going merges files at any moment. */
 #include "store/result_source.h"
 
+#include "base/memory.h"
 #include "store/frame_file.h"
 #include "store/h5_data.h"
 #include "store/names.h"
@@ -94,8 +95,8 @@ static void name_the_frame(const duet_result *result, size_t frame, const char *
     free(steps.data);
 }
 
-duet_status duet_result_read(const duet_result *result, size_t frame, const char *field, size_t first_row,
-                             size_t rows, double *values, duet_error *err) {
+static duet_status read_field(const duet_result *result, size_t frame, const char *field, size_t first_row,
+                              size_t rows, double *values, duet_error *err) {
     const size_t ny = result->layout.grid.ny;
     const duet_field_label *label = duet_result_label(result, field);
     if (!label) return duet_fail(err, DUET_E_INPUT, "the result has no field \"%s\"", field);
@@ -109,4 +110,26 @@ duet_status duet_result_read(const duet_result *result, size_t frame, const char
     const duet_status status = read_stored(result, frame, number, first_row, rows, values, err);
     if (status != DUET_OK) name_the_frame(result, frame, field, err);
     return status == DUET_E_INPUT ? DUET_E_IO : status; /* a frame's file that is no frame is damage */
+}
+
+duet_status duet_result_follow_walls(const duet_result *result, size_t frame, duet_error *err) {
+    duet_result_source *source = result->source;
+    if (source->solid_frame == frame || !duet_result_has(result, DUET_SOLID_FRACTION)) return DUET_OK;
+    const size_t nx = result->layout.grid.nx;
+    double *row = duet_allocate(nx, sizeof *row, "the solid cells", err);
+    duet_status status = row ? DUET_OK : DUET_E_MEMORY;
+    source->solid_frame = SIZE_MAX;
+    for (size_t y = 0; y < result->layout.grid.ny && status == DUET_OK; y++) {
+        status = read_field(result, frame, DUET_SOLID_FRACTION, y, 1, row, err);
+        for (size_t x = 0; x < nx; x++) source->solid[y * nx + x] = row[x] >= 0.5;
+    }
+    if (status == DUET_OK) source->solid_frame = frame;
+    free(row);
+    return status;
+}
+
+duet_status duet_result_read(const duet_result *result, size_t frame, const char *field, size_t first_row,
+                             size_t rows, double *values, duet_error *err) {
+    DUET_TRY(read_field(result, frame, field, first_row, rows, values, err));
+    return duet_result_follow_walls(result, frame, err);
 }

@@ -67,10 +67,12 @@ def test_each_model_has_one_row_in_the_registry():
 
 @pytest.mark.parametrize("model", [name for name in MODELS if name != "flow"])
 def test_a_model_is_named_nowhere_else(model):
-    """Every case has a flow. `scalar` is also the word for what g carries, so only its keys count."""
-    group = re.search(r'keys\[\] = \{\s*\{"(\w+)"', SOURCES[f"src/models/{model}/model.c"])[1]
+    """Every case has a flow. `scalar` and `reactions` are also words for what the kernels compute, so only
+    their keys count."""
+    own = "".join(text for path, text in SOURCES.items() if path.startswith(f"src/models/{model}/"))
+    group = re.search(r'keys\[\w*\] = \{\s*\{"(\w+)"', own)[1]
     names = rf'"[^"\n]*\b{group}\.[a-z]|duet_{model}_(of|model|settings)\b'
-    if model != "scalar":
+    if model not in ("scalar", "reactions"):
         names += f"|{model}|{group}"
     homes = ("src/models/", "src/validate/", "kernels/physics/", "kernels/variants.h", "src/store/migrate.c")
     for path, text in SOURCES.items():

@@ -242,3 +242,68 @@ def test_bad_reaction_is_refused(duet, reaction, message):
     case = {"lattice": {"size": [8, 4], "dx": 1e-5}, "species": species(A=1, B=1, C=0), "run.time": 1}
     reactions = [{"equation": "A + B -> C", "rate": 1} | reaction]
     assert message in duet.refuse(WATER | case | {"reactions": reactions})
+
+
+def test_instant_reaction_leaves_a_slow_rival_nothing(duet):
+    equations = {"A -> B": 0.01, "B -> C": "inf", "B -> D": 1, "C -> E": 0.02}
+    reactions = [{"equation": equation, "rate": rate} for equation, rate in equations.items()]
+    t, (_, _, c, d, _) = beaker(duet, reactions, 100, A=1, B=0, C=0, D=0, E=0)
+    assert_close(c, np.exp(-0.01 * t) - np.exp(-0.02 * t), absolute=5e-4)
+    assert not d.any()
+
+
+def test_seed_grows_logistically_through_twelve_decades(duet):
+    t, (_, x) = beaker(duet, [{"equation": "S + X -> 2 X", "rate": 0.1}], 330, S=1, X=1e-12)
+    assert_close(x, 1 / (1 + 1e12 * np.exp(-0.1 * t)), rel=0.005)
+
+
+def test_predators_and_prey_keep_their_phase(duet):
+    equations = {"X -> 2 X": 0.2, "X + Y -> 2 Y": 0.2, "Y ->": 0.2}
+    reactions = [{"equation": equation, "rate": rate} for equation, rate in equations.items()]
+    t, values = beaker(duet, reactions, 480, X=2, Y=1)
+    exact = integrated(lambda _, c: 0.2 * np.array([c[0] * (1 - c[1]), c[1] * (c[0] - 1)]), t, values)
+    assert_close(values, exact, absolute=0.01)
+
+
+@pytest.mark.parametrize(("equation", "rate", "seed"), [("S + X -> 2 X", 0.01, 1e-6), ("S -> X", 1e-3, 0)])
+def test_steady_state_waits_for_the_reactions(duet, equation, rate, seed):
+    case = {"lattice": {"size": [8, 4], "dx": 1e-5}, "species": species(S=1, X=seed), "run.steady": 1e-3}
+    result = duet.run(WATER | case | {"reactions": [{"equation": equation, "rate": rate}]})
+    assert_close(result.last("X"), 1, rel=0.003)
+
+
+@pytest.mark.parametrize("rate", [0.01, 1, 1e3])
+def test_source_meets_a_fast_loss(duet, rate):
+    case = {"lattice": {"size": [8, 4], "dx": 1e-3}, "reactions": [{"equation": "scalar ->", "rate": rate}]}
+    case["scalar"] = {"diffusivity": 1e-9, "source": 0.01}
+    assert_close(duet.run(WATER | case | {"run.time": 2000}).last("scalar"), 0.01 / rate, rel=0.003)
+
+
+def test_flux_into_thieles_slab_is_right_at_every_row(duet):
+    case = {"lattice": {"size": [20, 2], "dx": 1e-5}, "species": species(A=0, B=0), "run.time": 200}
+    case |= {"boundaries.left": {"scalar": {"A": 1}}, "reactions": [{"equation": "A -> B", "rate": 0.1}]}
+    flux = duet.run(WATER | case | {"output.series_every": 7}).series["left.A_flux"][-40:]
+    assert_close(-flux, 2e-5 * 1e-5 * np.tanh(2), rel=0.01)
+
+
+def test_outflow_has_reacted_for_its_whole_journey(duet):
+    case = {"lattice": {"size": [60, 2], "dx": 1e-5}, "species": species(A=0, B=0), "run.time": 5}
+    case["boundaries"] = {
+        "left": {"velocity": [5e-4, 0], "scalar_inflow": {"A": 1}},
+        "right": {"pressure": 0},
+    }
+    case["species"][0]["start"] = "steady-flow"
+    case |= {"reactions": [{"equation": "A -> B", "rate": 2}], "probes": [{"name": "half", "x": 3e-4}]}
+    series = duet.run(WATER | case | {"output.series_every": 7}).series
+    (exact,) = chain_profiles(np.array([3e-4, 6e-4]), 5e-4, 1e-9, np.array([2.0]))
+    dispersed = 1 + 1e-9 * np.log(exact[0] / exact[1]) / 3e-4 / 5e-4
+    assert_close(series["half.A_mean"][-20:], dispersed * exact[0], rel=0.01)
+    assert_close(series["right.A_mean"][-20:], dispersed * exact[1], rel=0.01)
+
+
+def test_unresolved_zone_at_a_wall_is_warned_of(duet):
+    case = {"lattice": {"size": [20, 2], "dx": 1e-5}, "species": species(A=0, B=0), "run.time": 1}
+    case |= {"boundaries.left": {"scalar": {"A": 1}}, "reactions": [{"equation": "A -> B", "rate": 1e3}]}
+    assert "A reacts within as little as 0.1 cells" in duet.check(WATER | case).stderr
+    case["reactions"][0]["surface"] = True
+    assert "reacts = false" in duet.refuse(WATER | case)

@@ -148,6 +148,7 @@ def busy(duet, kind):
     else:
         case["species"][1]["start"] = "steady-flow"
     if kind == "stiff":
+        case["geometry.shapes"][0]["reacts"] = False
         case["reactions"] += [
             {"equation": "C -> A + B", "rate": 0.1, "surface": True},
             {"equation": "2 A <-> C", "rate": 100, "reverse_rate": 1},

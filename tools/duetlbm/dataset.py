@@ -94,3 +94,8 @@ def stored_field(result: xr.Dataset, name: str) -> xr.DataArray:
     if name not in result.data_vars:
         raise ResultError(f"the result has no field {name}. It holds {listing(list(result.data_vars))}.")
     return result[name]
+
+
+def solids_of(result: xr.Dataset) -> xr.DataArray:
+    """True in solids, in each frame where the walls move."""
+    return result.solid_fraction >= 0.5 if "solid_fraction" in result else result.solid

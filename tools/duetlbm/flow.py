@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .dataset import Result, opened, stored_field
+from .dataset import Result, opened, solids_of, stored_field
 from .errors import ResultError
 
 FLUID, SOLID, OUTSIDE = range(3)
@@ -45,7 +45,7 @@ def _derivative(result: xr.Dataset, field: str, axis: str) -> xr.Variable:
     slopes: xr.Variable = xr.apply_ufunc(
         _slopes,
         stored_field(result, field).variable,
-        result.solid.variable,
+        solids_of(result).variable,
         input_core_dims=[[axis], [axis]],
         output_core_dims=[[axis]],
         kwargs={"periodic": periodic},

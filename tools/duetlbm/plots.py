@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from .curves import breakthrough
-from .dataset import Result, frame_at, opened
+from .dataset import Result, frame_at, opened, solids_of
 from .errors import ResultError
 from .files import listing
 from .flow import speed, vorticity
@@ -36,7 +36,7 @@ def plot_field(
     if field not in (names := [*frame.data_vars, *DERIVED]):
         raise ResultError(f"the result has no field {field}. Choose from {listing(names)}.")
     values = frame[field] if field in frame else DERIVED[field](frame)
-    fluid = values.where(~frame.solid).transpose("y", "x").to_masked_array()
+    fluid = values.where(~solids_of(frame)).transpose("y", "x").to_masked_array()
     defaults: dict[str, Any] = {"cmap": "RdBu_r" if field in SIGNED else "viridis"}
     if field in SIGNED and "norm" not in style:
         ends = [abs(style[end]) for end in ("vmin", "vmax") if style.get(end) is not None]

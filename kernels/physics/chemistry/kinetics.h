@@ -5,8 +5,7 @@
 #include "kernels/physics/chemistry/rates.h"
 
 /* Of a step's estimated error, which is an order lower than the step. */
-#define DUET_KINETIC_TOLERANCE 1e-3
-#define DUET_HUGE 1e300
+#define DUET_KINETIC_TOLERANCE 3e-4
 
 DUET_KERNEL_INLINE duet_wide duet_tolerated(const duet_reaction_set *set, int species, duet_wide before,
                                             duet_wide after) {
@@ -15,19 +14,20 @@ DUET_KERNEL_INLINE duet_wide duet_tolerated(const duet_reaction_set *set, int sp
 }
 
 /* One step of Shu & Osher (1988), J. Comput. Phys. 77, 439, checked against Heun's. It is above 0 in the
- * lanes where that failed, which keep their values. */
-DUET_KERNEL_INLINE duet_wide duet_react_explicitly(const duet_reaction_set *set, double time, duet_wide *c) {
+ * lanes where that failed, or that had before; those keep their values. */
+DUET_KERNEL_INLINE duet_wide duet_react_explicitly(const duet_reaction_set *set, duet_wide time,
+                                                   duet_wide failed, duet_wide *c) {
     duet_wide first[DUET_MOST_REACTIONS], mean[DUET_MOST_REACTIONS], last[DUET_MOST_REACTIONS];
-    duet_wide rough[DUET_MOST_SPECIES], result[DUET_MOST_SPECIES], failed = duet_widen(0);
-    duet_find_extents(set, c, duet_widen(time), first);
+    duet_wide rough[DUET_MOST_SPECIES], result[DUET_MOST_SPECIES];
+    duet_find_extents(set, c, time, first);
     duet_add_extents(set, c, first, rough);
     for (int k = 0; k < set->species_count; k++)
         failed = duet_greater(duet_overdraft(c[k], rough[k]), failed);
-    duet_find_extents(set, rough, duet_widen(time), mean);
+    duet_find_extents(set, rough, time, mean);
     for (int r = 0; r < set->count; r++) mean[r] = 0.5 * (first[r] + mean[r]);
     duet_add_extents(set, c, mean, rough);
     for (int k = 0; k < set->species_count; k++) result[k] = 0.5 * (c[k] + rough[k]);
-    duet_find_extents(set, result, duet_widen(time), last);
+    duet_find_extents(set, result, time, last);
     for (int r = 0; r < set->count; r++) last[r] = mean[r] + (2.0 / 3) * (last[r] - mean[r]);
     duet_add_extents(set, c, last, result);
     for (int k = 0; k < set->species_count; k++)
@@ -80,32 +80,27 @@ DUET_KERNEL_RARE void duet_react_implicitly(const duet_reaction_set *set, duet_w
     }
 }
 
-DUET_KERNEL_INLINE void duet_react_for(const duet_reaction_set *set, double time, duet_wide *c) {
-    const duet_wide failed = duet_react_explicitly(set, time, c);
-    if (duet_any_wide(failed))
-        duet_react_implicitly(set, duet_where(failed, duet_widen(time), duet_widen(0)), c);
+/* Explicit steps are the more accurate, so each lane tries one and then, if it is not stiff, four. Returns
+ * the time that is left. */
+DUET_KERNEL_RARE duet_wide duet_react_if_mild(const duet_reaction_set *set, double time, duet_wide *c) {
+    enum { PARTS = 4 };
+    const duet_wide zero = duet_widen(0);
+    duet_wide step = duet_widen(time), left = duet_widen(1);
+    for (int turn = 0; turn <= PARTS; turn++) {
+        const duet_wide is_idle = duet_where(duet_magnitude(step), zero, duet_widen(1)),
+                        failed = duet_react_explicitly(set, step, is_idle, c);
+        left = duet_where(failed, left, turn ? left - 1.0 / PARTS : zero);
+        step = turn ? duet_where(failed, zero, step) : duet_where(failed, step / (double)PARTS, zero);
+        if (!duet_any_wide(duet_magnitude(step))) break;
+    }
+    return left * time;
 }
 
-/* Each in turn goes on until a reactant is used up. */
-DUET_KERNEL_INLINE void duet_react_instantly(const duet_reaction_set *set, duet_wide *c) {
-    for (int turn = 0; turn < set->count * set->count; turn++) {
-        const duet_reaction *reaction = &set->reactions[turn % set->count];
-        duet_wide extent = duet_widen(DUET_HUGE), allowed[DUET_MOST_TERMS];
-        for (int i = 0; i < reaction->term_count; i++) {
-            const duet_reaction_term *term = &reaction->terms[i];
-            const duet_wide value = c[term->species];
-            allowed[i] =
-                term->consumed > term->produced ? -value / duet_change_of(set, term) : duet_widen(DUET_HUGE);
-            if (term->consumed > 0)
-                extent = duet_where(value, duet_lesser(allowed[i], extent), duet_widen(0));
-        }
-        for (int i = 0; i < reaction->term_count; i++) {
-            duet_wide *value = &c[reaction->terms[i].species];
-            const duet_wide after =
-                duet_without_rounding(*value, *value + duet_change_of(set, &reaction->terms[i]) * extent);
-            *value = duet_where(extent, duet_where(allowed[i] - extent, after, duet_widen(0)), *value);
-        }
-    }
+DUET_KERNEL_INLINE void duet_react_for(const duet_reaction_set *set, double time, duet_wide *c) {
+    duet_react_instantly(set, c);
+    if (set->count == 0) return;
+    const duet_wide left = duet_react_if_mild(set, time, c);
+    if (duet_any_wide(left)) duet_react_implicitly(set, left, c);
 }
 
 /* Finds, by Newton's method, the values at which the rates make just the extents that lead there. */

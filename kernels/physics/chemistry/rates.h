@@ -10,10 +10,13 @@
 
 typedef struct {
     const duet_reaction *reactions;
-    int count, species_count;
-    const duet_wide *mobility;
+    int count, instant_count; /* the instant ones follow the others, and keep up with them */
+    int species_count;
+    const duet_wide *mobility, *sources;
     const double *unimportant;
 } duet_reaction_set;
+
+#define DUET_HUGE 1e300
 
 typedef duet_wide duet_reaction_matrix[DUET_MOST_REACTIONS][DUET_MOST_REACTIONS];
 
@@ -47,6 +50,33 @@ DUET_KERNEL_INLINE duet_wide duet_reaction_rate(const duet_reaction *reaction, c
     return forward - reverse;
 }
 
+/* Only what was negative may stay so. */
+DUET_KERNEL_INLINE duet_wide duet_without_rounding(duet_wide before, duet_wide after) {
+    return duet_where(-before, after, duet_positive(after));
+}
+
+/* Each instant one in turn goes on until a reactant is used up. */
+DUET_KERNEL_INLINE void duet_react_instantly(const duet_reaction_set *set, duet_wide *c) {
+    for (int turn = 0; turn < set->instant_count * set->instant_count; turn++) {
+        const duet_reaction *reaction = &set->reactions[set->count + turn % set->instant_count];
+        duet_wide extent = duet_widen(DUET_HUGE), allowed[DUET_MOST_TERMS];
+        for (int i = 0; i < reaction->term_count; i++) {
+            const duet_reaction_term *term = &reaction->terms[i];
+            const duet_wide value = c[term->species];
+            allowed[i] =
+                term->consumed > term->produced ? -value / duet_change_of(set, term) : duet_widen(DUET_HUGE);
+            if (term->consumed > 0)
+                extent = duet_where(value, duet_lesser(allowed[i], extent), duet_widen(0));
+        }
+        for (int i = 0; i < reaction->term_count; i++) {
+            duet_wide *value = &c[reaction->terms[i].species];
+            const duet_wide after =
+                duet_without_rounding(*value, *value + duet_change_of(set, &reaction->terms[i]) * extent);
+            *value = duet_where(extent, duet_where(allowed[i] - extent, after, duet_widen(0)), *value);
+        }
+    }
+}
+
 DUET_KERNEL_INLINE void duet_add_extents(const duet_reaction_set *set, const duet_wide *c,
                                          const duet_wide *extents, duet_wide *after) {
     for (int k = 0; k < set->species_count; k++) after[k] = c[k];
@@ -55,12 +85,17 @@ DUET_KERNEL_INLINE void duet_add_extents(const duet_reaction_set *set, const due
         for (int i = 0; i < set->reactions[r].term_count; i++)
             after[terms[i].species] += duet_change_of(set, &terms[i]) * extents[r];
     }
+    duet_react_instantly(set, after);
 }
 
 /* The extents that the rates at c would make in that time. */
 DUET_KERNEL_INLINE void duet_find_extents(const duet_reaction_set *set, const duet_wide *c, duet_wide time,
                                           duet_wide *extents) {
-    for (int r = 0; r < set->count; r++) extents[r] = time * duet_reaction_rate(&set->reactions[r], c, -1);
+    for (int r = 0; r < set->count; r++) {
+        const duet_reaction *reaction = &set->reactions[r];
+        extents[r] = time * (reaction->is_source ? set->sources[reaction->terms->species]
+                                                 : duet_reaction_rate(reaction, c, -1));
+    }
 }
 
 /* The identity, less that time by the derivatives of the rates by the extents, as its factors L and U. A
@@ -100,11 +135,6 @@ DUET_KERNEL_INLINE void duet_solve_factored(int count, duet_reaction_matrix matr
 /* Above 0 by what a species would have given up beyond all that it had, rounding aside. */
 DUET_KERNEL_INLINE duet_wide duet_overdraft(duet_wide before, duet_wide after) {
     return before - after - (1 + 1e-14) * duet_positive(before);
-}
-
-/* Only what was negative may stay so. */
-DUET_KERNEL_INLINE duet_wide duet_without_rounding(duet_wide before, duet_wide after) {
-    return duet_where(-before, after, duet_positive(after));
 }
 
 DUET_KERNEL_INLINE void duet_hold_back(const duet_reaction_set *set, int species, duet_wide overdraft,

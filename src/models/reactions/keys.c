@@ -130,8 +130,40 @@ static bool has_reacting_wall(const duet_case *spec) {
     return found;
 }
 
+static bool is_wall_reactant(const duet_case *spec) {
+    const duet_chemistry *chemistry = duet_chemistry_of(spec);
+    for (int r = chemistry->first_reaction[DUET_ON_WALLS]; r < chemistry->first_reaction[DUET_REACTION_KINDS];
+         r++)
+        if (duet_term_of((duet_reaction *)&chemistry->reactions[r], spec->species.own)) return true;
+    return false;
+}
+
+/* Where the first wall is that both reacts and has a condition on this species; or NULL. */
+static const char *doubly_taken_wall(const duet_case *spec) {
+    const bool of_bare = duet_case_has(spec, "scalar.wall_reaction");
+    if (spec->geometry.image && (of_bare || spec->geometry.condition.scalar_kind != DUET_SCALAR_UNSET))
+        return duet_case_where(spec, "geometry.image");
+    for (const duet_shape *shape = spec->geometry.shapes;
+         shape != spec->geometry.shapes + spec->geometry.shape_count; shape++)
+        if (shape->condition.surface != DUET_INERT_SURFACE &&
+            (of_bare || shape->condition.scalar_kind != DUET_SCALAR_UNSET))
+            return shape->where;
+    for (int side = 0; side < DUET_SIDES; side++)
+        for (const duet_segment *segment = spec->sides[side].segments;
+             segment != spec->sides[side].segments + spec->sides[side].segment_count; segment++)
+            if (segment->condition.scalar_kind != DUET_SCALAR_UNSET && duet_side_reacts(spec, side, segment))
+                return segment->where;
+    return NULL;
+}
+
 duet_status duet_reactions_check_keys(const duet_reader *reader) {
     const duet_case *spec = reader->spec;
+    if (is_wall_reactant(spec) && doubly_taken_wall(spec))
+        return duet_fail(reader->pool->err, DUET_E_INPUT,
+                         "%s: this wall has both a surface reaction of %s and a condition on it. Remove the "
+                         "condition, or give "
+                         "a side or a shape reacts = false",
+                         doubly_taken_wall(spec), duet_own_species_name(spec));
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < spec->sides[side].segment_count; i++) {
             const duet_segment *segment = &spec->sides[side].segments[i];

@@ -128,8 +128,8 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     coefficient[DUET_TAYLOR] = problem->survey.taylor_time / units.dt / weight;
     lattice->disperses = coefficient[DUET_TAYLOR] != 0 || coefficient[DUET_LONGITUDINAL] != 0 ||
                          coefficient[DUET_TRANSVERSE] != 0;
-    lattice->has_gains = problem->survey.decays.high > 0 || !duet_value_is_zero(&scalar->source) ||
-                         problem->physics.aquifer.recharge;
+    lattice->has_gains =
+        problem->survey.decays.high > 0 || problem->physics.has_source || problem->physics.aquifer.recharge;
     lattice->scalar_offset = problem->scales.scalar_offset;
     if (stage->steps_f) add_buoyancy(problem, coefficient);
 }
@@ -157,8 +157,9 @@ duet_status duet_scalar_write_cells(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     if (!duet_has_closures(solver->mesh.lattice.variant)) return DUET_OK;
     const duet_conversion porosity = {DUET_FIRST_FIELD_ARRAY + DUET_POROSITY, 1, 0};
-    const duet_conversion source = {DUET_FIRST_FIELD_ARRAY + DUET_SOURCE,
-                                    1 / duet_units_of(problem, solver->stage).dt, 0};
+    const duet_conversion source = {
+        DUET_FIRST_FIELD_ARRAY + (problem->physics.has_reacting_source ? DUET_REACTING_SOURCE : DUET_SOURCE),
+        1 / duet_units_of(problem, solver->stage).dt, 0};
     for (int i = 0; i < DUET_PROPERTIES; i++) DUET_TRY(write_property(solver, DUET_RETARDATION + i, err));
     duet_cells cells;
     DUET_TRY(

@@ -61,14 +61,21 @@ static bool is_not_sealed(const duet_gauge *at) {
 }
 
 static double into_walls(const duet_gauge *at, int by_reactions) {
+    /* The lattice can tell a reaction's part only where that is in proportion to what it holds. */
+    const double equilibrium = at->problem->physics.wall_equilibrium,
+                 uptake = equilibrium == 0 || equilibrium == at->problem->scales.scalar_offset
+                              ? at->sums->wall_uptake
+                              : at->sums->wall_flux;
     return duet_cell_area(at) / at->units.dt *
-           (by_reactions ? at->sums->wall_uptake + at->reading->scalar : at->sums->wall_flux);
+           (by_reactions ? uptake + at->reading->scalar : at->sums->wall_flux);
 }
 
 static bool has_reactions(const duet_gauge *at) {
     return at->problem->physics.solids_react || at->problem->physics.sides_react || reacts_on_walls(at);
 }
-static bool has_open_solids(const duet_gauge *at) { return at->problem->physics.solids_exchange || reacts_on_walls(at); }
+static bool has_open_solids(const duet_gauge *at) {
+    return at->problem->physics.solids_exchange || reacts_on_walls(at);
+}
 
 static const duet_column_kind TOTAL = {"Scalar in the domain", "integral of c", "m\u00b2", false};
 static const duet_column_kind RANGE = {"Range of the scalar", "c", "", false};

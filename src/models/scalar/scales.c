@@ -78,8 +78,8 @@ static duet_status find_sharp_start(duet_problem *problem, duet_error *err) {
 duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     duet_survey *survey = &problem->survey;
-    DUET_TRY(duet_initial_range(problem, duet_own_species_name(problem->spec), &scalar->initial, &survey->scalars,
-                                &survey->mean_scalar, err));
+    DUET_TRY(duet_initial_range(problem, duet_own_species_name(problem->spec), &scalar->initial,
+                                &survey->scalars, &survey->mean_scalar, err));
     survey->first_scalars = survey->initial_scalars = survey->scalars;
     DUET_TRY(find_sharp_start(problem, err));
     survey->scalar_is_bounded = duet_value_is_zero(&scalar->source);
@@ -87,13 +87,15 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     DUET_TRY(
         duet_field_range(problem, &scalar->source, DUET_AT_LEAST(-INFINITY), &survey->scalar_gains, err));
     DUET_TRY(duet_field_range(problem, &scalar->wall_reaction, DUET_AT_LEAST(0), &rates, err));
-    if (rates.high > 0) survey->slowest_transfer = rates.high;
+    if (rates.high > 0) survey->slowest_transfer = survey->fastest_transfer = rates.high;
     return survey_properties(problem, err);
 }
 
+/* Something draws it to 0. */
 static bool is_lost(const duet_problem *problem) {
     const duet_physics *physics = &problem->physics;
-    return problem->survey.decays.high > 0 || physics->solids_react || physics->sides_react || physics->scalar_reacts;
+    return problem->survey.decays.high > 0 || (physics->solids_react && physics->wall_equilibrium == 0) ||
+           physics->sides_react || physics->scalar_reacts;
 }
 
 static void complete_survey(duet_problem *problem) {
@@ -101,11 +103,14 @@ static void complete_survey(duet_problem *problem) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     duet_survey *survey = &problem->survey;
     if (is_lost(problem)) duet_range_add(&survey->scalars, 0);
+    if (problem->physics.wall_equilibrium != 0)
+        duet_range_add(&survey->scalars, problem->physics.wall_equilibrium);
     survey->has_scalar_account = survey->decays.high == 0 && duet_value_is_zero(&scalar->source) &&
                                  !problem->physics.solids_exchange && !survey->has_permeable_shape &&
                                  !problem->physics.aquifer.recharge && !duet_stores_fluid(problem) &&
                                  !problem->physics.chemistry && duet_species_count(spec) == 1;
-    if (problem->physics.lift != 0 && duet_case_has(spec, "scalar.reference") && survey->inflow[0] + survey->inflow[1] > 0)
+    if (problem->physics.lift != 0 && duet_case_has(spec, "scalar.reference") &&
+        survey->inflow[0] + survey->inflow[1] > 0)
         duet_range_add(&survey->scalars, scalar->reference);
 }
 
@@ -131,7 +136,8 @@ void duet_scalar_estimate(duet_problem *problem) {
     const double height = duet_estimate_rise(problem, buoyancy, lift, spec->flow.viscosity);
     /* What only the walls heat is buoyant in thin layers, which rise at D sqrt(Ra) / H at a high Prandtl
      * number: Gill (1966), J. Fluid Mech. 26, 515. */
-    if (duet_convects_slowly(problem) && lift_starts_uniform(problem) && duet_lift_is_bounded(problem) && duet_is_closed(spec)) {
+    if (duet_convects_slowly(problem) && lift_starts_uniform(problem) && duet_lift_is_bounded(problem) &&
+        duet_is_closed(spec)) {
         const double rise = sqrt(lift * height * duet_highest_diffusivity(problem) / spec->flow.viscosity);
         survey->peak_speed = fmax(before.peak_speed, fmin(survey->peak_speed, rise));
         survey->likely_speed = fmax(before.likely_speed, fmin(survey->likely_speed, rise / 2));
@@ -168,7 +174,8 @@ static double longest_coupled_dt(const duet_problem *problem, const duet_problem
 double duet_scalar_longest_dt(const duet_problem *problem) {
     double dt = INFINITY;
     if (duet_flow_stage(&problem->physics)->is_preliminary) return dt;
-    for (const duet_problem *each = problem; each; each = each->next) dt = fmin(dt, longest_coupled_dt(problem, each));
+    for (const duet_problem *each = problem; each; each = each->next)
+        dt = fmin(dt, longest_coupled_dt(problem, each));
     return dt;
 }
 
@@ -244,9 +251,11 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
     const duet_scalar_settings *scalar = duet_scalar_of(problem->spec);
     const duet_range range = problem->survey.first_scalars;
     if (!is_lost(problem))
-        scales->scalar_offset =
-            problem->physics.lift != 0 ? (range.low + range.high) / 2 : duet_range_nearest_zero(range);
-    if (is_too_slow_for_single(problem, duet_expected_scalar_dt(problem, scales))) scales->precision = DUET_DOUBLE;
+        scales->scalar_offset = problem->physics.wall_equilibrium != 0 ? problem->physics.wall_equilibrium
+                                : problem->physics.lift != 0           ? (range.low + range.high) / 2
+                                                                       : duet_range_nearest_zero(range);
+    if (is_too_slow_for_single(problem, duet_expected_scalar_dt(problem, scales)))
+        scales->precision = DUET_DOUBLE;
     const double earlier = problem->start.scalar_references[problem->physics.species];
     const bool has_one = problem->start.is_rebuilt && !isnan(earlier);
     choose_range(problem, scales->dt, &scales->scalar);
@@ -254,8 +263,8 @@ void duet_scalar_choose_scales(const duet_problem *problem, duet_scales *scales)
         scales->scalar.is_upwind |=
             duet_highest_peclet(problem, problem->survey.likely_speed) > DUET_EXPECTED_TRT_PECLET;
     scales->scalar_reference = duet_case_has(problem->spec, "scalar.reference") ? scalar->reference
-                               : has_one ? earlier
-                                         : problem->survey.mean_scalar;
+                               : has_one                                        ? earlier
+                                                                                : problem->survey.mean_scalar;
     if (problem->physics.lift != 0 && takes_ambient_fluid(problem))
         duet_range_add(&scales->scalar.range, scales->scalar_reference);
 }

@@ -1,7 +1,7 @@
 /* The steps at which frames are written. A spacing need not be whole; 0 leaves the first and the last frame.
  */
-#ifndef DUET_RUN_FRAME_TIMES_H
-#define DUET_RUN_FRAME_TIMES_H
+#ifndef DUET_SIM_FRAME_TIMES_H
+#define DUET_SIM_FRAME_TIMES_H
 
 #include "sim/schedule.h"
 

@@ -1,4 +1,4 @@
-#include "run/frame_times.h"
+#include "sim/frame_times.h"
 
 #include "problem/units.h"
 
