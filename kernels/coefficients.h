@@ -57,6 +57,12 @@ enum {
     DUET_SOUND_DAMPING, /* 9/5 (1 - resting omega / even omega) */
     DUET_GHOST_SHIFT,   /* (ghost's omega / even omega - 1) / 20 */
     DUET_FRAME_SHIFT,   /* (1 - odd omega / even omega) / 8 */
+
+    /* See physics/scalar/ports.h. */
+    DUET_SOLID_WEIGHT,
+    DUET_CUT_WEIGHT,
+    DUET_SCALAR_TIME,      /* 1 / the scalar's even omega */
+    DUET_FIRST_PORT_LIMIT, /* of d, in frame 0 */
     DUET_COEFFICIENT_COUNT,
 
     DUET_PROPERTIES = DUET_TAYLOR - DUET_RETARDATION, /* so many may vary from cell to cell */
@@ -66,5 +72,8 @@ enum {
 /* The ends of a scalar's range lie this share of its margin further out. Tails fall more steeply than the
  * lattice can follow, and would otherwise be limited until they underflow. */
 #define DUET_NEGLIGIBLE_SHARE 1e-9
+
+/* By so much that limit rises in a step. */
+#define DUET_PORT_RAMP 0.125
 
 #endif

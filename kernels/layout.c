@@ -17,6 +17,7 @@ bool duet_lattice_has_array(const duet_lattice *lattice, int array) {
     if (array >= DUET_FIRST_FIELD_ARRAY + DUET_LINK_RESISTANCE &&
         array < DUET_FIRST_FIELD_ARRAY + DUET_WETTING)
         return lattice->has_tight_cells;
+    if (array >= DUET_FIRST_FIELD_ARRAY + DUET_PORT) return duet_has_ports(lattice->variant);
     switch (array - DUET_FIRST_FIELD_ARRAY) {
     case DUET_DENSITY:
     case DUET_UX:

@@ -49,6 +49,8 @@ typedef enum {
     DUET_REACTING_CLOSENESS,
     DUET_REACTING_SOURCE, /* of a species that reacts, in place of DUET_SOURCE: a fast reaction takes it as it
                              comes */
+    DUET_PORT,            /* four; and then that of a solid, or 0: see physics/scalar/ports.h */
+    DUET_SOLID_CAPACITY = DUET_PORT + DUET_PORTS,
     DUET_FIELD_COUNT
 } duet_cell_array;
 
@@ -197,6 +199,6 @@ DUET_INLINE ptrdiff_t duet_index_of_cell(const duet_params *p, int x, int y) {
 }
 
 /* A GPU's constant memory holds the blocks of so many lattices, which can then share a launch. */
-enum { DUET_BATCH = 44 };
+enum { DUET_BATCH = 42 };
 
 #endif

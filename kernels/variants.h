@@ -10,6 +10,9 @@ typedef enum { DUET_FROZEN_FLOW, DUET_TRT_FLOW, DUET_SHAN_CHEN_FLOW, DUET_PHASE_
 /* The numbers that cells beside a wall hold: see physics/walls.h. */
 enum { DUET_CURVED_WALLS = 1, DUET_EXCHANGING_WALLS = 2, DUET_ANY_WALLS = 3 };
 
+/* Solids are stepped too: see physics/scalar/ports.h. */
+enum { DUET_CONDUCTING_WALLS = 4, DUET_PORTS = 4 };
+
 /* What a collision does besides, which the others do not pay for. A regularizing one also carries its scalar
  * upwind. Closures are drag, storage, reactions and dispersion; they do both too, and regularize if the
  * parameter block says so. Mild ones are those that TRT can take at little cost: a linear drag, Taylor's
@@ -46,6 +49,10 @@ enum { DUET_PLAIN, DUET_REGULARIZING, DUET_CLOSURES, DUET_MILD_CLOSURES };
     ROW(DUET_VARIANT_SCALAR_CLOSURES_EXCHANGE, DUET_TRT_FLOW, 1, DUET_CLOSURES, DUET_ANY_WALLS, 0, false)    \
     ROW(DUET_VARIANT_FROZEN_CLOSURES_EXCHANGE, DUET_FROZEN_FLOW, 1, DUET_CLOSURES, DUET_EXCHANGING_WALLS, 0, \
         false)                                                                                               \
+    ROW(DUET_VARIANT_SCALAR_CONDUCTING, DUET_TRT_FLOW, 1, DUET_CLOSURES,                                     \
+        (DUET_ANY_WALLS | DUET_CONDUCTING_WALLS), 0, false)                                                  \
+    ROW(DUET_VARIANT_FROZEN_CONDUCTING, DUET_FROZEN_FLOW, 1, DUET_CLOSURES,                                  \
+        (DUET_EXCHANGING_WALLS | DUET_CONDUCTING_WALLS), 0, false)                                           \
     ROW(DUET_VARIANT_SHAN_CHEN, DUET_SHAN_CHEN_FLOW, 1, DUET_PLAIN, 0, 2, false)                             \
     ROW(DUET_VARIANT_PHASE_FIELD, DUET_PHASE_FIELD_FLOW, 1, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)          \
     ROW(DUET_VARIANT_PHASE_FIELD_SOLUTE, DUET_PHASE_FIELD_FLOW, 2, DUET_PLAIN, DUET_CURVED_WALLS, 1, true)
@@ -90,6 +97,9 @@ DUET_SHAPE bool duet_may_regularize(duet_variant variant) {
     return duet_extras(variant) != DUET_PLAIN && !duet_is_mild(variant);
 }
 DUET_SHAPE unsigned duet_wall_kinds(duet_variant variant) { return DUET_VARIANTS(DUET_WALLS_COLUMN); }
+DUET_SHAPE bool duet_has_ports(duet_variant variant) {
+    return duet_wall_kinds(variant) & DUET_CONDUCTING_WALLS;
+}
 DUET_SHAPE int duet_component_count(duet_variant variant) { return DUET_VARIANTS(DUET_COMPONENTS_COLUMN); }
 DUET_SHAPE bool duet_has_wetting(duet_variant variant) { return (DUET_VARIANTS(DUET_WETTING_COLUMN)) > 0; }
 DUET_SHAPE bool duet_has_two_fluids(duet_variant variant) { return duet_component_count(variant) > 0; }

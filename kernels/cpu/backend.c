@@ -242,16 +242,15 @@ static duet_status run_job(duet_backend *backend, duet_job job, void *values, du
     const int count = domain == DUET_EACH_PORE  ? (int)p->pore_count
                       : domain == DUET_EACH_ROW ? p->ny
                                                 : duet_stored_rows(p);
-    if (domain == DUET_EACH_PORE) memcpy(p->pore_values, values, bytes);
+    if (domain == DUET_EACH_PORE && values) memcpy(p->pore_values, values, bytes);
 #pragma omp parallel num_threads(cpu->plan.threads)
     {
         const uint64_t mode = duet_denormals_enter(backend->lattice->value_size);
-        const int rows = duet_is_uneven(job) ? 4 : count / cpu->plan.threads + 1;
-#pragma omp for schedule(static, rows)
+#pragma omp for schedule(static, duet_is_uneven(job) ? 4 : count / cpu->plan.threads + 1)
         for (int i = 0; i < count; i++) cpu->kernels->work_on[domain](p, job, backend->copy, i);
         duet_denormals_leave(mode);
     }
-    if (bytes) memcpy(values, duet_job_values(p, job), bytes);
+    if (bytes && values) memcpy(values, duet_job_values(p, job), bytes);
     return DUET_OK;
 }
 

@@ -56,8 +56,15 @@ DUET_INLINE void duet_pull_vector(const duet_row *row, duet_variant variant, int
     DUET_UNROLL
     for (int q = 0; q < duet_streamed_count(variant); q++, at = duet_next_plane(at, row->in_plane)) {
         const int i = duet_opposite(q % DUET_Q), bounced = q - q % DUET_Q + i;
-        if (i != 0)
-            stepped[bounced] = duet_choose(walls, i - 1, duet_load(row->in[1] + at), stepped[bounced]);
+        if (i == 0) continue;
+        const duet_vec arrived = duet_choose(walls, i - 1, duet_load(row->in[1] + at), stepped[bounced]);
+        const bool may_pass =
+            duet_has_ports(variant) && duet_is_axis(i) && duet_first_stepped(variant) + q >= DUET_Q;
+        stepped[bounced] =
+            may_pass ? duet_select_above(
+                           duet_abs(duet_port_number(row->params, DUET_PORT + i - 1, row->cell + x, false)),
+                           stepped[bounced], arrived)
+                     : arrived;
     }
 }
 
@@ -82,8 +89,12 @@ DUET_KERNEL_RARE duet_vec duet_patch_special_lanes(const duet_row *row, duet_var
     for (int lane = 0; lane < DUET_LANES; lane++) {
         const int at = x + lane, role = row->params->roles[row->cell + at];
         if (role < 0) continue;
-        const duet_link_context context = {row->params, variant, duet_view_at(row, at, row->in_plane),
-                                           duet_boundary_values_at(row->params, row->frame), row->cell + at};
+        const duet_link_context context = {row->params,
+                                           variant,
+                                           duet_view_at(row, at, row->in_plane),
+                                           duet_boundary_values_at(row->params, row->frame),
+                                           row->cell + at,
+                                           row->frame};
         duet_real cell[DUET_MOST_STEPPED] = {0};
         for (int q = 0; q < count; q++) cell[q] = population[q][lane];
         supply[lane] = duet_apply_links(&context, role, duet_duty_at(row, at), cell);
@@ -182,7 +193,11 @@ DUET_INLINE void duet_step_vector(const duet_row *row, duet_variant variant, int
         if (rare && row->record && x >= 0 && x < row->owned)
             duet_record_composition(row->params, variant, &site, population);
     } else {
-        duet_collide(row->params, variant, row->coefficient, &numbers, population, &state);
+        if (duet_has_ports(variant) && has_walls)
+            duet_collide_with_ports(row->params, variant, row->coefficient, &numbers, true, row->frame,
+                                    population, &state);
+        else
+            duet_collide(row->params, variant, row->coefficient, &numbers, population, &state);
         if (rare && numbers.wall.kinds) duet_meter_special_lanes(row, variant, x, &state.wall);
         if (rare && row->record) duet_record(row->params, variant, &site, &state);
     }

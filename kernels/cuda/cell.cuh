@@ -76,16 +76,33 @@ DUET_KERNEL_INLINE duet_neighbourhood lattice_view(int copy, const duet_site &si
             DUET_GROUP};
 }
 
+/* Where solids conduct, a cell's word of walls has a second byte, for the links that g takes all the same. */
+template <duet_variant VARIANT> DUET_KERNEL_INLINE unsigned open_ports_of(ptrdiff_t index) {
+    unsigned open = 0;
+    DUET_UNROLL
+    for (int k = 0; k < DUET_PORTS * duet_has_ports(VARIANT); k++)
+        open |= (unsigned)(duet_port_number(&block, DUET_PORT + k, index, false) != 0) << (8 + k);
+    return open;
+}
+
+/* Those of population q. */
+template <duet_variant VARIANT> DUET_KERNEL_INLINE unsigned walls_for(int q, unsigned walls) {
+    return duet_has_ports(VARIANT) && q >= DUET_Q ? walls & ~(walls >> 8) : walls;
+}
+
 /* Streaming, with half-way bounce-back. */
 template <duet_variant VARIANT, typename Take>
 DUET_KERNEL_INLINE void pull_each(const duet_neighbourhood &view, unsigned walls, Take take) {
     DUET_UNROLL
     for (int i = 0; i < DUET_Q; i++) {
-        const duet_real *from = duet_bounces(walls, i) ? duet_neighbour(&view, duet_opposite(i), 0, 0)
-                                                       : duet_neighbour(&view, i, -duet_ex(i), -duet_ey(i));
         DUET_UNROLL
-        for (int set = 0; set < duet_streamed_count(VARIANT); set += DUET_Q)
+        for (int set = 0; set < duet_streamed_count(VARIANT); set += DUET_Q) {
+            const duet_real *from =
+                duet_bounces(walls_for<VARIANT>(duet_first_stepped(VARIANT) + set, walls), i)
+                    ? duet_neighbour(&view, duet_opposite(i), 0, 0)
+                    : duet_neighbour(&view, i, -duet_ex(i), -duet_ey(i));
             take(set + i, from + set * view.plane);
+        }
     }
 }
 
@@ -108,8 +125,9 @@ DUET_KERNEL_INLINE void store(int copy, int x, int y, const duet_real *populatio
 template <duet_variant VARIANT>
 DUET_KERNEL_RARE duet_real follow_links(const duet_neighbourhood *view, ptrdiff_t index, uint64_t frame,
                                         duet_duty duty, duet_real *cell) {
-    const duet_link_context at = {&block, VARIANT, *view,
-                                  duet_boundary_values_at(&block, block.first_frame + frame), index};
+    const duet_link_context at = {&block, VARIANT,
+                                  *view,  duet_boundary_values_at(&block, block.first_frame + frame),
+                                  index,  block.first_frame + frame};
     return duet_apply_links(&at, block.roles[index], duty, cell);
 }
 
@@ -192,7 +210,7 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     duet_cell_numbers numbers;
     duet_cell_state state = {};
     duet_load_fixed(&block, VARIANT, &site, population, &numbers);
-    pull<VARIANT>(view, walls, population);
+    pull<VARIANT>(view, walls ? walls | open_ports_of<VARIANT>(numbers.cell) : 0, population);
     duet_clear_solute(VARIANT, population);
     const duet_real supply =
         role >= 0 ? apply_links<VARIANT>(view, site.row + site.column[1], frame, duty, population) : 0;
@@ -204,7 +222,11 @@ DUET_KERNEL_INLINE duet_cell_state update(const duet_neighbourhood &view, const 
     if constexpr (!duet_has_two_fluids(VARIANT)) {
         duet_load_wall_numbers(&block, VARIANT, &site, walls, &numbers.wall);
         duet_add_wall_supply(&numbers.wall, supply);
-        duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, population, &state);
+        if constexpr (duet_has_ports(VARIANT))
+            duet_collide_with_ports(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, walls,
+                                    block.first_frame + frame, population, &state);
+        else
+            duet_collide(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, population, &state);
     }
     return state;
 }

@@ -38,7 +38,10 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
     static constexpr int DENSE = IS_FROZEN ? DUET_PAIRS : duet_has_closures(VARIANT),
                          FIRST_DENSE = IS_FROZEN ? DUET_HALF_FLUX : DUET_HALF_DRAG;
 
+    static_assert(COLUMNS == 1 || !duet_has_ports(VARIANT), "open ports take the second byte of walls");
+
     int x[COLUMNS], copy;
+    uint64_t frame; /* of the pass */
     number_pair *number_rows;
     wide *dense_rows;
 
@@ -99,7 +102,7 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
         unsigned walls = 0;
         DUET_UNROLL
         for (int c = 0; c < COLUMNS; c++) walls |= (unsigned)row[x[c]] << 8 * c;
-        return walls;
+        return walls | open_ports_of<VARIANT>(row - block.walls + x[0]);
     }
 
     /* Starts to pull a row into shared memory, which keeps it out of the registers until it is needed. */
@@ -151,7 +154,8 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
     }
 
     /* Returns whether a cell is left in need of the limiter. */
-    template <bool LIMITS> __device__ __forceinline__ bool collide(int y, cells &row) const {
+    template <bool LIMITS>
+    __device__ __forceinline__ bool collide(int y, int step, unsigned walls, cells &row) const {
         number_pair stretch = {}, shear = {}, exchange = {};
         duet_real needs[COLUMNS];
         if (KINDS & DUET_CURVED_WALLS) stretch = numbers_at(y, 0), shear = numbers_at(y, 1);
@@ -169,7 +173,11 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
                             exchange.at[c][0],
                             exchange.at[c][1],
                             duet_load_fluid_share(&block, VARIANT, &site)};
-            duet_begin_collision(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, row.at[c], &state);
+            if constexpr (duet_has_ports(VARIANT))
+                duet_collide_with_ports(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, walls,
+                                        frame + step, row.at[c], &state);
+            else
+                duet_begin_collision(&block, VARIANT, DUET_COEFFICIENTS(&block), &numbers, row.at[c], &state);
             needs[c] = state.need_of_limit;
         }
         const bool is_needed = needs[0] > 0 || needs[COLUMNS - 1] > 0;
@@ -203,10 +211,12 @@ template <duet_variant VARIANT, int COLUMNS> struct march_lane {
                 const int i = q % DUET_Q, back = q - i + duet_opposite(i);
                 const duet_real moved =
                     duet_ey(i) > 0 ? from_beside(lower, c, back, i) : from_beside(newest, c, q, i);
-                const bool arrives_below = duet_ey(i) < 0 && !duet_bounces(walls_below >> 8 * c, i);
+                const bool arrives_below =
+                    duet_ey(i) < 0 && !duet_bounces(walls_for<VARIANT>(q, walls_below >> 8 * c), i);
                 row.at[c][q] = arrives_below ? moved : lower.at[c][q];
-                waiting.at[c][q] =
-                    duet_ey(i) < 0 || duet_bounces(walls >> 8 * c, i) ? newest.at[c][back] : moved;
+                waiting.at[c][q] = duet_ey(i) < 0 || duet_bounces(walls_for<VARIANT>(q, walls >> 8 * c), i)
+                                       ? newest.at[c][back]
+                                       : moved;
             }
         }
     }
@@ -256,8 +266,8 @@ DUET_KERNEL_INLINE int march_up(const march_lane<VARIANT, COLUMNS> &lane,
         DUET_UNROLL
         for (int step = 0; step < DEPTH; step++) {
             const int valid_rows = y - (first - HALO) - 2 * step;
-            is_unfinished |=
-                lane.template collide<LIMITS>(y - step, row) & (valid_rows >= 0) & (outside <= HALO - step);
+            is_unfinished |= lane.template collide<LIMITS>(y - step, step, walls[step], row) &
+                             (valid_rows >= 0) & (outside <= HALO - step);
             if (step + 1 == DEPTH) {
                 if (outside <= 0 && valid_rows >= 0) lane.store(y - HALO, row);
                 break;
@@ -294,6 +304,7 @@ static __global__ void __launch_bounds__(DUET_WARP, WARPS) march(uint64_t frame)
         max(1 - COLUMNS - column, column + 1 - rect.width); /* its nearer column, from the rect */
     lane_type lane;
     lane.copy = copy_to_read(frame, DEPTH);
+    lane.frame = block.first_frame + frame;
     lane.dense_rows = memory.dense_rows + 1 + (lane_type::DENSE ? threadIdx.x : 0);
     lane.number_rows = memory.number_rows + (lane_type::PAIRS ? threadIdx.x : 0);
     DUET_UNROLL

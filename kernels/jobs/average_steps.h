@@ -55,6 +55,10 @@ DUET_KERNEL_INLINE void duet_average_recorded_steps(const duet_job_cell *cell) {
                 duet_load(duet_cell_value_at(p, DUET_HELD_DENSITY, &cell->site));
     }
     if (!duet_steps_g(p->variant)) return;
+    if (duet_has_ports(p->variant)) {
+        const duet_vec of_solid = duet_load(duet_cell_value_at(p, DUET_SOLID_CAPACITY, &cell->site));
+        mass = duet_select_above(of_solid, of_solid, mass);
+    }
     const duet_vec c = duet_load(duet_cell_value_at(p, DUET_SCALAR, &cell->site));
     duet_add_to_field(cell, DUET_SCALAR,
                       duet_fma(-c, duet_total(change), duet_total(change + DUET_Q)) / mass);

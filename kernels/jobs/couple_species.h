@@ -187,6 +187,10 @@ DUET_KERNEL_RARE void duet_couple_species(const duet_job_cell *cell) {
     for (int lane = 0; lane < DUET_JOB_LANES; lane++) is_fluid[lane] = roles[lane] != DUET_ROLE_SOLID;
     duet_common_cell common;
     common.is_fluid = duet_load(is_fluid);
+    if (duet_has_ports(p->variant))
+        common.is_fluid =
+            duet_select_above(duet_load(duet_cell_value_at(p, DUET_SOLID_CAPACITY, &cell->site)),
+                              duet_splat(0), common.is_fluid);
     if (!duet_any_above(common.is_fluid, 0)) return;
 
     duet_species_cell species[DUET_MOST_SPECIES];

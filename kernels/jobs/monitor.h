@@ -50,7 +50,19 @@ DUET_KERNEL_INLINE void duet_monitor_walls(const duet_params *p, ptrdiff_t cell,
     sums->wall_uptake = duet_cell_value(p, DUET_WALL_REACTION_SHARE, cell) * (sums->wall_flux - fixed_part);
 }
 
+DUET_KERNEL_INLINE duet_row_sums duet_monitor_solid(const duet_params *p, int x, ptrdiff_t cell) {
+    const double c = duet_cell_value(p, DUET_SCALAR, cell);
+    duet_row_sums sums = duet_no_sums();
+    sums.capacity = duet_cell_value(p, DUET_SOLID_CAPACITY, cell);
+    sums.scalar = sums.capacity * c;
+    sums.scalar_squared = c * c;
+    sums.scalar_min = sums.scalar_max = c;
+    sums.broken_x = c * c <= DBL_MAX ? INT32_MAX : x;
+    return sums;
+}
+
 DUET_KERNEL_INLINE duet_row_sums duet_monitor_cell(const duet_params *p, int x, ptrdiff_t cell) {
+    if (duet_cell_value(p, DUET_SOLID_CAPACITY, cell) > 0) return duet_monitor_solid(p, x, cell);
     const double density = duet_cell_value(p, DUET_DENSITY, cell), c = duet_cell_value(p, DUET_SCALAR, cell);
     const double ux = duet_cell_value(p, DUET_UX, cell), uy = duet_cell_value(p, DUET_UY, cell);
     const double capacity = p->fields[DUET_POROSITY] ? duet_cell_value(p, DUET_POROSITY, cell) *

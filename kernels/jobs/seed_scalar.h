@@ -16,9 +16,17 @@ DUET_KERNEL_RARE duet_vec *duet_find_base(const duet_job_cell *job, duet_cell_nu
     return population + DUET_Q;
 }
 
+/* Cells with ports have other bases, and keep their values. */
 DUET_KERNEL_RARE void duet_store_in_range(const duet_job_cell *job, const duet_scalar_cell *cell,
                                           duet_vec *g) {
+    duet_vec given[DUET_Q];
+    for (int i = 0; i < DUET_Q; i++) given[i] = g[i];
     duet_bring_into_range(job->coefficient, cell, duet_splat(1), g);
+    if (duet_has_ports(job->params->variant)) {
+        duet_ports ports;
+        duet_load_ports(job->params, job->site.row + job->site.column[1], false, 0, &ports);
+        for (int i = 0; i < DUET_Q; i++) g[i] = duet_select_above(ports.in_use, given[i], g[i]);
+    }
     const int first = DUET_Q - duet_first_stepped(job->params->variant);
     for (int i = 0; i < DUET_Q; i++) duet_store(job->current + (first + i) * job->spacing, g[i]);
 }
@@ -72,6 +80,9 @@ DUET_KERNEL_INLINE void duet_seed_scalar(const duet_job_cell *job) {
     }
     if (job->params->has_gains) cell.c = cell.total / cell.mass;
     duet_populations_from_excess(&cell, base, excess, g);
+    if (duet_has_ports(job->params->variant))
+        duet_rest_on_ports(job->params, &numbers,
+                           duet_load(duet_cell_value_at(job->params, DUET_SCALAR, &job->site)), population);
     duet_store_in_range(job, &cell, g);
 }
 

@@ -21,6 +21,9 @@ DUET_KERNEL_RARE void duet_populations_of_fields(const duet_job_cell *cell, bool
         duet_load_fixed_in_job(cell, population, &numbers);
         duet_equilibrate_cell(p, p->variant, cell->coefficient, &cell->site, &numbers, population);
         duet_collide(p, p->variant, cell->coefficient, &numbers, population, &state);
+        if (duet_has_ports(p->variant))
+            duet_rest_on_ports(p, &numbers, duet_load(duet_cell_value_at(p, DUET_SCALAR, &cell->site)),
+                               population);
     }
     for (int q = 0; q < duet_streamed_count(p->variant); q++)
         stepped[q] = population[duet_first_stepped(p->variant) + q];

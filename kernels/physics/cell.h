@@ -346,8 +346,7 @@ DUET_KERNEL_INLINE void duet_equilibrate_cell(const duet_params *p, duet_variant
     }
     if (!duet_steps_g(variant)) return;
     duet_vec *g = population + DUET_Q;
-    g[0] = c *
-           (duet_capacity(numbers) + (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
+    g[0] = c * (duet_capacity(numbers) + (duet_steps_f(variant) ? duet_total(population) : duet_splat(0)));
     g[0] -= duet_half_gain(numbers, g[0]);
     DUET_UNROLL
     for (int i = 1; i < DUET_Q; i++) {

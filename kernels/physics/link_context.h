@@ -22,6 +22,7 @@ typedef struct {
     duet_neighbourhood view;
     const double *boundary_values; /* this frame's row */
     ptrdiff_t cell;                /* in the fields */
+    uint64_t frame;
 } duet_link_context;
 
 DUET_KERNEL_INLINE const duet_real *duet_neighbour(const duet_neighbourhood *view, int stepped, int dx,

@@ -4,6 +4,7 @@
 #define DUET_PHYSICS_SCALAR_LINKS_H
 
 #include "kernels/physics/link_flow.h"
+#include "kernels/physics/scalar/ports.h"
 
 /* What passes those of a cell's links that decide together whether fluid enters. */
 typedef struct {
@@ -20,6 +21,16 @@ typedef struct {
     duet_real c, resting;
 } duet_held_values;
 
+/* What the resting population's base gains from the cut links of the link's own cell. */
+DUET_KERNEL_INLINE duet_real duet_base_from_ports(const duet_link_context *at) {
+    duet_real gain = 0;
+    for (int k = 0; k < DUET_PORTS && duet_has_ports(at->variant); k++)
+        if (((const duet_real *)at->params->fields[DUET_PORT + k])[at->cell] < 0)
+            gain += duet_link_weight(at, 1) - DUET_COEFFICIENTS(at->params)[DUET_CUT_WEIGHT] +
+                    (duet_steps_f(at->variant) ? duet_f_at(at, duet_opposite(k + 1), 0, 0) : 0);
+    return gain;
+}
+
 DUET_KERNEL_INLINE duet_held_values duet_values_in(const duet_link_context *at, const duet_link *link,
                                                    bool of_neighbour) {
     const int dx = of_neighbour * link->neighbour[0], dy = of_neighbour * link->neighbour[1];
@@ -30,7 +41,8 @@ DUET_KERNEL_INLINE duet_held_values duet_values_in(const duet_link_context *at, 
                            (has_flow ? duet_f_at(at, 0, dx, dy) : 0);
     const duet_held_values values = {
         duet_sum_at(&at->view, DUET_Q - duet_first_stepped(at->variant), dx, dy) / mass,
-        duet_g_at(at, 0, dx, dy) / base};
+        duet_g_at(at, 0, dx, dy) /
+            (duet_has_ports(at->variant) && !of_neighbour ? base + duet_base_from_ports(at) : base)};
     return values;
 }
 
@@ -157,6 +169,19 @@ DUET_KERNEL_INLINE duet_conduction duet_conduction_through(const duet_link_conte
     return conduction;
 }
 
+DUET_KERNEL_INLINE void duet_count_ports(const duet_link_context *at, const duet_real *population,
+                                         duet_real *amount, duet_real *mass) {
+    duet_ports ports;
+    duet_vec in_lanes[DUET_POPULATIONS];
+    duet_load_ports(at->params, at->cell, true, at->frame, &ports);
+    DUET_UNROLL
+    for (int q = 0; q < DUET_POPULATIONS; q++) in_lanes[q] = duet_splat(population[q]);
+    const duet_holding usual = {duet_splat(*amount), duet_splat(*mass)},
+                       held = duet_hold_through_ports(at->params, &ports, in_lanes, usual);
+    *amount = duet_first_lane(held.amount);
+    *mass = duet_first_lane(held.mass);
+}
+
 /* Implicit in the c that the collision will find, so that no conductance can overshoot, and a flux has the
  * right sign from the first step. */
 DUET_KERNEL_INLINE void duet_conduct(const duet_link_context *at, const duet_link *first,
@@ -180,6 +205,7 @@ DUET_KERNEL_INLINE void duet_conduct(const duet_link_context *at, const duet_lin
             for (int i = 0; i < DUET_Q; i++) mass += 2 * population[i];
         }
     }
+    if (duet_has_ports(at->variant)) duet_count_ports(at, population, &amount, &mass);
     for (int pass = 0; pass < 2; pass++) {
         for (const duet_link *link = first; link != end; link++) {
             if (link->diffusivity == 0) continue;

@@ -5,7 +5,7 @@
 #ifndef DUET_PHYSICS_TWO_FLUID_CELL_H
 #define DUET_PHYSICS_TWO_FLUID_CELL_H
 
-#include "kernels/physics/cell.h"
+#include "kernels/physics/conducting_cell.h"
 #include "kernels/physics/flow/contact_line.h"
 #include "kernels/physics/flow/phase_field.h"
 #include "kernels/physics/flow/pure_fluid.h"

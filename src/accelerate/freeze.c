@@ -10,9 +10,16 @@
 /* The flow's fields, then its link fluxes, then what each coupled species has come to; in the flow's lattice
  * units. */
 enum { FLOW_FIELDS = 3, OF_FLOW = FLOW_FIELDS + DUET_PAIRS, OF_SPECIES = 3, KEPT = OF_FLOW + OF_SPECIES };
-static const int KEPT_AS[KEPT] = {
-    DUET_DENSITY,       DUET_UX,     DUET_UY,       DUET_HALF_FLUX, DUET_HALF_FLUX + 1, DUET_HALF_FLUX + 2,
-    DUET_HALF_FLUX + 3, DUET_SCALAR, DUET_WALL_FLUX, DUET_SURFACE_UPTAKE};
+static const int KEPT_AS[KEPT] = {DUET_DENSITY,
+                                  DUET_UX,
+                                  DUET_UY,
+                                  DUET_HALF_FLUX,
+                                  DUET_HALF_FLUX + 1,
+                                  DUET_HALF_FLUX + 2,
+                                  DUET_HALF_FLUX + 3,
+                                  DUET_SCALAR,
+                                  DUET_WALL_FLUX,
+                                  DUET_SURFACE_UPTAKE};
 
 enum { BLOCK_CELLS = 1 << 19 };
 
@@ -98,9 +105,9 @@ static duet_status restore_arrays(duet_solver *frozen, kept_flow *kept, double r
     const duet_lattice *lattice = &frozen->mesh.lattice;
     for (int k = 0; k < kept->count; k++) {
         const duet_conversion conversion = {DUET_FIRST_FIELD_ARRAY + KEPT_AS[k],
-                                            is_flux(k)                     ? 2 / ratio
+                                            is_flux(k)    ? 2 / ratio
                                             : k > OF_FLOW ? 1 / ratio
-                                                                           : 1,
+                                                          : 1,
                                             0};
         for (size_t y = 0; is_kept(lattice, k) && y < lattice->ny; y += kept->block_rows) {
             const duet_interval rows = block_at(kept, lattice, y);
@@ -170,7 +177,8 @@ static duet_status build_frozen(duet_solver *frozen, const duet_stage *stage, co
     freeze_links(frozen, flow, ratio);
     frozen->step = flow->stage->steps_g ? flow->step : 0;
     DUET_TRY(duet_solver_attach(frozen, err));
-    for (duet_solver *each = frozen; each; each = each->next) DUET_TRY(restore_arrays(each, kept, ratio, err));
+    for (duet_solver *each = frozen; each; each = each->next)
+        DUET_TRY(restore_arrays(each, kept, ratio, err));
     duet_row_store_close(&kept->store);
     return flow->stage->steps_g ? duet_solver_take_up_fields(frozen, err) : duet_solver_start(frozen, err);
 }

@@ -101,9 +101,10 @@ static duet_status visit_band(const visit *v, size_t first, size_t rows, duet_er
     const duet_lattice *lattice = &v->solver->mesh.lattice;
     for (int field = 0; field < FIELDS; field++)
         if (duet_lattice_has_array(lattice, DUET_FIRST_FIELD_ARRAY + ARRAYS[field]))
-            DUET_TRY(duet_solver_read_rows(v->solver, DUET_FIRST_FIELD_ARRAY + (field == SCALAR && lattice->has_lift ? DUET_LIFT : ARRAYS[field]),
-                                           (duet_interval){first + lattice->ny - 1, rows + 2}, v->band[field],
-                                           err));
+            DUET_TRY(duet_solver_read_rows(
+                v->solver,
+                DUET_FIRST_FIELD_ARRAY + (field == SCALAR && lattice->has_lift ? DUET_LIFT : ARRAYS[field]),
+                (duet_interval){first + lattice->ny - 1, rows + 2}, v->band[field], err));
     /* No pore reaches across two rows of blocks, so each has its sums from one thread. */
     const size_t block = duet_finest_block(&v->solver->problem->geometry);
 #pragma omp parallel for schedule(dynamic) if (lattice->nx * lattice->ny > 1 << 20)

@@ -84,8 +84,9 @@ static duet_status read_tree(struct duet_case_storage *storage, const duet_schem
     return spec->text && spec->identity ? DUET_OK : DUET_E_MEMORY;
 }
 
-static duet_status load_species(const duet_schema *schema, const duet_case *original, const duet_case_source *source, size_t species,
-                        duet_notes *notes, duet_case **out, duet_error *err) {
+static duet_status load_species(const duet_schema *schema, const duet_case *original,
+                                const duet_case_source *source, size_t species, duet_notes *notes,
+                                duet_case **out, duet_error *err) {
     DUET_IN_C_LOCALE;
     static pthread_mutex_t reading =
         PTHREAD_MUTEX_INITIALIZER; /* muParser's C interface has static buffers */
@@ -118,7 +119,8 @@ static duet_status load(const duet_schema *schema, const duet_case *original, co
     duet_status status = DUET_OK;
     for (duet_case *last = first; status == DUET_OK && last->species.own + 1 < first->species.count;
          last = last->species.next)
-        status = load_species(schema, original, &again, last->species.own + 1, notes, &last->species.next, err);
+        status =
+            load_species(schema, original, &again, last->species.own + 1, notes, &last->species.next, err);
     if (status == DUET_OK)
         *out = first;
     else

@@ -24,6 +24,12 @@ typedef enum {
     DUET_SCALAR_REACTION
 } duet_scalar_condition;
 
+/* Of a solid that conducts the scalar. */
+typedef struct {
+    bool is_given;
+    duet_value conductivity, capacity, source;
+} duet_material;
+
 /* What holds on a stretch of a side, or on a solid's surface. All zero is a sealed wall at rest. */
 typedef struct {
     duet_flow_condition flow;
@@ -34,6 +40,7 @@ typedef struct {
     const char *scalar_key;   /* that gave it */
     duet_value contact_angle; /* of two fluids, if the wall has its own */
     enum { DUET_USUAL_SURFACE, DUET_REACTIVE_SURFACE, DUET_INERT_SURFACE } surface; /* to reactions */
+    duet_material material;
     struct {
         duet_scalar_condition kind;
         duet_value value;
@@ -119,7 +126,7 @@ typedef struct {
     size_t count, own; /* the latter is this case's `scalar` */
     const char *names[DUET_MOST_LISTED_SPECIES];
     const void *settings[DUET_MOST_LISTED_SPECIES]; /* as of that group */
-    duet_case *next;                         /* the next species' case, which this one owns */
+    duet_case *next;                                /* the next species' case, which this one owns */
 } duet_species_list;
 
 /* A model's own keys are in its settings: see case/schema.h.

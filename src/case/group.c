@@ -63,7 +63,8 @@ static duet_status read_given(duet_reader *reader, const duet_key *key, duet_nod
     duet_node *fallback = NULL;
     if (key->fallback && !key->type->is_heading && !key->giving_matters)
         DUET_TRY(read_default(reader, key, node->name, node->parent, destination, &fallback));
-    DUET_TRY((duet_is_by_species(reader, key, node) ? duet_read_by_species : duet_read_value)(reader, key, node, destination));
+    DUET_TRY((duet_is_by_species(reader, key, node) ? duet_read_by_species
+                                                    : duet_read_value)(reader, key, node, destination));
     node->is_default = fallback && node->meaning && strcmp(node->meaning, fallback->meaning) == 0;
     if (node->is_default || has_what_it_needs(reader, key)) return DUET_OK;
     return duet_refuse(reader, node, "needs %s, which the case does not give; add that, or remove %s",
@@ -89,10 +90,12 @@ static duet_status read_key(duet_reader *reader, const duet_key *key, const char
     return DUET_OK;
 }
 
-static duet_node *chosen_member(const duet_reader *reader, const duet_key *key, const char *scope, const duet_node *group) {
+static duet_node *chosen_member(const duet_reader *reader, const duet_key *key, const char *scope,
+                                const duet_node *group) {
     const char *name = key->choice ? duet_key_in(key, scope) : NULL;
     duet_node *node = name ? duet_node_find(group, name) : NULL;
-    const bool is_for_others = node && duet_is_by_species(reader, key, node) && !duet_node_find(node, duet_own_species_name(reader->spec));
+    const bool is_for_others = node && duet_is_by_species(reader, key, node) &&
+                               !duet_node_find(node, duet_own_species_name(reader->spec));
     return is_for_others ? NULL : node;
 }
 
@@ -105,7 +108,9 @@ static duet_status settle_choice(const duet_reader *reader, const char *scope, d
         duet_node *rival = chosen_member(reader, earlier, scope, group);
         if (!rival || strcmp(earlier->choice, key->choice) != 0) continue;
         if (duet_is_by_species(reader, key, node) || duet_is_by_species(reader, earlier, rival))
-            return duet_refuse(reader, node, "%s and %s both give %s a condition; name each species in one of them", rival->name, node->name, duet_own_species_name(reader->spec));
+            return duet_refuse(reader, node,
+                               "%s and %s both give %s a condition; name each species in one of them",
+                               rival->name, node->name, duet_own_species_name(reader->spec));
         if (rival->origin.author == node->origin.author)
             return duet_refuse(reader, node, "%s and %s both give the %s; keep one", rival->name, node->name,
                                key->choice);

@@ -81,7 +81,8 @@ const duet_key duet_leading_keys[] = {
 
 const duet_key duet_trailing_keys[] = {
     {"species", &duet_type_species, NULL, ANY, "",
-     "In place of `scalar`: up to 16 groups, each with a `name` and any keys of `scalar`. A condition on the scalar may then be a group by species",
+     "In place of `scalar`: up to 16 groups, each with a `name` and any keys of `scalar`. A condition on the "
+     "scalar may then be a group by species",
      WHOLE},
 
     {"boundaries", &duet_type_boundaries, "{}", ANY, "",

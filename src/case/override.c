@@ -20,10 +20,11 @@ static duet_status enter_item(duet_pool *pool, duet_node **node, const char *ste
         return DUET_OK;
     }
     if (index >= count)
-        return duet_fail(pool->err, DUET_E_INPUT,
-                         "%s: a list of %zu has no item '%s'; pick one by its name or its number from 0, as in "
-                         "probes[0].at, or set the whole list",
-                         place, count, step);
+        return duet_fail(
+            pool->err, DUET_E_INPUT,
+            "%s: a list of %zu has no item '%s'; pick one by its name or its number from 0, as in "
+            "probes[0].at, or set the whole list",
+            place, count, step);
     for (*node = (*node)->first; index; index--) *node = (*node)->next;
     return DUET_OK;
 }

@@ -19,7 +19,8 @@ static size_t own_count(const duet_key_group *group) {
     return count;
 }
 
-static void add_fields(duet_text *range, const duet_schema *schema, const duet_species_list *species, bool stored) {
+static void add_fields(duet_text *range, const duet_schema *schema, const duet_species_list *species,
+                       bool stored) {
     for (const duet_field_word *field = schema->fields; field != schema->fields + schema->field_count;
          field++) {
         const duet_field_word *first = schema->fields;
@@ -31,7 +32,8 @@ static void add_fields(duet_text *range, const duet_schema *schema, const duet_s
     }
 }
 
-static duet_status complete_range(const duet_schema *schema, const duet_species_list *species, duet_pool *pool, duet_key *key) {
+static duet_status complete_range(const duet_schema *schema, const duet_species_list *species,
+                                  duet_pool *pool, duet_key *key) {
     const bool drawn = key->type == &duet_type_drawn_field_names;
     if (!drawn && key->type != &duet_type_field_names) return DUET_OK;
     duet_text range = {0};
@@ -42,7 +44,8 @@ static duet_status complete_range(const duet_schema *schema, const duet_species_
 }
 
 /* The order is that of a case's identity, and so part of the file format. */
-duet_status duet_join_keys(const duet_schema *schema, const duet_species_list *species, duet_pool *pool, duet_key_table *out) {
+duet_status duet_join_keys(const duet_schema *schema, const duet_species_list *species, duet_pool *pool,
+                           duet_key_table *out) {
     const duet_key_group *const groups_end = schema->groups + schema->group_count;
     size_t count = duet_leading_key_count + duet_trailing_key_count;
     for (const duet_key_group *group = schema->groups; group != groups_end; group++) count += group->count;

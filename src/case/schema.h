@@ -28,7 +28,8 @@ typedef struct duet_schema {
 } duet_schema;
 
 /* The table, and each group's settings, are in the pool. */
-duet_status duet_join_keys(const duet_schema *schema, const duet_species_list *species, duet_pool *pool, duet_key_table *out);
+duet_status duet_join_keys(const duet_schema *schema, const duet_species_list *species, duet_pool *pool,
+                           duet_key_table *out);
 
 duet_status duet_case_load_with(const duet_schema *schema, const duet_case_source *source, duet_notes *notes,
                                 duet_case **out, duet_error *err);

@@ -10,8 +10,8 @@
 enum { LONGEST_NAME = 20 };
 
 /* Besides the fields: what results and groups by species already use. */
-static const char *const RESERVED[] = {"x",     "y",    "time",  "step",   "solid", "series",
-                                       "table", "none", "all",   "wall",   "mass",  "drops",
+static const char *const RESERVED[] = {"x",     "y",    "time",     "step",        "solid", "series",
+                                       "table", "none", "all",      "wall",        "mass",  "drops",
                                        "case",  "mean", "porosity", "permeability"};
 
 static bool is_reserved(const duet_reader *reader, const char *name) {
@@ -30,10 +30,11 @@ static duet_status add_name(duet_reader *reader, const duet_node *item) {
     DUET_TRY(duet_expect(reader, node, DUET_NODE_TEXT, "a name"));
     const size_t length = strspn(node->text, DUET_NAME_CHARACTERS);
     if (node->text[length] || length > LONGEST_NAME || !duet_is_one_of(*node->text, DUET_LETTERS))
-        return duet_refuse(reader, node,
-                           "'%.200s' cannot name a species; use up to %d letters, digits and _, with a letter "
-                           "first, as in Ca2 or H_plus",
-                           node->text, LONGEST_NAME);
+        return duet_refuse(
+            reader, node,
+            "'%.200s' cannot name a species; use up to %d letters, digits and _, with a letter "
+            "first, as in Ca2 or H_plus",
+            node->text, LONGEST_NAME);
     if (is_reserved(reader, node->text))
         return duet_refuse(reader, node, "'%s' already means something in results; pick another name",
                            node->text);
@@ -55,9 +56,11 @@ static duet_status share_start(duet_reader *reader, duet_node *list) {
     for (duet_node *item = list->first; item && start && start->kind == DUET_NODE_TEXT; item = item->next) {
         const duet_node *own = duet_node_find(item, "start");
         if (own && !duet_node_says(own, start->text))
-            return duet_refuse(reader, own, "all species start alike, and another has \"%.100s\"; give it once",
+            return duet_refuse(reader, own,
+                               "all species start alike, and another has \"%.100s\"; give it once",
                                start->text);
-        if (!own) DUET_TRY(duet_allocated(duet_node_add(reader->pool, item, "start", start->text, start->origin)));
+        if (!own)
+            DUET_TRY(duet_allocated(duet_node_add(reader->pool, item, "start", start->text, start->origin)));
     }
     return DUET_OK;
 }
@@ -98,7 +101,7 @@ duet_status duet_species_named(const duet_reader *reader, const duet_node *node,
 
 bool duet_is_by_species(const duet_reader *reader, const duet_key *key, const duet_node *node) {
     return key->by_species && reader->spec->species.count > 0 && node->kind == DUET_NODE_GROUP &&
-           !duet_node_find(node, "table");
+           !duet_node_find(node, "table") && !duet_node_find(node, "conductivity");
 }
 
 duet_status duet_read_by_species(duet_reader *reader, const duet_key *key, duet_node *group,
@@ -109,7 +112,8 @@ duet_status duet_read_by_species(duet_reader *reader, const duet_key *key, duet_
         size_t index;
         DUET_TRY(duet_species_named(reader, node, node->name, &index));
         if (members[index])
-            return duet_refuse(reader, node, "given twice, first at %s; keep one", members[index]->origin.place);
+            return duet_refuse(reader, node, "given twice, first at %s; keep one",
+                               members[index]->origin.place);
         members[index] = node;
     }
     for (size_t i = 0; i < species->count; i++) {
@@ -134,7 +138,8 @@ static duet_status read_one(duet_reader *reader, duet_node *item, void *settings
     return duet_join_meanings(reader, item);
 }
 
-static duet_status read_species(duet_reader *reader, const duet_key *key, duet_node *list, void *destination) {
+static duet_status read_species(duet_reader *reader, const duet_key *key, duet_node *list,
+                                void *destination) {
     (void)key, (void)destination;
     const duet_key *scalar = reader->keys.first;
     const duet_key_group *group = reader->keys.schema->groups;
@@ -143,7 +148,8 @@ static duet_status read_species(duet_reader *reader, const duet_key *key, duet_n
     duet_species_list *species = &reader->spec->species;
     size_t i = 0;
     for (duet_node *item = list->first; item; item = item->next, i++) {
-        void *settings = i == species->own ? scalar->settings : duet_pool_allocate(reader->pool, 1, group->size);
+        void *settings =
+            i == species->own ? scalar->settings : duet_pool_allocate(reader->pool, 1, group->size);
         DUET_TRY(duet_allocated(species->settings[i] = settings));
         DUET_TRY(read_one(reader, item, settings));
     }

@@ -16,6 +16,7 @@ duet_status duet_species_named(const duet_reader *reader, const duet_node *node,
 bool duet_is_by_species(const duet_reader *reader, const duet_key *key, const duet_node *node);
 
 /* Only this reading's species reaches the destination. */
-duet_status duet_read_by_species(duet_reader *reader, const duet_key *key, duet_node *group, void *destination);
+duet_status duet_read_by_species(duet_reader *reader, const duet_key *key, duet_node *group,
+                                 void *destination);
 
 #endif

@@ -34,7 +34,8 @@ size_t duet_node_count(const duet_node *parent) {
 }
 
 static duet_node *find_member(const duet_node *group, const char *name, size_t length) {
-    duet_node *found = length == strlen("scalar") && strncmp(name, "scalar", length) == 0 ? group->as_scalar : NULL;
+    duet_node *found =
+        length == strlen("scalar") && strncmp(name, "scalar", length) == 0 ? group->as_scalar : NULL;
     for (duet_node *node = group->first; node; node = node->next) {
         if (!node->name || strlen(node->name) != length) continue;
         if (strncmp(node->name, name, length) == 0) return node;

@@ -116,9 +116,8 @@ static duet_status write_recharge(duet_solver *solver, duet_error *err) {
     DUET_TRY(duet_solver_write(solver, (duet_conversion){DUET_FIRST_FIELD_ARRAY + DUET_RECHARGE, 1, 0},
                                (duet_cells){.values = values}, err));
     DUET_TRY(duet_sample_cells(v, aquifer->recharge_scalar, when, 1, values, err));
-    const double ambient = !aquifer->recharge_scalar->given && problem->physics.lift != 0
-                               ? problem->scales.scalar_reference
-                               : 0;
+    const double ambient =
+        !aquifer->recharge_scalar->given && problem->physics.lift != 0 ? problem->scales.scalar_reference : 0;
     const duet_conversion carried = {DUET_FIRST_FIELD_ARRAY + DUET_RECHARGED_SCALAR, 1,
                                      problem->scales.scalar_offset - ambient};
     return duet_solver_write(solver, carried, (duet_cells){.values = values}, err);

@@ -7,8 +7,8 @@
 
 #include "problem/hydrostatics.h"
 #include "problem/sides.h"
-#include "problem/units.h"
 #include "problem/species.h"
+#include "problem/units.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -36,7 +36,8 @@ duet_status duet_open_seepage(duet_problem *problem, duet_error *err) {
     }
     if (!scalars) return DUET_OK;
     seepage->earlier_scalar = arrays + 2 * potentials;
-    if (!(seepage->scalar = duet_allocate((problem->next ? 3 : 2) * cells, sizeof(double), PURPOSE, err))) return DUET_E_MEMORY;
+    if (!(seepage->scalar = duet_allocate((problem->next ? 3 : 2) * cells, sizeof(double), PURPOSE, err)))
+        return DUET_E_MEMORY;
     seepage->foreseen_scalar = seepage->scalar + cells;
     seepage->one_species = seepage->foreseen_scalar + cells;
     return DUET_OK;
@@ -54,7 +55,8 @@ duet_status duet_read_buoyant_scalar(duet_solver *solver, duet_error *err) {
         const duet_problem *problem = each->problem;
         double *values = each == solver ? seepage->scalar : seepage->one_species;
         DUET_TRY(duet_solver_output_rows(each, duet_carried_field(&problem->physics),
-                                         (duet_interval){0, problem->geometry.ny}, values, sizeof(double), err));
+                                         (duet_interval){0, problem->geometry.ny}, values, sizeof(double),
+                                         err));
         duet_add_lift(seepage, problem, (duet_cells){.values = values});
     }
     return DUET_OK;

@@ -25,7 +25,7 @@ typedef struct duet_seepage {
 
     /* These follow from the rest. */
     double *scalar, *foreseen_scalar; /* now, and in the middle of the next interval */
-    double *one_species; /* room for its values, if there are several */
+    double *one_species;              /* room for its values, if there are several */
     duet_interval_state next;         /* once it is solved */
     bool is_solved;                   /* `flow` holds one that does not vary */
 } duet_seepage;

@@ -4,9 +4,9 @@
 #include "case/head.h"
 #include "problem/pace.h"
 #include "problem/sides.h"
+#include "problem/species.h"
 #include "problem/survey.h"
 #include "problem/time_step.h"
-#include "problem/species.h"
 
 #include <math.h>
 
@@ -24,7 +24,8 @@ static const double MOST_BUOYANT_DECAY = 0.4, MOST_SCALAR_CHANGE = 0.1;
 bool duet_seepage_varies(const duet_problem *problem) {
     const duet_aquifer *aquifer = &problem->physics.aquifer;
     return duet_stores_fluid(problem) || problem->physics.is_buoyant || duet_varying_darcy_signal(problem) ||
-           (aquifer->recharge && duet_varies_in_time(aquifer->recharge_scalar)) || (problem->next && duet_seepage_varies(problem->next));
+           (aquifer->recharge && duet_varies_in_time(aquifer->recharge_scalar)) ||
+           (problem->next && duet_seepage_varies(problem->next));
 }
 
 bool duet_chooses_seepage_dt(const duet_problem *problem) {

@@ -20,6 +20,7 @@ add_library(duet_geometry STATIC
   bmp_header.c contour.c contour_fit.c contour_segments.c crossing.c dataset.c dataset_axes.c decode_bmp.c
   decode_dataset.c decode_jpeg.c decode_matrix.c decode_npy.c decode_png.c decode_pnm.c decode_raw.c
   decode_svg.c decode_tiff.c field.c fill.c geometry.c image.c image_file.c layout.c level_set.c orientation.c outline.c
+  owners.c
   pictures.c piece.c refine.c regions.c sample_edges.c segment.c shapes.c surface.c thin_plates.c tiff_pixels.c tiff_stack.c
   volume.c)
 target_compile_definitions(duet_geometry PRIVATE DUET_MAGICK_LIBRARY="${magick_file}" DUET_RSVG_LIBRARY="${rsvg_file}")

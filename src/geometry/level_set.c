@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "geometry/contour.h"
+#include "geometry/owners.h"
 #include "geometry/surface.h"
 
 #include <math.h>
@@ -22,8 +23,7 @@ static double distance_to(const duet_crossing *wall, double facing, double along
 }
 
 /* The links that meet a wall most squarely count most. */
-static void add_crossings(const duet_geometry *geometry, size_t cell, double *levels, double *weights,
-                          uint32_t *owners) {
+static void add_crossings(const duet_geometry *geometry, size_t cell, double *levels, double *weights) {
     for (int i = 0; i < 4; i++) {
         const int *e = STEPS[i];
         const size_t beyond = duet_geometry_neighbour(geometry, cell, e[0], e[1]);
@@ -37,7 +37,6 @@ static void add_crossings(const duet_geometry *geometry, size_t cell, double *le
         for (int end = 0; end < 2; end++) {
             levels[ends[end]] += weight * distance_to(&wall, facing, end - wall.fraction);
             weights[ends[end]] += weight;
-            owners[ends[end]] = wall.shape == DUET_ON_IMAGE ? DUET_IMAGE_OWNER : (uint32_t)wall.shape;
         }
     }
 }
@@ -71,19 +70,17 @@ duet_status duet_find_levels(const duet_geometry *geometry, double *levels, uint
     const size_t cells = geometry->nx * geometry->ny;
     double *weights = duet_allocate(cells, sizeof *weights, PURPOSE, err);
     if (!weights) return DUET_E_MEMORY;
-    for (size_t cell = 0; cell < cells; cell++) {
-        levels[cell] = 0;
-        owners[cell] = NO_OWNER;
-    }
+    for (size_t cell = 0; cell < cells; cell++) levels[cell] = 0;
     for (size_t cell = 0; cell < cells; cell++)
-        if (!geometry->solid[cell]) add_crossings(geometry, cell, levels, weights, owners);
+        if (!geometry->solid[cell]) add_crossings(geometry, cell, levels, weights);
     for (size_t cell = 0; cell < cells; cell++) {
         const double sign = geometry->solid[cell] ? -1 : 1;
         levels[cell] =
             sign * (weights[cell] > 0 ? fmax(sign * levels[cell] / weights[cell], LEAST_LEVEL) : 1);
     }
     free(weights);
-    return spread_owners(geometry, owners, err);
+    DUET_TRY(duet_find_owners(geometry, owners, err));
+    return duet_renew_owners(geometry, owners, err);
 }
 
 static bool is_beside_wall(const duet_geometry *geometry, const double *levels, size_t cell) {

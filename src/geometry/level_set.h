@@ -8,8 +8,7 @@
 /* Distances are known up to this. */
 #define DUET_FARTHEST_LEVEL 3.0
 
-/* Of a geometry as the case draws it. A cell's owner is the shape of its nearest wall, or DUET_IMAGE_OWNER.
- */
+/* Of a geometry as the case draws it. A fluid cell has the owner of its nearest solid: see owners.h. */
 duet_status duet_find_levels(const duet_geometry *geometry, double *levels, uint32_t *owners,
                              duet_error *err);
 

@@ -1,6 +1,7 @@
 /* Moves a solver's arrays to and from the host, converting precision and units on the way. */
 #include "base/memory.h"
 #include "lattice/solver.h"
+#include "problem/conductors.h"
 #include "problem/hydrostatics.h"
 
 #include <float.h>
@@ -23,10 +24,18 @@ static duet_rect whole_rows(const duet_solver *solver, size_t first_row, size_t 
     return (duet_rect){0, (int32_t)first_row, (int32_t)solver->mesh.lattice.nx, (int32_t)rows};
 }
 
+/* The cells where an array means nothing. */
+static const uint8_t *solids_of(const duet_solver *solver, int array) {
+    const bool is_of_scalar = (array >= DUET_Q && array < DUET_POPULATIONS) ||
+                              array == DUET_FIRST_FIELD_ARRAY + DUET_SCALAR ||
+                              array == DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_SCALAR;
+    return is_of_scalar ? duet_carriers_of(solver->problem)->solid : solver->problem->geometry.solid;
+}
+
 duet_status duet_solver_move_rows(duet_solver *solver, int array, size_t first_row, size_t rows, void *values,
                                   duet_transfer way, duet_error *err) {
     const duet_lattice *lattice = &solver->mesh.lattice;
-    const uint8_t *solid = solver->problem->geometry.solid + first_row * lattice->nx;
+    const uint8_t *solid = solids_of(solver, array) + first_row * lattice->nx;
     DUET_TRY(solver->backend->type->move_array(solver->backend, array, whole_rows(solver, first_row, rows),
                                                values, way, err));
     for (size_t i = 0; way == DUET_TO_HOST && i < rows * lattice->nx; i++)
@@ -40,7 +49,7 @@ static void convert_rows(const duet_solver *solver, const duet_field *field, due
     const duet_conversion conversion = field->conversion(problem, field);
     const double *force = problem->spec->flow.acceleration;
     const bool has_weight = force[0] != 0 || force[1] != 0;
-    const uint8_t *solid = problem->geometry.solid + (size_t)rect.y * problem->geometry.nx;
+    const uint8_t *solid = solids_of(solver, conversion.array) + (size_t)rect.y * problem->geometry.nx;
     for (size_t y = (size_t)rect.y, i = 0; y < (size_t)rect.y + (size_t)rect.height; y++) {
         for (size_t x = 0; x < (size_t)rect.width; x++, i++) {
             const double base =
@@ -82,7 +91,7 @@ duet_status duet_solver_read(duet_solver *solver, int array, duet_rect rect, dou
     const duet_status status =
         solver->backend->type->move_array(solver->backend, array, rect, stored, DUET_TO_HOST, err);
     for (size_t y = 0; y < height; y++) {
-        const uint8_t *solid = geometry->solid + ((size_t)rect.y + y) * geometry->nx + rect.x;
+        const uint8_t *solid = solids_of(solver, array) + ((size_t)rect.y + y) * geometry->nx + rect.x;
         for (size_t x = 0; x < width; x++)
             values[y * width + x] = solid[x] ? 0 : value_at(stored, size, y * width + x);
     }

@@ -24,7 +24,7 @@ duet_status duet_backup_open(duet_backup *backup, const duet_solver *solver, due
         if (is_state(array) && duet_lattice_has_array(lattice, array))
             backup->arrays[backup->array_count++] = array;
     DUET_TRY(duet_row_store_open(&backup->store, solver->engine.type, backup->array_count * lattice->ny,
-                               lattice->nx * lattice->value_size, err));
+                                 lattice->nx * lattice->value_size, err));
     if (!solver->next) return DUET_OK;
     if (!(backup->next = duet_allocate(1, sizeof *backup, PURPOSE, err))) return DUET_E_MEMORY;
     return duet_backup_open(backup->next, solver->next, err);

@@ -115,7 +115,8 @@ static duet_status find_reacting_wall(const void *context, size_t x, size_t y, u
 }
 
 duet_status duet_write_reacting_walls(duet_solver *solver, duet_error *err) {
-    const duet_wall_arrays arrays = {DUET_REACTING_AREA, 2, find_reacting_wall, solver->problem, true};
+    const duet_wall_arrays arrays = {DUET_REACTING_AREA, 2, find_reacting_wall, solver->problem,
+                                     .is_thread_safe = true};
     return solver->mesh.lattice.has_surface_reactions ? duet_solver_write_walls(solver, &arrays, err)
                                                       : DUET_OK;
 }

@@ -47,7 +47,8 @@ bool duet_engine_is_cpu(const duet_engine *engine) {
 }
 
 duet_engine duet_engine_for(const duet_lattice *lattice, const duet_engine *chosen) {
-    if (lattice->leads_species && chosen->type->unbatched) return (duet_engine){chosen->type->unbatched, chosen->options};
+    if (lattice->leads_species && chosen->type->unbatched)
+        return (duet_engine){chosen->type->unbatched, chosen->options};
     if (lattice->variant != DUET_FIELDS_ALONE) return *chosen;
     return (duet_engine){&duet_cpu_backend, {.threads = chosen->options.threads, .depth = 1}};
 }

@@ -3,6 +3,7 @@
 #include "lattice/solid_links.h"
 #include "lattice/tight_links.h"
 #include "problem/collision.h"
+#include "problem/conductors.h"
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
 #include "problem/inflow.h"
@@ -153,8 +154,9 @@ static duet_status add_pressure(const draft *d, const duet_condition *condition,
 
 static void conduct(const draft *d) {
     const duet_link_setting *setting = d->setting;
-    d->link->diffusivity =
-        duet_cells_at(setting->exchange.conduction, cell_at(d, 0, 0)) / setting->units.diffusivity;
+    const size_t cell = cell_at(d, 0, 0);
+    d->link->diffusivity = duet_cells_at(setting->exchange.conduction, cell) / setting->units.diffusivity;
+    if (d->rule->is_in_solid) d->link->diffusivity *= setting->problem->conductors->conductivity[cell];
 }
 
 static duet_status add_transfer(const draft *d, const duet_condition *condition, double per_speed) {
@@ -313,6 +315,17 @@ static duet_status through_corner(const draft *d, const int sides[2]) {
     return add_scalar(d, conditions[open], 0);
 }
 
+/* A conducting solid has only its axis links, and is sealed on a side that fluid passes. */
+static duet_status through_side_of_solid(const draft *d, int side) {
+    if (side == DUET_NO_SIDE || !duet_is_axis(d->link->direction)) return DUET_OK;
+    const duet_segment *segment =
+        duet_segment_at(d->setting->problem->spec, side, (size_t)d->cell[!duet_side_axis(side)]);
+    if (!segment || duet_lets_fluid_pass(&segment->condition, side)) return DUET_OK;
+    d->rule->side = side;
+    d->link->inflow_group = (uint8_t)side;
+    return add_scalar(d, &segment->condition, length_of_edge(d, side));
+}
+
 static bool differs_from_bounce_back(const duet_link *link) {
     return link->flow_rule != DUET_LINK_WALL || link->scalar_rule != DUET_SCALAR_LINK_SEALED ||
            link->diffusivity != 0 || link->supply.factor != 0 || link->solute_area != 0;
@@ -324,7 +337,7 @@ duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place plac
     const int i = place.direction;
     draft d = {setting, geometry, {place.x, place.y}, {duet_ex(i), duet_ey(i)}, {0, 0}, out, &out->link, err};
     const size_t cell = cell_at(&d, 0, 0);
-    *out = (duet_link_rule){.side = DUET_NO_SIDE};
+    *out = (duet_link_rule){.side = DUET_NO_SIDE, .is_in_solid = geometry->solid[cell]};
     out->link = (duet_link){.direction = (uint8_t)i,
                             .source_direction = (uint8_t)i,
                             .tally = DUET_NO_TALLY,
@@ -340,9 +353,11 @@ duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place plac
         const bool leaves = cell_at(&d, axis ? 0 : -d.e[0], axis ? -d.e[1] : 0) == SIZE_MAX;
         sides[axis] = leaves ? 2 * axis + (d.e[axis] < 0) : DUET_NO_SIDE;
     }
-    if (sides[0] == DUET_NO_SIDE && sides[1] == DUET_NO_SIDE)
+    if (out->is_in_solid)
+        DUET_TRY(through_side_of_solid(&d, sides[sides[0] == DUET_NO_SIDE]));
+    else if (sides[0] == DUET_NO_SIDE && sides[1] == DUET_NO_SIDE)
         return duet_rule_on_solid(setting, place, out, err);
-    if (sides[0] != DUET_NO_SIDE && sides[1] != DUET_NO_SIDE)
+    else if (sides[0] != DUET_NO_SIDE && sides[1] != DUET_NO_SIDE)
         DUET_TRY(through_corner(&d, sides));
     else
         DUET_TRY(through_side(&d, sides[sides[0] == DUET_NO_SIDE]));

@@ -19,6 +19,7 @@ typedef struct {
     int side;          /* whose series it counts in, or DUET_NO_SIDE */
     bool passes_fluid; /* to or from the outside */
     bool reacts;       /* with its side */
+    bool is_in_solid;  /* one that conducts */
 } duet_link_rule;
 
 /* What the rules of a stage depend on. */
@@ -48,7 +49,7 @@ static inline duet_wall_link duet_way_to_wall(duet_link_place place) {
 /* What a cell stores for each unit of the scalar. */
 double duet_capacity_of(const duet_link_setting *setting, size_t cell);
 
-/* For any link of a fluid cell. */
+/* For any link of a cell that is stepped. */
 duet_status duet_rule_for(const duet_link_setting *setting, duet_link_place place, duet_link_rule *out,
                           duet_error *err);
 

@@ -8,6 +8,7 @@
 #include "lattice/wall_force.h"
 #include "problem/cells.h"
 #include "problem/collision.h"
+#include "problem/conductors.h"
 #include "problem/points.h"
 #include "problem/reacting_walls.h"
 #include "problem/species.h"
@@ -71,6 +72,17 @@ static void mark_sections(const duet_geometry *geometry, const duet_meters *mete
     }
 }
 
+static void mark_conductors(const duet_problem *problem, int32_t *roles) {
+    const duet_geometry *geometry = &problem->geometry;
+    for (size_t y = 0, cell = 0; y < geometry->ny; y++) {
+        for (size_t x = 0; x < geometry->nx; x++, cell++) {
+            const bool is_on_side = (!geometry->periodic[0] && (x == 0 || x + 1 == geometry->nx)) ||
+                                    (!geometry->periodic[1] && (y == 0 || y + 1 == geometry->ny));
+            if (duet_is_conductor(problem, cell)) roles[cell] = is_on_side ? ROLE_CANDIDATE : DUET_ROLE_PLAIN;
+        }
+    }
+}
+
 static duet_status append_link(builder *b, const duet_link *link, uint64_t key, duet_error *err) {
     duet_lattice *lattice = &b->mesh->lattice;
     if (lattice->link_count == INT32_MAX)
@@ -122,10 +134,11 @@ static duet_status consider_cell(builder *b, size_t cell, duet_error *err) {
     duet_lattice *lattice = &b->mesh->lattice;
     const size_t first = lattice->link_count;
     duet_link_place place = {(int)(cell % lattice->nx), (int)(cell / lattice->nx), 0};
-    const duet_wall_force force = lattice->wall_kinds & DUET_CURVED_WALLS
-                                      ? duet_wall_force_at(&b->setting.problem->geometry, lattice->walls,
-                                                           (size_t)place.x, (size_t)place.y)
-                                      : (duet_wall_force){0};
+    const duet_wall_force force =
+        lattice->wall_kinds & DUET_CURVED_WALLS && !b->setting.problem->geometry.solid[cell]
+            ? duet_wall_force_at(&b->setting.problem->geometry, lattice->walls, (size_t)place.x,
+                                 (size_t)place.y)
+            : (duet_wall_force){0};
     DUET_TRY(append_wells(b, cell, err));
     duet_link_rule rules[DUET_Q];
     bool meters_walls = false, conducts = false;
@@ -186,7 +199,8 @@ duet_lattice duet_lattice_outline(const duet_problem *problem, const duet_stage 
         spec->geometry.shape_count > 0 || (spec->geometry.image && spec->geometry.walls == DUET_SMOOTH_WALLS);
     const unsigned wall_kinds =
         (stage->steps_f && may_curve && !physics->has_staircase_walls ? DUET_CURVED_WALLS : 0) |
-        (exchanges ? DUET_EXCHANGING_WALLS : 0);
+        (exchanges ? DUET_EXCHANGING_WALLS : 0) |
+        (steps_g && physics->solids_conduct ? DUET_CONDUCTING_WALLS : 0);
     const bool regularized = stage->steps_f && physics->fluid_count == 1 && duet_is_regularized(problem);
     duet_variant_needs needs = {stage->steps_f ? physics->flow_kind : DUET_FROZEN_FLOW,
                                 steps_g,
@@ -279,6 +293,7 @@ duet_status duet_mesh_build(const duet_problem *problem, const duet_stage *stage
     drop_needless_force(geometry, lattice);
     DUET_TRY(duet_meters_open(&out->meters, problem, err));
     mark_sections(geometry, &out->meters, lattice->roles);
+    if (duet_has_ports(lattice->variant)) mark_conductors(problem, lattice->roles);
 
     duet_status status = duet_exchange_open(problem, stage, &b.setting.exchange, err);
     if (status == DUET_OK && stage->steps_f && !duet_is_closed(problem->spec) && !duet_sides_copy(problem))

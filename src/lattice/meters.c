@@ -100,7 +100,8 @@ duet_status duet_meters_enter(duet_meters *meters, const duet_link_setting *sett
     if (rule->side != DUET_NO_SIDE && exchanges)
         DUET_TRY(add_entry(meters, entry, (size_t)rule->side, -1, err));
     if (rule->reacts && exchanges) DUET_TRY(add_entry(meters, entry, duet_reaction_meter(spec), -1, err));
-    const bool is_blocked = link->scalar_rule != DUET_SCALAR_LINK_OPEN;
+    if (rule->is_in_solid) return DUET_OK;
+    const bool is_blocked = link->scalar_rule != DUET_SCALAR_LINK_OPEN || link->flow_rule == DUET_LINK_WALL;
     if (is_blocked) DUET_TRY(enter_in_shapes(meters, setting, place, entry, err));
     if (is_blocked && (rule->side == DUET_NO_SIDE || !rule->special)) return DUET_OK;
     entry.passes_fluid = true;

@@ -1,11 +1,11 @@
 #include "lattice/nonequilibrium.h"
 
 #include "base/memory.h"
+#include "problem/conductors.h"
 #include "problem/hydrostatics.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <string.h>
 
 /* Arrays of nx ny values. f and g hold one direction at a time. */
@@ -98,7 +98,10 @@ static void convert_direction(const transfer *t, int i) {
     const bool has_flow = t->to->stage->steps_f;
     const double g_scale = scale_of_g(t, i);
     for (size_t cell = 0; cell < t->cells; cell++) {
-        if (solid[cell]) continue;
+        if (solid[cell]) {
+            a[G][cell] *= t->f_scale; /* a conductor's flux in a step */
+            continue;
+        }
         const double gain = weight != 0 ? weight * gain_half_a_link_ahead(t, cell, i, unit) : 0;
         const double retained = a[RETAINED][cell], flux = a[G][cell] - a[SCALAR_BEFORE][cell] * a[F][cell];
         const double f_gain = field && !field->is_carried ? gain : 0;
@@ -133,7 +136,7 @@ static duet_status subtract_equilibrium(const transfer *t) {
 static duet_status write_change(const transfer *t) {
     const duet_field *field = t->change->field;
     const duet_conversion conversion = field->conversion(t->to->problem, field);
-    const uint8_t *solid = t->to->problem->geometry.solid;
+    const uint8_t *solid = duet_geometry_of_field(t->to->problem, field)->solid;
     const size_t nx = t->to->problem->geometry.nx;
     for (size_t cell = 0; cell < t->cells; cell++)
         t->arrays[F][cell] = solid[cell] ? conversion.offset
@@ -190,11 +193,15 @@ duet_status duet_solver_inherit(duet_solver *solver, duet_solver *earlier, const
 
     /* A new species has no flux to inherit, but its flow must be the others'. */
     for (const duet_solver *each = solver, *old = earlier; each || old; each = each->next, old = old->next)
-        if (!each || !old || strcmp(duet_own_species_name(each->problem->spec), duet_own_species_name(old->problem->spec)) != 0)
+        if (!each || !old ||
+            strcmp(duet_own_species_name(each->problem->spec), duet_own_species_name(old->problem->spec)) !=
+                0)
             return DUET_OK;
     for (; solver; solver = solver->next, earlier = earlier->next) {
-        const bool is_of_another = change && change->field->is_carried && change->field->species != solver->problem->physics.species;
-        DUET_TRY(carry_over_with_memory((transfer){earlier, solver, is_of_another ? NULL : change, f_scale, .err = err}));
+        const bool is_of_another =
+            change && change->field->is_carried && change->field->species != solver->problem->physics.species;
+        DUET_TRY(carry_over_with_memory(
+            (transfer){earlier, solver, is_of_another ? NULL : change, f_scale, .err = err}));
     }
     return DUET_OK;
 }

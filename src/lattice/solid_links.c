@@ -1,6 +1,7 @@
 #include "lattice/solid_links.h"
 
 #include "lattice/contact_pull.h"
+#include "problem/conductors.h"
 
 #include <math.h>
 
@@ -71,6 +72,12 @@ duet_status duet_rule_on_solid(const duet_link_setting *setting, duet_link_place
     if (condition->flow == DUET_VELOCITY || is_permeable(problem, wall.shape))
         DUET_TRY(add_motion(setting, &wall, rule, err));
     duet_set_contact_pull(setting, duet_way_to_wall(place), &rule->link);
+    if (setting->wall_kinds & DUET_CONDUCTING_WALLS && duet_is_axis(place.direction) &&
+        duet_is_conductor(problem, duet_geometry_index(&problem->geometry, place.x - duet_ex(place.direction),
+                                                       place.y - duet_ey(place.direction)))) {
+        rule->link.scalar_rule = DUET_SCALAR_LINK_OPEN;
+        return DUET_OK;
+    }
     if (!(setting->wall_kinds & DUET_EXCHANGING_WALLS)) return DUET_OK;
     if (rule->passes_fluid && condition->scalar_kind == DUET_SCALAR_FIXED) {
         rule->link.scalar_rule = DUET_SCALAR_LINK_INFLOW;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 static duet_status prepare_alone(duet_solver *solver, duet_problem *problem, const duet_engine *engine,
-                                const duet_stage *stage, duet_error *err) {
+                                 const duet_stage *stage, duet_error *err) {
     *solver = (duet_solver){.problem = problem, .engine = *engine, .stage = stage};
     DUET_TRY(duet_mesh_build(problem, stage, &solver->mesh, err));
     solver->engine = duet_engine_for(&solver->mesh.lattice, engine);
@@ -31,7 +31,8 @@ duet_status duet_solver_prepare(duet_solver *solver, duet_problem *problem, cons
     DUET_TRY(prepare_alone(solver, problem, engine, stage, err));
     if (!solver->mesh.lattice.leads_species) return DUET_OK;
     duet_update_species(problem); /* a Darcy flow may have begun */
-    solver->coupling_interval = duet_coupling_interval(problem, &problem->scales, duet_units_of(problem, stage).dt);
+    solver->coupling_interval =
+        duet_coupling_interval(problem, &problem->scales, duet_units_of(problem, stage).dt);
     for (duet_solver *last = solver; last->problem->next; last = last->next) {
         if (!(last->next = duet_allocate(1, sizeof *last, "a species", err))) return DUET_E_MEMORY;
         DUET_TRY(prepare_alone(last->next, last->problem->next, &solver->engine, stage, err));
@@ -146,7 +147,9 @@ static duet_status write_initial_fields(duet_solver *solver, duet_error *err) {
     const duet_problem *problem = solver->problem;
     for (size_t i = 0; i < problem->physics.field_count; i++) {
         const duet_field *field = &problem->physics.fields[i];
-        if (!field->initial || !duet_solver_steps(solver, field) || (field->is_carried && field->species != problem->physics.species)) continue;
+        if (!field->initial || !duet_solver_steps(solver, field) ||
+            (field->is_carried && field->species != problem->physics.species))
+            continue;
         duet_cells cells;
         DUET_TRY(duet_solver_write_and_free(solver, field->initial(problem, field, &cells, err),
                                             duet_initial_conversion(problem, field), &cells, err));
@@ -160,7 +163,8 @@ duet_status duet_solver_start(duet_solver *solver, duet_error *err) {
         DUET_TRY(write_initial_fields(each, err));
         each->step = 0;
     }
-    return solver->mesh.lattice.variant == DUET_FIELDS_ALONE ? DUET_OK : duet_solver_take_up_fields(solver, err);
+    return solver->mesh.lattice.variant == DUET_FIELDS_ALONE ? DUET_OK
+                                                             : duet_solver_take_up_fields(solver, err);
 }
 
 static duet_status take_steps(duet_solver *solver, uint32_t steps, bool record, duet_error *err) {
@@ -195,10 +199,12 @@ static duet_status take_coupled_steps(duet_solver *solver, uint32_t steps, bool 
     const uint64_t interval = (uint64_t)solver->coupling_interval;
     duet_update_species(solver->problem);
     while (steps > 0) {
-        const uint32_t now = interval ? (uint32_t)duet_size_min(steps, interval - solver->step % interval) : steps;
+        const uint32_t now =
+            interval ? (uint32_t)duet_size_min(steps, interval - solver->step % interval) : steps;
         DUET_TRY(duet_couple_if_due(solver, err));
         steps -= now;
-        for (duet_solver *each = solver; each; each = each->next) DUET_TRY(take_steps(each, now, record && steps == 0, err));
+        for (duet_solver *each = solver; each; each = each->next)
+            DUET_TRY(take_steps(each, now, record && steps == 0, err));
     }
     return record ? duet_show_reactions(solver, err) : DUET_OK;
 }

@@ -32,7 +32,8 @@ struct duet_solver {
     duet_tally *tallies; /* the host's copy */
     duet_row_sums *row_sums;
     double *boundary_rows;
-    duet_row_sums sums; /* as last monitored */
+    duet_row_sums sums;  /* as last monitored */
+    double slowest_port; /* the largest d of lattice/conduction.c, or 0 */
 
     /* See problem/species.h. What a function below does to the first of a chain, it does to all, but for
      * those that move an array or say so. */

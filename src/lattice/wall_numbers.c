@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "lattice/wall_force.h"
+#include "problem/conductors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@ enum { BLOCK_CELLS = 1 << 18, LEAST_SHARED_CELLS = 1 << 16 };
 /* `values` holds that many rows of each array in turn. */
 static duet_status fill_rows(const duet_solver *solver, const duet_wall_arrays *arrays, size_t first_row,
                              size_t rows, double *values, duet_error *err) {
-    const duet_geometry *geometry = &solver->problem->geometry;
+    const duet_geometry *geometry =
+        arrays->has_conductors ? duet_carriers_of(solver->problem) : &solver->problem->geometry;
     const size_t nx = geometry->nx;
     duet_status status = DUET_OK;
 #pragma omp parallel for schedule(dynamic) if (arrays->is_thread_safe && rows * nx > LEAST_SHARED_CELLS)
@@ -102,7 +104,7 @@ static duet_status write_exchange(duet_solver *solver, duet_error *err) {
     const duet_case *spec = solver->problem->spec;
     duet_exchange_setting setting;
     duet_wall_arrays arrays = {DUET_WALL_RATE, DUET_WALL_FLUX - DUET_WALL_RATE, find_exchange, &setting,
-                               is_plain(&spec->geometry.condition)};
+                               .is_thread_safe = is_plain(&spec->geometry.condition)};
     for (size_t i = 0; i < spec->geometry.shape_count; i++)
         arrays.is_thread_safe &= is_plain(&spec->geometry.shapes[i].condition);
     duet_status status = duet_exchange_open(solver->problem, solver->stage, &setting, err);
@@ -114,8 +116,9 @@ static duet_status write_exchange(duet_solver *solver, duet_error *err) {
 duet_status duet_write_wall_numbers(duet_solver *solver, duet_error *err) {
     const unsigned kinds = solver->mesh.lattice.wall_kinds;
     if (kinds & DUET_CURVED_WALLS)
-        DUET_TRY(duet_solver_write_walls(
-            solver, &(duet_wall_arrays){DUET_WALL_FORCE, DUET_WALL_FORCE_PARTS, find_force, solver, true},
-            err));
+        DUET_TRY(duet_solver_write_walls(solver,
+                                         &(duet_wall_arrays){DUET_WALL_FORCE, DUET_WALL_FORCE_PARTS,
+                                                             find_force, solver, .is_thread_safe = true},
+                                         err));
     return kinds & DUET_EXCHANGING_WALLS ? write_exchange(solver, err) : DUET_OK;
 }

@@ -14,6 +14,7 @@ typedef struct {
                         duet_error *err);
     const void *context;
     bool is_thread_safe; /* and cannot fail */
+    bool has_conductors; /* those solids have values too */
 } duet_wall_arrays;
 
 /* Skips those that the lattice does not have. */

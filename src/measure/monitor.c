@@ -62,6 +62,7 @@ duet_status duet_set_compressed_scalar(duet_solver *solver, duet_compression hel
     duet_totals totals;
     DUET_TRY(duet_solver_monitor(solver, false, &totals, err));
     for (duet_solver *each = solver; each; each = each->next)
-        each->problem->scales.first_compressed = each->sums.compressed_scalar - held.of_species[each->problem->physics.species];
+        each->problem->scales.first_compressed =
+            each->sums.compressed_scalar - held.of_species[each->problem->physics.species];
     return DUET_OK;
 }

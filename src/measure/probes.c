@@ -1,8 +1,10 @@
 #include "measure/probes.h"
 
+#include "problem/conductors.h"
 #include "problem/hydrostatics.h"
 #include "problem/points.h"
 #include "problem/sides.h"
+#include "problem/wall_growth.h"
 
 #include <math.h>
 
@@ -25,8 +27,10 @@ static duet_status check_place(const duet_geometry *geometry, const duet_probe *
 
 duet_status duet_check_probes(const duet_problem *problem, duet_error *err) {
     const duet_case *spec = problem->spec;
-    for (size_t i = 0; i < spec->probe_count; i++)
-        DUET_TRY(check_place(&problem->geometry, &spec->probes[i], err));
+    const duet_geometry *geometry = duet_first_geometry(problem);
+    for (const duet_problem *each = problem; each; each = each->next)
+        if (each->conductors) geometry = duet_carriers_of(each);
+    for (size_t i = 0; i < spec->probe_count; i++) DUET_TRY(check_place(geometry, &spec->probes[i], err));
     for (const duet_well *well = spec->wells; well != spec->wells + spec->well_count; well++)
         DUET_TRY(check_place(&problem->geometry,
                              &(duet_probe){well->where, well->name, DUET_POINT, {well->at[0], well->at[1]}},
@@ -37,7 +41,7 @@ duet_status duet_check_probes(const duet_problem *problem, duet_error *err) {
 duet_status duet_probe_value(duet_solver *solver, const duet_probe *probe, const duet_field *field,
                              double *value, duet_error *err) {
     solver = duet_species_solver(solver, field->species);
-    const duet_stencil s = duet_stencil_at(&solver->problem->geometry, probe->at);
+    const duet_stencil s = duet_stencil_at(duet_geometry_of_field(solver->problem, field), probe->at);
     const duet_conversion conversion = field->conversion(solver->problem, field);
     const bool in_one_piece = s.x[1] == s.x[0] + 1 && s.y[2] == s.y[0] + 1; /* each read waits for the GPU */
     double cells[DUET_CORNERS], sum = 0;

@@ -54,12 +54,15 @@ static duet_status put_table(writer *w, const duet_model *model, owner whose, si
     duet_gauge gauge = w->gauges[species];
     const duet_case *spec = gauge.problem->spec;
     gauge.reading = &w->readings[species * duet_meter_count(spec) + whose.meter];
-    gauge.shape = whose.shape ? spec->geometry.shapes + (whose.shape - w->gauges->problem->spec->geometry.shapes) : NULL;
+    gauge.shape = whose.shape
+                      ? spec->geometry.shapes + (whose.shape - w->gauges->problem->spec->geometry.shapes)
+                      : NULL;
     for (const duet_column *column = model->columns; column->name; column++) {
         if (!(column->of & whose.of) || (column->applies && !column->applies(&gauge))) continue;
         char named[64];
         const bool is_named = model->is_of_species && strcmp(duet_own_species_name(spec), "scalar") != 0;
-        if (is_named) snprintf(named, sizeof named, "%s_%s", duet_own_species_name(spec), duet_column_ending(column));
+        if (is_named)
+            snprintf(named, sizeof named, "%s_%s", duet_own_species_name(spec), duet_column_ending(column));
         DUET_TRY(put(w, whose.name, is_named ? named : column->name, column->value(&gauge, column->index)));
         w->sample->accumulates[w->next - 1] = column->accumulates;
     }
@@ -95,7 +98,8 @@ static duet_status put_all(writer *w, duet_solver *solver) {
             DUET_TRY(put_columns(w, (owner){DUET_OF_PASSAGE, duet_side_names[side], .meter = side}));
     for (size_t i = 0; i < spec->geometry.shape_count; i++) {
         const duet_shape *shape = &spec->geometry.shapes[i];
-        if (shape->name) DUET_TRY(put_columns(w, (owner){DUET_OF_SHAPE, shape->name, duet_shape_meter(spec, i), shape}));
+        if (shape->name)
+            DUET_TRY(put_columns(w, (owner){DUET_OF_SHAPE, shape->name, duet_shape_meter(spec, i), shape}));
     }
     for (size_t i = 0; i < spec->probe_count; i++) {
         const duet_probe *probe = &spec->probes[i];
@@ -107,7 +111,8 @@ static duet_status put_all(writer *w, duet_solver *solver) {
         double head;
         DUET_TRY(solver->work.well_head(solver, i, &head, w->err));
         DUET_TRY(put(w, spec->wells[i].name, "head", head));
-        DUET_TRY(put_columns(w, (owner){DUET_OF_WELL, spec->wells[i].name, .meter = duet_well_meter(spec, i)}));
+        DUET_TRY(
+            put_columns(w, (owner){DUET_OF_WELL, spec->wells[i].name, .meter = duet_well_meter(spec, i)}));
     }
     return DUET_OK;
 }
@@ -166,7 +171,8 @@ static void balance_scalar(duet_sample *sample, const duet_gauge *gauge, const d
     }
 }
 
-static duet_status read_meters(duet_solver *solver, const duet_gauge *gauge, duet_reading *readings, duet_error *err) {
+static duet_status read_meters(duet_solver *solver, const duet_gauge *gauge, duet_reading *readings,
+                               duet_error *err) {
     const duet_problem *problem = solver->problem;
     DUET_TRY(solver->backend->type->move_tallies(solver->backend, solver->tallies, DUET_TO_HOST, err));
     duet_meters_read(&solver->mesh.meters, problem->spec, solver->tallies,
@@ -199,7 +205,8 @@ duet_status duet_sample_take(duet_sample *sample, duet_solver *solver, const due
                              duet_error *err) {
     const duet_case *spec = solver->problem->spec;
     writer w = {sample, .err = err};
-    w.readings = duet_allocate(duet_meter_count(spec), duet_species_count(spec) * sizeof *w.readings, "the meters", err);
+    w.readings = duet_allocate(duet_meter_count(spec), duet_species_count(spec) * sizeof *w.readings,
+                               "the meters", err);
     const duet_status status = w.readings ? write_sample(&w, solver, totals) : DUET_E_MEMORY;
     free(w.readings);
     return status;

@@ -76,7 +76,8 @@ const duet_column *duet_find_column(const char *name) {
     const duet_column *found = NULL;
     const size_t length = strlen(name);
     EACH_KNOWN_MODEL () {
-        for (const duet_column *column = model->columns; model->is_of_species && column->name; column++) {
+        for (const duet_column *column = model->columns; model->is_of_species && column && column->name;
+             column++) {
             const char *ending = duet_column_ending(column);
             if (length > strlen(ending) + 1 && name[length - strlen(ending) - 1] == '_' &&
                 strcmp(name + length - strlen(ending), ending) == 0 &&

@@ -35,7 +35,7 @@ static duet_status open_streamlines(duet_field_panel *panel, const duet_result *
 duet_status duet_field_panel_open(const duet_result *result, const char *field, const duet_view *view,
                                   duet_box box, duet_field_panel *out, duet_error *err) {
     *out = (duet_field_panel){.view = *view, .box = box, .least = INFINITY, .most = -INFINITY};
-    DUET_TRY(open_layer(out, result, field, result->layout.solid, &out->field, err));
+    DUET_TRY(open_layer(out, result, field, duet_result_empty_cells(result, field), &out->field, err));
     if (!view->streamlines) return DUET_OK;
     const duet_status status = open_streamlines(out, result, err);
     if (status == DUET_E_INPUT) duet_error_prefix(err, "cannot draw streamlines: ");

@@ -1,14 +1,18 @@
 #include "post/measure.h"
 
 #include "base/memory.h"
+#include "store/names.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 duet_status duet_measure_extremes(duet_field_reader *field, size_t frame, duet_extremes *out,
                                   duet_error *err) {
     const duet_result_layout *layout = &field->result->layout;
     const size_t nx = layout->grid.nx, height = duet_block_rows(field->result);
+    const uint8_t *is_empty = duet_result_empty_cells(field->result, field->label.name);
+    const bool is_everywhere = strcmp(field->label.name, DUET_SOLID_FRACTION) == 0;
     *out = (duet_extremes){NAN, NAN, 0};
     double *values = duet_allocate(height * nx, sizeof *values, "rows of a field", err);
     duet_status status = values ? DUET_OK : DUET_E_MEMORY;
@@ -16,7 +20,7 @@ duet_status duet_measure_extremes(duet_field_reader *field, size_t frame, duet_e
         const size_t rows = duet_size_min(height, layout->grid.ny - first);
         status = duet_field_reader_rows(field, frame, first, rows, values, err);
         for (size_t i = 0; i < rows * nx; i++) {
-            if (layout->solid[first * nx + i]) continue;
+            if (is_empty[first * nx + i] && !is_everywhere) continue;
             if (isfinite(values[i])) {
                 out->low = fmin(out->low, values[i]);
                 out->high = fmax(out->high, values[i]);

@@ -71,9 +71,9 @@ static bracket bracket_of(double in_cells, size_t count, bool periodic) {
     return (bracket){{low, share > 0 ? next : low}, share >= 0.5, {1 - share, share}};
 }
 
-static double interpolate(const duet_result *result, bracket x, bracket y, const double *rows) {
-    const size_t nx = result->layout.grid.nx;
-    const uint8_t *solid = result->layout.solid;
+static double interpolate(const duet_field_reader *field, bracket x, bracket y, const double *rows) {
+    const size_t nx = field->result->layout.grid.nx;
+    const uint8_t *solid = duet_result_empty_cells(field->result, field->label.name);
     if (solid[y.cells[y.holder] * nx + x.cells[x.holder]]) return rows[y.holder * nx + x.cells[x.holder]];
     double sum = 0, weights = 0;
     for (size_t j = 0; j < 2; j++)
@@ -103,7 +103,7 @@ duet_status duet_profile_sample(const duet_profile *profile, duet_field_reader *
                 status = duet_field_reader_rows(field, frame, y.cells[j], 1, rows + j * grid.nx, err);
             held[j] = y.cells[j];
         }
-        values[n] = interpolate(result, x, y, rows);
+        values[n] = interpolate(field, x, y, rows);
     }
     free(rows);
     return status;

@@ -13,7 +13,8 @@ duet_quantity duet_quantity_of(const duet_field_label *label) {
     if (field)
         return (duet_quantity){field->name, field->heading, field->symbol, field->map, field->singular};
     if (strcmp(label->name, "solid") == 0) return (duet_quantity){"solid", "Solids", "", DUET_MAP_ICE, false};
-    return (duet_quantity){label->name, label->long_name, label->name, duet_find_stored_field(label->name)->map, false};
+    return (duet_quantity){label->name, label->long_name, label->name,
+                           duet_find_stored_field(label->name)->map, false};
 }
 
 const char *duet_carried_name(const duet_result *result) {

@@ -25,7 +25,8 @@ typedef struct {
 static column_part of_same_species(const char *before, const char *column, const char *after) {
     const char *quantity = duet_column_quantity(column);
     column_part part;
-    snprintf(part.text, sizeof part.text, "%s%.*s%s", before, (int)(strlen(quantity) - strlen("_mean")), quantity, after);
+    snprintf(part.text, sizeof part.text, "%s%.*s%s", before, (int)(strlen(quantity) - strlen("_mean")),
+             quantity, after);
     return part;
 }
 
@@ -90,7 +91,9 @@ static void keep_measured_points(duet_history *curve) {
 static duet_status gather_curves(const duet_series_table *series, duet_histories *curves, duet_error *err) {
     for (size_t column = 0; column < series->column_count && series->row_count > 0; column++) {
         const char *name = series->names[column];
-        if (!strchr(name, '.') || duet_find_column(duet_column_quantity(name)) != duet_find_column("scalar_mean")) continue;
+        if (!strchr(name, '.') ||
+            duet_find_column(duet_column_quantity(name)) != duet_find_column("scalar_mean"))
+            continue;
         bool is_inlet;
         DUET_TRY(find_whether_inlet(series, column, &is_inlet, err));
         if (is_inlet) continue;
@@ -108,8 +111,9 @@ static const char *shape_of(duet_moments moments) {
 }
 
 static double size_of_scalar(const duet_series_table *series, const char *column) {
-    return fmax(duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_min").text)),
-                duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_max").text)));
+    return fmax(
+        duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_min").text)),
+        duet_series_peak(series, duet_series_table_find(series, of_same_species("", column, "_max").text)));
 }
 
 /* Returns whether the curve is cut short. `size` is the scalar's. */
@@ -141,7 +145,8 @@ static duet_status add_table(duet_report_page *page, const duet_histories *curve
     bool cut_short = false;
     for (size_t i = 0; i < curves->count; i++) {
         const char *column = curves->items[i].name;
-        char *name = owner_with(column, *duet_species_of_column(column).name ? of_same_species(": ", column, "").text : "", err);
+        char *name = owner_with(
+            column, *duet_species_of_column(column).name ? of_same_species(": ", column, "").text : "", err);
         if (!name) return DUET_E_MEMORY;
         duet_long_table_row(&table, i, name);
         cut_short |= add_moments(page, &curves->items[i], size_of_scalar(&page->series, column));

@@ -1,13 +1,13 @@
 #include "problem/cells.h"
 
 #include "base/memory.h"
+#include "problem/conductors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static duet_status sample(const duet_problem *problem, const duet_value *field, bool allow_infinity,
+static duet_status sample(const duet_geometry *geometry, const duet_value *field, bool allow_infinity,
                           duet_cells *out, duet_error *err) {
-    const duet_geometry *geometry = &problem->geometry;
     *out = (duet_cells){.uniform = duet_value_of_given(field, field->number, 0, 0)};
     if (field->kind == DUET_VALUE_NUMBER && duet_value_dependence(field) == DUET_CONSTANT) return DUET_OK;
     if (!(out->values = duet_allocate(geometry->nx * geometry->ny, sizeof(double), "a field", err)))
@@ -24,18 +24,23 @@ static duet_status sample(const duet_problem *problem, const duet_value *field, 
 
 duet_status duet_cells_of(const duet_problem *problem, const duet_value *field, duet_cells *out,
                           duet_error *err) {
-    return sample(problem, field, false, out, err);
+    return sample(&problem->geometry, field, false, out, err);
 }
 
 duet_status duet_cells_with_infinity(const duet_problem *problem, const duet_value *field, duet_cells *out,
                                      duet_error *err) {
-    return sample(problem, field, true, out, err);
+    return sample(&problem->geometry, field, true, out, err);
+}
+
+static const duet_geometry *geometry_for(const duet_problem *problem, const char *field) {
+    return strcmp(field, duet_own_species_name(problem->spec)) == 0 ? duet_carriers_of(problem)
+                                                                    : &problem->geometry;
 }
 
 duet_status duet_initial_cells(const duet_problem *problem, const char *name, const duet_value *initial,
                                duet_cells *out, duet_error *err) {
     const double *given = duet_given_values(&problem->given, name);
-    if (!given) return duet_cells_of(problem, initial, out, err);
+    if (!given) return sample(geometry_for(problem, name), initial, false, out, err);
     const size_t cells = problem->geometry.nx * problem->geometry.ny;
     *out = (duet_cells){.values = duet_allocate(cells, sizeof(double), "an initial field", err)};
     if (!out->values) return DUET_E_MEMORY;
@@ -48,6 +53,8 @@ duet_status duet_initial_range(const duet_problem *problem, const char *name, co
     duet_cells cells;
     const duet_status status = duet_initial_cells(problem, name, initial, &cells, err);
     if (status == DUET_OK) *range = duet_cells_range(&problem->geometry, cells, mean);
+    if (status == DUET_OK && problem->conductors)
+        *range = duet_cells_range(geometry_for(problem, name), cells, NULL);
     free(cells.values);
     return status;
 }

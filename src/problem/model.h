@@ -69,9 +69,9 @@ typedef struct duet_model {
     duet_declare_hook *declare;
 
     /* Making the problem, in this order. */
-    duet_survey_hook *survey;     /* its fields, before the sides are scanned */
+    duet_survey_hook *survey;         /* its fields, before the sides are scanned */
     duet_survey_hook *survey_species; /* on the first species alone, once all have been scanned */
-    duet_estimate_hook *estimate; /* what it adds to the flow that they drive */
+    duet_estimate_hook *estimate;     /* what it adds to the flow that they drive */
     duet_longest_dt_hook *longest_dt;
     duet_choose_scales_hook *choose_scales; /* given dt */
     duet_check_hook *check;

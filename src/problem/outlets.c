@@ -1,6 +1,7 @@
 #include "problem/outlets.h"
 
 #include "base/memory.h"
+#include "problem/conductors.h"
 #include "problem/sides.h"
 #include "problem/survey.h"
 
@@ -93,6 +94,15 @@ static void next_covered_cell(const duet_problem *problem, duet_edge_cell *edge)
     edge->segment = NULL;
 }
 
+static bool touches_conductor(const duet_problem *problem, const duet_segment *segment) {
+    for (const duet_problem *each = problem; each; each = each->next) {
+        for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
+             each->conductors && duet_next_edge_cell(problem->spec, duet_carriers_of(each), &edge);)
+            if (edge.segment == segment) return !duet_lets_fluid_pass(&segment->condition, edge.side);
+    }
+    return false;
+}
+
 /* Segments and cells run the same way, so `next` passes each cell once. */
 static duet_status judge_segment(duet_problem *problem, const duet_segment *segment, duet_edge_cell *next,
                                  const balance *balances, duet_notes *notes, duet_error *err) {
@@ -123,7 +133,8 @@ static duet_status judge_segment(duet_problem *problem, const duet_segment *segm
         duet_note(notes, DUET_NOTE, "%s: %zu of its %zu cells lead into dead ends, and are closed.",
                   segment->where, closed_cells, closed_cells + open_cells);
     if (!closed_cells && !open_cells &&
-        (segment->condition.flow != DUET_WALL || segment->condition.scalar_kind != DUET_SCALAR_UNSET))
+        (segment->condition.flow != DUET_WALL || segment->condition.scalar_kind != DUET_SCALAR_UNSET) &&
+        !touches_conductor(problem, segment))
         duet_note(notes, DUET_WARNING,
                   "%s touches no fluid cell, so it has no effect. Check `from`, `to` and the geometry.",
                   segment->where);

@@ -14,7 +14,8 @@ const duet_field *duet_field_named(const duet_physics *physics, const char *name
 
 const duet_field *duet_carried_field(const duet_physics *physics) {
     for (size_t i = 0; i < physics->field_count; i++)
-        if (physics->fields[i].is_carried && physics->fields[i].species == physics->species) return &physics->fields[i];
+        if (physics->fields[i].is_carried && physics->fields[i].species == physics->species)
+            return &physics->fields[i];
     return NULL;
 }
 

@@ -108,7 +108,9 @@ typedef struct duet_physics {
     duet_displacement displacement;
     const duet_value *wall_reaction; /* a field, on the solids that have no condition; NULL if it is 0 */
     bool solids_exchange, solids_react, sides_exchange, sides_react;
-    double wall_equilibrium; /* at which the solids' wall_reaction takes nothing */
+    bool solids_conduct;
+    const duet_material *usual_material; /* of the solids that have no condition; or NULL */
+    double wall_equilibrium;             /* at which the solids' wall_reaction takes nothing */
     duet_wall_growth growth;
     const duet_chemistry *chemistry;        /* or NULL */
     bool scalar_reacts, scalar_is_produced; /* by that */

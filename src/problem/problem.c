@@ -1,16 +1,20 @@
 #include "problem/wall_growth.h"
 
+#include "problem/conductors.h"
+
 #include <stdlib.h>
 
 void duet_problem_free(duet_problem *problem) {
     for (duet_problem *each = problem->next, *next; each; each = next) {
         next = each->next;
         free(each->permeable_shapes);
+        duet_release_conductors(each->conductors);
         free(each);
     }
     if (problem->seepage) problem->release_seepage(problem->seepage);
     free(problem->permeable_shapes);
     free(problem->closed_regions);
+    duet_release_conductors(problem->conductors);
     duet_given_fields_free(&problem->given);
     duet_regions_free(&problem->regions);
     duet_geometry_free(&problem->geometry);
@@ -43,10 +47,12 @@ bool duet_has_pressure_field(const duet_problem *problem) {
            duet_given_values(&problem->given, "pressure");
 }
 
+bool duet_follows_time(const duet_case *spec) {
+    return spec->run.steady == 0 || duet_case_has(spec, "run.time") || duet_case_has(spec, "run.steps") ||
+           spec->output.every || spec->output.interval > 0 || !spec->run.accelerate;
+}
+
 bool duet_stores_fluid(const duet_problem *problem) {
-    const duet_case *spec = problem->spec;
-    const bool follows_time = spec->run.steady == 0 || duet_case_has(spec, "run.time") ||
-                              duet_case_has(spec, "run.steps") || spec->output.every ||
-                              spec->output.interval > 0 || !spec->run.accelerate;
-    return problem->survey.storages.high > 0 && !problem->physics.starts_steady && follows_time;
+    return problem->survey.storages.high > 0 && !problem->physics.starts_steady &&
+           duet_follows_time(problem->spec);
 }

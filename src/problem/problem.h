@@ -131,7 +131,8 @@ struct duet_problem {
     duet_given_fields given;
     duet_start_point start;
     duet_geometry geometry;
-    struct duet_growth_state *growth; /* or NULL */
+    struct duet_growth_state *growth;   /* or NULL */
+    struct duet_conductors *conductors; /* likewise */
     duet_regions regions;
     bool *permeable_shapes; /* whose surface moves across itself, and so lets fluid through */
     bool *closed_regions;   /* dead ends on an inlet, which is wall to them */
@@ -178,6 +179,9 @@ static inline bool duet_counts_in_time(const duet_case *spec) {
 
 /* A run that seeks only its steady state has no use for storage. */
 bool duet_stores_fluid(const duet_problem *problem);
+
+/* Not if it asks for a steady state alone. */
+bool duet_follows_time(const duet_case *spec);
 
 static inline bool duet_is_single(const duet_problem *problem) {
     const duet_precision given = problem->spec->lattice.precision;

@@ -5,7 +5,8 @@
 #include "problem/sides.h"
 
 static inline bool duet_has_wall_reactions(const duet_chemistry *chemistry) {
-    return chemistry && chemistry->first_reaction[DUET_REACTION_KINDS] > chemistry->first_reaction[DUET_ON_WALLS];
+    return chemistry &&
+           chemistry->first_reaction[DUET_REACTION_KINDS] > chemistry->first_reaction[DUET_ON_WALLS];
 }
 
 /* `segment` is NULL for what no segment covers. The sides of a sample with solids only confine it. */

@@ -42,4 +42,8 @@ bool duet_is_closed(const duet_case *spec);
 /* The first velocity or pressure of a side or a shape that varies in time, or NULL. */
 const duet_value *duet_varying_flow_signal(const duet_case *spec);
 
+static inline bool duet_lets_fluid_pass(const duet_condition *condition, int side) {
+    return duet_forces_flow(condition, side) || duet_holds_pressure(condition);
+}
+
 #endif

@@ -141,6 +141,36 @@ bool duet_signals_will_change(const duet_problem *problem, double now, double sh
     return false;
 }
 
+static bool has_left(const duet_signal *signal, double value, double time, double share) {
+    return !(fabs(duet_signal_at(signal, time) - value) <= share * duet_range_largest(signal->range));
+}
+
+static double end_of_calm(const duet_signal *signal, duet_range times, double spacing, double share) {
+    const double now = duet_signal_at(signal, times.low);
+    double time, value;
+    for (size_t row = 0; signal->value->table && duet_table_row(signal->value->table, row, &time, &value);
+         row++)
+        if (time > times.low && time < times.high && has_left(signal, now, time, share)) times.high = time;
+    const int samples = (int)fmin(ceil(duet_range_width(times) / spacing),
+                                  signal->value->table ? DUET_SIGNAL_SAMPLES : 1 << 20);
+    const double step = duet_range_width(times) / samples;
+    int calm = 0;
+    while (calm < samples && !has_left(signal, now, times.low + (calm + 1) * step, share)) calm++;
+    if (calm == samples) return times.high;
+    const duet_range around = {times.low + calm * step, times.low + (calm + 1) * step};
+    for (times = around; duet_range_width(times) > fmax(spacing, 1e-12 * times.high);) {
+        const double middle = (times.low + times.high) / 2;
+        *(has_left(signal, now, middle, share) ? &times.high : &times.low) = middle;
+    }
+    return times.low;
+}
+
+double duet_end_of_calm(const duet_signals *signals, duet_range times, double spacing, double share) {
+    for (size_t i = 0; i < signals->count; i++)
+        times.high = end_of_calm(&signals->items[i], times, spacing, share);
+    return times.high;
+}
+
 const duet_value *duet_varying_darcy_signal(const duet_problem *problem) {
     const duet_case *spec = problem->spec;
     const duet_value *recharge = problem->physics.aquifer.recharge;

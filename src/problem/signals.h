@@ -32,6 +32,10 @@ bool duet_pushes_fluid(const struct duet_problem *problem, const duet_signal *si
 /* Whether any will yet change by more than this share of its size, before the run ends. */
 bool duet_signals_will_change(const struct duet_problem *problem, double now, double share);
 
+/* The time up to which all stay within that share of their sizes, or else the end of those times. An
+ * expression is sampled at that spacing, but no more than a million times; a table at its rows too. */
+double duet_end_of_calm(const duet_signals *signals, duet_range times, double spacing, double share);
+
 /* Up to a factor. NaN where it is undefined. */
 double duet_signal_at(const duet_signal *signal, double time);
 

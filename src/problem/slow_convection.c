@@ -31,5 +31,6 @@ double duet_spare_inertia(const duet_problem *problem) {
                  reynolds = survey->peak_speed * survey->pore_width / spec->flow.viscosity;
     const double added =
         fmin(MOST_ADDED_REYNOLDS / reynolds, MOST_LAG * duet_time_to_first_result(problem) / viscous_time);
-    return floor(fmin(1 + added, spec->flow.viscosity / duet_highest_diffusivity(problem) / (LEAST_SCHMIDT / 2)));
+    return floor(
+        fmin(1 + added, spec->flow.viscosity / duet_highest_diffusivity(problem) / (LEAST_SCHMIDT / 2)));
 }

@@ -111,7 +111,8 @@ int duet_coupling_interval(const duet_problem *problem, const duet_scales *scale
 }
 
 bool duet_reacts_stiffly(const duet_problem *problem, double dt) {
-    return INTERVALS[DUET_COUNT(INTERVALS) - 1] * dt * problem->scales.reaction_speed > MOST_IN_FLUID;
+    const int shortest = INTERVALS[DUET_COUNT(INTERVALS) - 1];
+    return shortest * dt * problem->scales.reaction_speed > MOST_IN_FLUID;
 }
 
 bool duet_has_thin_fronts(const duet_problem *problem) {

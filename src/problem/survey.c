@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "geometry/surface.h"
 #include "problem/cells.h"
+#include "problem/conductors.h"
 #include "problem/estimate.h"
 #include "problem/hydrostatics.h"
 #include "problem/inflow.h"
@@ -161,6 +162,19 @@ static void scan_clean_inlets(duet_problem *problem) {
                 duet_range_add(&problem->survey.fed_scalars, 0);
         }
     }
+}
+
+static duet_status scan_sides_in_solids(duet_problem *problem, duet_error *err) {
+    for (duet_edge_cell edge = DUET_BEFORE_FIRST_EDGE_CELL;
+         problem->conductors && duet_next_edge_cell(problem->spec, duet_carriers_of(problem), &edge);) {
+        if (!edge.segment || !problem->geometry.solid[edge.cell[1] * problem->geometry.nx + edge.cell[0]])
+            continue;
+        duet_condition condition = edge.segment->condition;
+        if (duet_lets_fluid_pass(&condition, edge.side)) continue;
+        condition.flow = DUET_WALL;
+        DUET_TRY(scan_condition(problem, &condition, edge.at, (duet_range[2]){0}, err));
+    }
+    return DUET_OK;
 }
 
 static duet_status scan_sides(duet_problem *problem, duet_error *err) {
@@ -377,6 +391,7 @@ static duet_status scan_case(duet_problem *problem, duet_error *err) {
     duet_follow_signals(problem, &survey->signals);
     DUET_TRY(scan_aquifer(problem, err));
     DUET_TRY(scan_sides(problem, err));
+    DUET_TRY(scan_sides_in_solids(problem, err));
     DUET_TRY(scan_solids(problem, err));
     duet_range_join(&survey->scalars, survey->fed_scalars);
     return DUET_OK;
@@ -393,9 +408,10 @@ static void gather_signals(const duet_problem *species, duet_signals *all) {
 
 duet_status duet_survey_case(duet_problem *problem, duet_error *err) {
     duet_update_species(problem);
-    for (duet_problem *each = problem; each; each = each->next) {
+    DUET_TRY(scan_case(problem, err));
+    for (duet_problem *each = problem->next; each; each = each->next) {
         DUET_TRY(scan_case(each, err));
-        if (each != problem) gather_signals(each, &problem->survey.signals);
+        gather_signals(each, &problem->survey.signals);
     }
     DUET_EACH_MODEL (model, &problem->physics)
         if (model->survey_species) DUET_TRY(model->survey_species(problem, err));

@@ -116,8 +116,8 @@ duet_status duet_rank_bandwidth(duet_rank_state *state, const duet_order *order,
 }
 
 /* A slab with little fluid has more rows than the mean, as far as memory allows. */
-static duet_status plan_subdomains(duet_rank_state *state, const duet_rank_state *first_species, const duet_lattice *whole, const sizing *size,
-                                   duet_error *err) {
+static duet_status plan_subdomains(duet_rank_state *state, const duet_rank_state *first_species,
+                                   const duet_lattice *whole, const sizing *size, duet_error *err) {
     const size_t count = (size_t)duet_ranks_here()->count;
     const double room = 0.9 * (double)size->memory.available / (double)size->memory.needed;
     const size_t most = duet_size_max(
@@ -128,7 +128,10 @@ static duet_status plan_subdomains(duet_rank_state *state, const duet_rank_state
     if (allocated) duet_cut_rows(whole, count, size->halo_rows, most, cuts);
     for (size_t i = 0; i < count && allocated; i++)
         state->subdomains[i] =
-            duet_subdomain_outline(whole, first_species ? first_species->subdomains[i].rows : (duet_interval){cuts[i], cuts[i + 1] - cuts[i]}, size->halo_rows);
+            duet_subdomain_outline(whole,
+                                   first_species ? first_species->subdomains[i].rows
+                                                 : (duet_interval){cuts[i], cuts[i + 1] - cuts[i]},
+                                   size->halo_rows);
     free(cuts);
     return allocated ? DUET_OK : DUET_E_MEMORY;
 }
@@ -198,9 +201,11 @@ duet_status duet_rank_create(duet_rank_state *state, const duet_order *order, du
     const bool leads = duet_ranks_here()->rank == 0;
     backend_choice at;
     sizing size;
-    const duet_rank_state *first_species = order->species_slots[0] == DUET_NO_SLOT ? NULL : duet_rank_slot(order->species_slots[0]);
+    const duet_rank_state *first_species =
+        order->species_slots[0] == DUET_NO_SLOT ? NULL : duet_rank_slot(order->species_slots[0]);
     DUET_TRY(size_up(order, &at, &size, err));
-    DUET_TRY(duet_ranks_agree(leads ? plan_subdomains(state, first_species, order->lattice, &size, err) : DUET_OK, err));
+    DUET_TRY(duet_ranks_agree(
+        leads ? plan_subdomains(state, first_species, order->lattice, &size, err) : DUET_OK, err));
     state->whole_rows = leads ? order->lattice->ny : 0;
     duet_ranks_broadcast(&state->whole_rows, sizeof state->whole_rows, 0);
     DUET_TRY(deal_subdomains(state, order->lattice, err));

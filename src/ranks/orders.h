@@ -24,8 +24,8 @@ typedef enum {
     DUET_ORDER_LEAVE
 } duet_order_kind;
 
-/* The ranks hold so many lattices at once, and as many row stores: each species has its own, and a rebuild makes
- * new ones beside the old. */
+/* The ranks hold so many lattices at once, and as many row stores: each species has its own, and a rebuild
+ * makes new ones beside the old. */
 enum { DUET_SLOTS = 2 * DUET_MOST_SPECIES + 2, DUET_NO_SLOT = -1 };
 
 /* Each kind uses the members that its call on a back end has. The pointers are good on rank 0 alone. */

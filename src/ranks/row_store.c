@@ -25,7 +25,8 @@ duet_status duet_rank_resize_row_store(duet_rank_state *state, const duet_order 
     store_part *part = &parts[order->slot];
     free(part->bytes);
     part->rows = duet_divide_up(order->rows.count, (size_t)duet_ranks_here()->count);
-    part->bytes = part->rows ? duet_allocate(part->rows, order->row_bytes, "a copy of the lattice", err) : NULL;
+    part->bytes =
+        part->rows ? duet_allocate(part->rows, order->row_bytes, "a copy of the lattice", err) : NULL;
     return part->bytes || !part->rows ? DUET_OK : DUET_E_MEMORY;
 }
 
@@ -56,7 +57,8 @@ duet_status duet_row_store_open(duet_row_store *store, const duet_backend_type *
         while (is_taken[store->slot]) store->slot++;
         is_taken[store->slot] = true;
         return duet_give_order(
-            (duet_order){DUET_ORDER_RESIZE_ROW_STORE, store->slot, .rows = {0, rows}, .row_bytes = row_bytes}, err);
+            (duet_order){DUET_ORDER_RESIZE_ROW_STORE, store->slot, .rows = {0, rows}, .row_bytes = row_bytes},
+            err);
     }
     store->bytes = duet_allocate(rows, row_bytes, "a copy of the lattice", err);
     return store->bytes ? DUET_OK : DUET_E_MEMORY;

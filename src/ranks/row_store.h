@@ -1,4 +1,5 @@
-/* Host memory for rows that must outlast a back end. Beside a split one, it is spread over the ranks as well. */
+/* Host memory for rows that must outlast a back end. Beside a split one, it is spread over the ranks as well.
+ */
 #ifndef DUET_RANKS_ROW_STORE_H
 #define DUET_RANKS_ROW_STORE_H
 
@@ -8,7 +9,7 @@
 typedef struct {
     size_t row_bytes;
     bool spread;
-    int slot; /* if it is */
+    int slot;    /* if it is */
     char *bytes; /* unless it is spread */
 } duet_row_store;
 

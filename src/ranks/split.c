@@ -60,9 +60,10 @@ static duet_status create(const duet_lattice *lattice, const duet_backend_option
     while (is_taken[own->slot]) own->slot++;
     is_taken[own->slot] = true;
     const duet_status status =
-        ask(backend, (duet_order){DUET_ORDER_CREATE, .species_slots = {slot_of(options->first_species)}, .type = inner, .options = options, .lattice = lattice,
-                                     .values = backend},
-                        err);
+        ask(backend,
+            (duet_order){DUET_ORDER_CREATE, .species_slots = {slot_of(options->first_species)}, .type = inner,
+                         .options = options, .lattice = lattice, .values = backend},
+            err);
     if (status == DUET_OK)
         *out = backend;
     else

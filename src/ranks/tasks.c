@@ -130,7 +130,8 @@ duet_status duet_rank_run_job(duet_rank_state *state, const duet_order *order, d
 
 /* The halos react too, since the next pass reads their lift. */
 duet_status duet_rank_couple(duet_rank_state *state, const duet_order *order, duet_error *err) {
-    duet_coupling coupling = duet_ranks_here()->rank == 0 ? *(const duet_coupling *)order->given : (duet_coupling){0};
+    duet_coupling coupling =
+        duet_ranks_here()->rank == 0 ? *(const duet_coupling *)order->given : (duet_coupling){0};
     duet_ranks_broadcast(&coupling, sizeof coupling, 0);
     duet_backend *species[DUET_MOST_SPECIES];
     duet_status status = DUET_OK;

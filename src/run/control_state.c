@@ -28,24 +28,13 @@ static control_state state_of(const double *numbers) {
 void duet_list_control(const duet_simulation *simulation, double numbers[DUET_CONTROL_NUMBERS]) {
     const duet_scales *scales = &simulation->solver->problem->scales;
     const duet_backup *good = &simulation->good.lattice;
-    const control_state state = {scales->design_reynolds,
-                                 scales->skipped_steps,
-                                 scales->was_promoted,
-                                 scales->outlets,
-                                 scales->hydrostatics,
-                                 scales->pace,
-                                 simulation->retries,
-                                 simulation->course,
-                                 simulation->good.course,
-                                 good->array_count > 0,
-                                 (double)good->step,
-                                 simulation->good.first_pressure,
-                                 scales->scalar.range,
-                                 scales->scalar.margin,
-                                 scales->scalar.is_upwind,
-                                 scales->first_compressed,
-                                 good->first_compressed,
-                                 scales->freezing};
+    const control_state state = {
+        scales->design_reynolds,  scales->skipped_steps,  scales->was_promoted,
+        scales->outlets,          scales->hydrostatics,   scales->pace,
+        simulation->retries,      simulation->course,     simulation->good.course,
+        good->array_count > 0,    (double)good->step,     simulation->good.first_pressure,
+        scales->scalar.range,     scales->scalar.margin,  scales->scalar.is_upwind,
+        scales->first_compressed, good->first_compressed, scales->freezing};
     memcpy(numbers, &state, sizeof state);
 }
 

@@ -11,7 +11,8 @@
 /* A run without the model of a scalar has none to give, which needs no remark. */
 static bool is_new(const duet_physics *physics, const duet_field *field, const duet_result *result) {
     if (physics->fluid_count > 1 ? !field->is_dissolved : !field->is_carried) return false;
-    if (strcmp(field->name, "scalar") != 0 && !field->is_dissolved) return !strstr(result->layout.identity, "\nspecies[");
+    if (strcmp(field->name, "scalar") != 0 && !field->is_dissolved)
+        return !strstr(result->layout.identity, "\nspecies[");
     char line[64] = "";
     DUET_EACH_MODEL (model, physics)
         if (model->fields && strcmp(model->fields->name, field->name) == 0)

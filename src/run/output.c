@@ -1,5 +1,6 @@
 #include "run/output.h"
 
+#include "problem/conductors.h"
 #include "problem/wall_growth.h"
 #include "ranks/split.h"
 #include "sim/frame_times.h"
@@ -29,7 +30,12 @@ static void describe_layout(duet_run *run) {
         duet_field_label *label = &run->layout.fields[i];
         snprintf(label->name, sizeof label->name, "%s", field.name);
         snprintf(label->units, sizeof label->units, "%s", field.units);
-        snprintf(label->long_name, sizeof label->long_name, "%s", field.long_name);
+        const duet_problem *problem = run->simulation->problem;
+        const duet_geometry *holders = duet_geometry_of_field(problem, &problem->physics.fields[i]);
+        const bool is_conducted = holders->fluid_cells > problem->geometry.fluid_cells;
+        if (is_conducted) run->layout.insulating = holders->solid;
+        snprintf(label->long_name, sizeof label->long_name, "%s%s", field.long_name,
+                 is_conducted ? DUET_IN_SOLIDS_TOO : "");
     }
 }
 

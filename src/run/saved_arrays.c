@@ -47,15 +47,17 @@ static const char *const ARRAY_NAMES[DUET_ARRAY_COUNT] = {
     [DUET_FIRST_FIELD_ARRAY + DUET_HELD_DENSITY] = "held_density",
     [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE] = "solute",
     [DUET_FIRST_FIELD_ARRAY + DUET_SOLUTE_AMOUNT] = "solute_amount",
-[DUET_FIRST_FIELD_ARRAY + DUET_LIFT] = "lift", [DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_LIFT] = "earlier_lift", [DUET_FIRST_FIELD_ARRAY + DUET_SURFACE_UPTAKE] = "surface_uptake"};
+    [DUET_FIRST_FIELD_ARRAY + DUET_LIFT] = "lift",
+    [DUET_FIRST_FIELD_ARRAY + DUET_EARLIER_LIFT] = "earlier_lift",
+    [DUET_FIRST_FIELD_ARRAY + DUET_SURFACE_UPTAKE] = "surface_uptake"};
 
 const char *duet_saved_name_of(int array) { return ARRAY_NAMES[array]; }
 
 /* Every species has the same values of any other, so the first one's stand for all. */
 static bool is_of_species(int array) {
     const int field = array - DUET_FIRST_FIELD_ARRAY;
-    return (array >= DUET_Q && array < DUET_POPULATIONS) || field == DUET_SCALAR || field == DUET_EARLIER_SCALAR ||
-           field == DUET_WALL_FLUX || field == DUET_SURFACE_UPTAKE;
+    return (array >= DUET_Q && array < DUET_POPULATIONS) || field == DUET_SCALAR ||
+           field == DUET_EARLIER_SCALAR || field == DUET_WALL_FLUX || field == DUET_SURFACE_UPTAKE;
 }
 
 static bool is_earlier_field(int array) {
@@ -104,13 +106,17 @@ static duet_status move_rows(void *context, size_t index, size_t first_row, size
     const duet_backup *good = &list->simulation->good.lattice;
     size_t species = 0;
     for (duet_solver *each = list->simulation->solver; each; each = each->next, species++) {
-        if (species == list->items[index].species || (is_for_all && duet_lattice_has_array(&each->mesh.lattice, array)))
-            DUET_TRY(list->items[index].is_good
-                         ? move_good_rows(good, array, (duet_interval){first_row, rows}, values, list->way, err)
-                         : duet_solver_move_rows(each, array, first_row, rows, values, list->way, err));
+        if (species == list->items[index].species ||
+            (is_for_all && duet_lattice_has_array(&each->mesh.lattice, array)))
+            DUET_TRY(
+                list->items[index].is_good
+                    ? move_good_rows(good, array, (duet_interval){first_row, rows}, values, list->way, err)
+                    : duet_solver_move_rows(each, array, first_row, rows, values, list->way, err));
         if (good->next) good = good->next;
     }
     return DUET_OK;
 }
 
-duet_row_mover duet_saved_array_mover(duet_saved_arrays *arrays) { return (duet_row_mover){move_rows, arrays}; }
+duet_row_mover duet_saved_array_mover(duet_saved_arrays *arrays) {
+    return (duet_row_mover){move_rows, arrays};
+}

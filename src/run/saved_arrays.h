@@ -1,4 +1,5 @@
-/* The arrays of a simulation that a checkpoint holds: its solvers', and then those of the state to go back to. */
+/* The arrays of a simulation that a checkpoint holds: its solvers', and then those of the state to go back
+ * to. */
 #ifndef DUET_RUN_SAVED_ARRAYS_H
 #define DUET_RUN_SAVED_ARRAYS_H
 

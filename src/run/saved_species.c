@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Both orders are part of the file format. The links are those of each species after the first: now, and then in
- * the state to go back to. */
+/* Both orders are part of the file format. The links are those of each species after the first: now, and then
+ * in the state to go back to. */
 static const char COUPLING[] = "coupling", SPECIES[] = "species", LINKS[] = "species_links";
 
 typedef struct {
@@ -33,8 +33,8 @@ static duet_status append(duet_number_list *list, const void *values, size_t byt
     return DUET_OK;
 }
 
-static duet_status save_links(duet_solver *solver, const duet_backup *good, species_row *row, duet_number_list *list,
-                              duet_error *err) {
+static duet_status save_links(duet_solver *solver, const duet_backup *good, species_row *row,
+                              duet_number_list *list, duet_error *err) {
     double *links = NULL;
     size_t count = 0;
     duet_status status = duet_list_links(solver, &links, &count, err);
@@ -83,7 +83,9 @@ static coupling_row coupling_of(const duet_checkpoint *checkpoint) {
 
 static species_row row_of(const duet_checkpoint *checkpoint, const duet_problem *species) {
     species_row row;
-    memcpy(&row, (const char *)duet_checkpoint_list(checkpoint, SPECIES)->values + (species->physics.species - 1) * sizeof row,
+    memcpy(&row,
+           (const char *)duet_checkpoint_list(checkpoint, SPECIES)->values +
+               (species->physics.species - 1) * sizeof row,
            sizeof row);
     return row;
 }
@@ -96,7 +98,8 @@ static bool has_bytes(const duet_checkpoint *checkpoint, const char *name, doubl
 bool duet_restore_species_scales(duet_problem *problem, const duet_checkpoint *checkpoint) {
     if (!is_coupled(problem)) return true;
     if (!has_bytes(checkpoint, COUPLING, sizeof(coupling_row)) ||
-        !has_bytes(checkpoint, SPECIES, (double)((duet_species_count(problem->spec) - 1) * sizeof(species_row))))
+        !has_bytes(checkpoint, SPECIES,
+                   (double)((duet_species_count(problem->spec) - 1) * sizeof(species_row))))
         return false;
     problem->scales.reaction_speed = coupling_of(checkpoint).reaction_speed;
     problem->scales.wall_reaction_speed = coupling_of(checkpoint).wall_reaction_speed;
@@ -125,7 +128,8 @@ static const double *links_of(const duet_checkpoint *checkpoint, const duet_prob
 bool duet_restore_species_links(duet_solver *solver, const duet_checkpoint *checkpoint) {
     if (is_coupled(solver->problem)) solver->reacted_until = coupling_of(checkpoint).reacted_until;
     for (duet_solver *each = solver->next; each; each = each->next)
-        if (!duet_restore_links(each, links_of(checkpoint, each->problem), (size_t)row_of(checkpoint, each->problem).link_values))
+        if (!duet_restore_links(each, links_of(checkpoint, each->problem),
+                                (size_t)row_of(checkpoint, each->problem).link_values))
             return false;
     return true;
 }

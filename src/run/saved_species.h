@@ -11,8 +11,8 @@ enum { DUET_MOST_SPECIES_LISTS = 3 };
 duet_status duet_save_species(duet_simulation *simulation, duet_number_list *lists, size_t *count,
                               duet_error *err);
 
-/* In this order: before the solver is prepared, before it is attached, and once the state to go back to is open.
- * The first two are false if the checkpoint does not fit. */
+/* In this order: before the solver is prepared, before it is attached, and once the state to go back to is
+ * open. The first two are false if the checkpoint does not fit. */
 bool duet_restore_species_scales(duet_problem *problem, const duet_checkpoint *checkpoint);
 bool duet_restore_species_links(duet_solver *solver, const duet_checkpoint *checkpoint);
 duet_status duet_restore_good_species(duet_simulation *simulation, const duet_checkpoint *checkpoint,

@@ -124,18 +124,6 @@ duet_status duet_control_walls(duet_simulation *simulation, bool case_ends, duet
     return status;
 }
 
-static bool signals_hold(const duet_signals *signals, double from, double to) {
-    enum { SAMPLES = 256 };
-    for (const duet_signal *signal = signals->items; signal != signals->items + signals->count; signal++) {
-        const double now = duet_signal_at(signal, from),
-                     tolerated = SIGNAL_TOLERANCE * duet_range_largest(signal->range);
-        for (int i = 1; i <= SAMPLES; i++)
-            if (!(fabs(duet_signal_at(signal, from + (to - from) * i / SAMPLES) - now) <= tolerated))
-                return false;
-    }
-    return true;
-}
-
 static double time_to_leap(const duet_simulation *simulation, const duet_wall_speeds *speeds,
                            uint64_t limit) {
     const duet_solver *solver = simulation->solver;
@@ -146,10 +134,13 @@ static double time_to_leap(const duet_simulation *simulation, const duet_wall_sp
                       : fmin(MOST_MOVE / speeds->fastest, MOST_TYPICAL_MOVE / speeds->typical);
     const double left = last == DUET_NEVER ? INFINITY : (double)(last - solver->step) * dt;
     if (isfinite(left)) time = left / fmax(ceil(left / time), 1);
-    while (isfinite(time) && time > dt &&
-           !signals_hold(&simulation->problem->survey.signals, now, now + time))
-        time /= 2;
-    return isfinite(time) ? time : 0;
+    if (!isfinite(time)) return 0;
+    /* The solute must have had time to show a change that has just come. */
+    const double since = fmax(now - 2 * (double)simulation->schedule.steady_every * dt,
+                              simulation->problem->start.time),
+                 end = duet_end_of_calm(&simulation->problem->survey.signals, (duet_range){since, now + time},
+                                        dt, SIGNAL_TOLERANCE);
+    return end < now + time ? end - now : time;
 }
 
 /* The uptake is extrapolated to the middle of the leap, as by Adams and Bashforth. */
@@ -174,7 +165,9 @@ static duet_status leap(duet_simulation *simulation, const duet_wall_speeds *spe
     const double owed = duet_owed_solid(simulation),
                  gain = gain_of_leap(&state->memory, is_stuck ? 0 : speeds->net, now, time) +
                         (isnan(owed) ? 0 : owed);
-    if (!is_stuck) duet_move_walls(speeds, time, &gain, state->levels);
+    duet_wall_speeds moving = *speeds;
+    if (is_stuck) moving.typical = 0; /* their speeds are rounding, so all pay what is owed alike */
+    duet_move_walls(&moving, is_stuck ? 0 : time, &gain, state->levels);
     *has_leapt = true;
     return duet_take_next_walls(simulation, (duet_wall_change){now + time, true, .is_stuck = is_stuck}, err);
 }

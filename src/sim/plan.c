@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "lattice/mesh.h"
 #include "measure/probes.h"
+#include "problem/conductors.h"
 #include "problem/outlets.h"
 #include "problem/species.h"
 #include "problem/survey.h"
@@ -99,7 +100,6 @@ static duet_status build_geometry(duet_problem *problem, const duet_engine *engi
                                  notes, err));
     DUET_TRY(check_size(problem, engine, problem->geometry.nx, problem->geometry.ny, err));
     DUET_TRY(check_given_size(problem, err));
-    DUET_TRY(duet_check_probes(problem, err));
     if (!problem->physics.growth.is_present) return DUET_OK;
     const bool fits = initial->level_count == problem->geometry.nx * problem->geometry.ny;
     return duet_begin_growth(problem, initial->growth, fits ? initial->levels : NULL, initial->owners, err);
@@ -114,6 +114,8 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
         return duet_fail(err, DUET_E_INPUT, "the solids have grown over all the fluid.");
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
     DUET_TRY(duet_add_species(problem, err));
+    DUET_TRY(duet_find_conductors(problem, err));
+    DUET_TRY(duet_check_probes(problem, err));
     DUET_TRY(duet_survey_case(problem, err));
     if (duet_is_darcy_flow(problem)) duet_take_up_stage(&problem->physics, duet_darcy_stage.name);
     if (duet_plan_freezing(problem, resumed)) DUET_TRY(duet_survey_case(problem, err));

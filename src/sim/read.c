@@ -5,6 +5,7 @@
 #include "case/density.h"
 #include "darcy/seepage.h"
 #include "measure/drops.h"
+#include "problem/conductors.h"
 #include "problem/estimate.h"
 #include "problem/wall_growth.h"
 
@@ -66,8 +67,9 @@ duet_status duet_simulation_read(duet_simulation *simulation, const char *field,
     DUET_TRY(duet_make_readable(simulation, err));
     DUET_TRY(duet_solver_output_rows(simulation->solver, row, (duet_interval){0, geometry->ny}, values,
                                      sizeof *values, err));
+    const uint8_t *is_empty = duet_geometry_of_field(simulation->problem, row)->solid;
     for (size_t cell = 0; cell < count && !row->on_host; cell++)
-        if (geometry->solid[cell]) values[cell] = NAN;
+        if (is_empty[cell]) values[cell] = NAN;
     return DUET_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "problem/conductors.h"
 #include "problem/wall_growth.h"
 
 #include <math.h>
@@ -30,8 +31,13 @@ static void swap(duet_simulation *simulation, duet_simulation *next, duet_sample
 }
 
 /* Gives each solid cell the values of the nearest fluid one, in case the new geometry opens it. */
-static duet_status extend_into_solids(const duet_geometry *geometry, const duet_given_fields *given,
+static duet_status extend_into_solids(const duet_problem *problem, const duet_given_fields *given,
                                       duet_error *err) {
+    const duet_geometry *geometry = &problem->geometry;
+    const uint8_t *is_empty[DUET_MAX_FIELDS];
+    for (size_t k = 0; k < given->count; k++)
+        is_empty[k] =
+            duet_geometry_of_field(problem, duet_field_named(&problem->physics, given->items[k].name))->solid;
     const size_t cells = geometry->nx * geometry->ny;
     size_t *queue = duet_allocate(cells, sizeof *queue, "a rebuild", err), count = 0;
     bool *is_set = duet_allocate(cells, sizeof *is_set, "a rebuild", err);
@@ -46,7 +52,7 @@ static duet_status extend_into_solids(const duet_geometry *geometry, const duet_
             is_set[next] = true;
             queue[count++] = next;
             for (size_t k = 0; k < given->count; k++)
-                given->items[k].values[next] = given->items[k].values[cell];
+                if (is_empty[k][next]) given->items[k].values[next] = given->items[k].values[cell];
         }
     }
     free(queue);
@@ -73,7 +79,7 @@ duet_status duet_take_present_state(duet_simulation *simulation, duet_initial_st
         DUET_TRY(duet_solver_output_rows(simulation->solver, field, (duet_interval){0, state.ny}, values,
                                          sizeof *values, err));
     }
-    return extend_into_solids(&problem->geometry, &out->given, err);
+    return extend_into_solids(problem, &out->given, err);
 }
 
 static duet_status take_initial_state(const duet_problem *problem, duet_initial_state *out, duet_error *err) {
@@ -92,7 +98,7 @@ static duet_status give(const duet_problem *problem, const duet_field *field, co
                         duet_given_fields *given, duet_error *err) {
     double *copy = duet_give_field(given, field->name, err);
     for (size_t cell = 0; copy && cell < given->nx * given->ny; cell++)
-        copy[cell] = problem->geometry.solid[cell] ? 0 : values[cell];
+        copy[cell] = duet_geometry_of_field(problem, field)->solid[cell] ? 0 : values[cell];
     return copy ? DUET_OK : DUET_E_MEMORY;
 }
 

@@ -72,8 +72,7 @@ static bool reports_forces(const duet_case *spec) {
 
 /* Beside a curved wall the rescaled stress is not exact, which would jolt a shape's force for two steps. So
  * it is taken from two steps ahead, and the fields and tallies are put back. */
-static duet_status settle_walls(duet_simulation *simulation, duet_rescaling *rescaling,
-                                duet_error *err) {
+static duet_status settle_walls(duet_simulation *simulation, duet_rescaling *rescaling, duet_error *err) {
     duet_solver *solver = simulation->solver;
     const duet_backup *backup = &simulation->good.lattice;
     for (int repeat = 0; repeat < 2; repeat++) DUET_TRY(duet_smooth_uncoupled(solver, true, err));

@@ -26,8 +26,8 @@ static duet_status write_scalar_again(duet_solver *solver, duet_error *err) {
 
 duet_status duet_seed_scalar_anew(duet_simulation *simulation, duet_error *err) {
     duet_solver *solver = simulation->solver;
-    for (duet_solver *each = solver; each; each = each->next) DUET_TRY(write_scalar_again(each, err));
     solver->reacted_until = duet_solver_time(solver);
+    for (duet_solver *each = solver; each; each = each->next) DUET_TRY(write_scalar_again(each, err));
     return duet_solver_run_job(solver, DUET_JOB_SEED_SCALAR, err);
 }
 
@@ -55,20 +55,21 @@ duet_status duet_adopt_scalar(duet_simulation *simulation, duet_error *err) {
 }
 
 /* The survey only samples signals, and cannot know how long a run without an end will be. */
-static bool frees_an_end(const duet_simulation *simulation, const duet_solver *species, duet_scalar_scales *scalar) {
+static bool frees_an_end(const duet_simulation *simulation, const duet_solver *species,
+                         duet_scalar_scales *scalar) {
     const double offset = species->problem->scales.scalar_offset;
     const duet_row_sums *sums = &species->sums;
     const bool is_below = offset + sums->scalar_min < scalar->range.low - 2 * scalar->margin;
     const bool is_above = offset + sums->scalar_max > scalar->range.high + 2 * scalar->margin;
     if (!is_below && !is_above) return false;
-    duet_note(
-        simulation->notes, DUET_NOTE,
-        "by step %llu %s has reached %g, past the %g that its values were expected to end at, so "
-        "that end is no longer held.",
-        (unsigned long long)duet_solver_step(simulation->solver),
-        species->problem->spec->species.count ? duet_own_species_name(species->problem->spec) : "the scalar",
-        offset + (is_below ? sums->scalar_min : sums->scalar_max),
-        is_below ? scalar->range.low : scalar->range.high);
+    duet_note(simulation->notes, DUET_NOTE,
+              "by step %llu %s has reached %g, past the %g that its values were expected to end at, so "
+              "that end is no longer held.",
+              (unsigned long long)duet_solver_step(simulation->solver),
+              species->problem->spec->species.count ? duet_own_species_name(species->problem->spec)
+                                                    : "the scalar",
+              offset + (is_below ? sums->scalar_min : sums->scalar_max),
+              is_below ? scalar->range.low : scalar->range.high);
     if (is_below) scalar->range.low = -INFINITY;
     if (is_above) scalar->range.high = INFINITY;
     return true;
@@ -77,9 +78,10 @@ static bool frees_an_end(const duet_simulation *simulation, const duet_solver *s
 static bool rounds_gains_away(const duet_solver *solver) {
     const duet_problem *problem = solver->problem;
     const duet_row_sums *sums = &solver->sums;
-    const double gain = duet_range_largest(problem->survey.scalar_gains) *
-                        duet_units_of(problem, solver->stage).dt;
-    return (gain > 0 && gain < DUET_LEAST_SINGLE_CHANGE * fmax(sums->scalar_max, -sums->scalar_min)) || (solver->next && rounds_gains_away(solver->next));
+    const double gain =
+        duet_range_largest(problem->survey.scalar_gains) * duet_units_of(problem, solver->stage).dt;
+    return (gain > 0 && gain < DUET_LEAST_SINGLE_CHANGE * fmax(sums->scalar_max, -sums->scalar_min)) ||
+           (solver->next && rounds_gains_away(solver->next));
 }
 
 static duet_status find_drift(duet_simulation *simulation, double *drift, duet_error *err) {
@@ -116,12 +118,12 @@ duet_status duet_control_scalar(duet_simulation *simulation, duet_control_outcom
     if (!duet_has_scalar(simulation->solver->mesh.lattice.variant)) return DUET_OK;
     duet_scale_change change = duet_no_change(problem);
     const double speed = duet_peak_speed(problem, &simulation->totals.sums);
-    const bool outgrows = !change.scalar.is_upwind && duet_highest_peclet(problem, speed) > DUET_MOST_TRT_PECLET;
+    const bool outgrows =
+        !change.scalar.is_upwind && duet_highest_peclet(problem, speed) > DUET_MOST_TRT_PECLET;
     bool frees = frees_an_end(simulation, simulation->solver, &change.scalar);
     for (const duet_solver *each = simulation->solver->next; each; each = each->next)
         frees |= frees_an_end(simulation, each, &each->problem->scales.scalar);
-    if (!frees && !outgrows)
-        return control_precision(simulation, outcome, err);
+    if (!frees && !outgrows) return control_precision(simulation, outcome, err);
     change.scalar.is_upwind |= outgrows;
     *outcome = DUET_CHANGED;
     return duet_go_on_with(simulation, change, err);

@@ -35,7 +35,8 @@ duet_status duet_prepare_to_step(duet_simulation *simulation, duet_error *err) {
 static bool would_ring(const duet_solver *solver) {
     const duet_lattice *lattice = &solver->mesh.lattice;
     return (duet_has_scalar(lattice->variant) && solver->problem->survey.has_sharp_start &&
-           lattice->coefficients[DUET_MOLECULAR] < 0.2) || (solver->next && would_ring(solver->next));
+            lattice->coefficients[DUET_MOLECULAR] < 0.2) ||
+           (solver->next && would_ring(solver->next));
 }
 
 /* Soon after a shock and then ever more seldom. */

@@ -110,10 +110,9 @@ duet_status duet_simulation_start_stage(duet_simulation *simulation, size_t stag
     if (solves_flow) return duet_show_seepage(simulation->solver, err);
     DUET_TRY(duet_balance_start(simulation->solver, true, err));
     duet_problem *problem = simulation->solver->problem;
+    const bool is_open = duet_count_pressure_sides(problem);
     for (duet_problem *each = problem; each; each = each->next) each->scales.first_compressed = 0;
-    return duet_count_pressure_sides(problem)
-               ? DUET_OK
-               : duet_set_compressed_scalar(simulation->solver, (duet_compression){{0}}, err);
+    return is_open ? DUET_OK : duet_set_compressed_scalar(simulation->solver, (duet_compression){{0}}, err);
 }
 
 duet_status duet_simulation_begin(duet_simulation *simulation, duet_error *err) {

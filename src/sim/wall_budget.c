@@ -86,7 +86,7 @@ double *duet_foresee_totals(const duet_simulation *simulation, double time, duet
 static void blame_sides(duet_simulation *simulation, double amount) {
     const duet_problem *solute = solute_of(simulation);
     const duet_sample *row = &simulation->row;
-    double weights[DUET_SIDES], all = 0;
+    double weights[DUET_SIDES] = {0}, all = 0;
     for (int by_flux = 0; by_flux < 2 && all == 0; by_flux++) {
         for (int side = 0; side < DUET_SIDES; side++) {
             char name[32];

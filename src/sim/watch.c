@@ -1,6 +1,7 @@
 #include "sim/watch.h"
 
 #include "accelerate/correction.h"
+#include "lattice/conduction.h"
 #include "problem/advice.h"
 #include "problem/species.h"
 #include "problem/tight_cells.h"
@@ -73,7 +74,7 @@ static duet_status record_test(duet_simulation *simulation, duet_error *err) {
 /* The steps before a field may be said not to converge. */
 static double patience(const duet_simulation *simulation) {
     const duet_solver *solver = simulation->solver;
-    double steps = 100 * (double)simulation->schedule.steady_every;
+    double steps = 100 * (double)simulation->schedule.steady_every + 2 * duet_steps_to_open_ports(solver);
     for (const duet_solver *species = solver; species; species = species->next)
         DUET_EACH_MODEL (model, &species->problem->physics)
             if (model->settling_steps && duet_takes_part(model, solver->stage))
@@ -107,7 +108,9 @@ static duet_steady_verdict judge(const duet_simulation *simulation) {
         if (verdict.state > worst.state) worst.state = verdict.state;
         worst.distance = fmax(worst.distance, verdict.distance);
     }
-    return worst;
+    return (double)solver->step < duet_steps_to_open_ports(solver)
+               ? (duet_steady_verdict){DUET_STEADY_NOT_YET, INFINITY}
+               : worst;
 }
 
 /* A state that is steady only until a signal changes is not the one that was asked for. */

@@ -4,6 +4,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "case/density.h"
+#include "problem/conductors.h"
 #include "sim/scalar_control.h"
 #include "sim/shocks.h"
 #include "sim/watch.h"
@@ -62,16 +63,17 @@ static duet_status change_in_place(duet_simulation *simulation, const duet_field
 
 static duet_status change_field(duet_simulation *simulation, const duet_field_change *change,
                                 duet_range range, duet_error *err) {
-    const duet_geometry *geometry = &simulation->problem->geometry;
     const duet_field *field = change->field;
+    const duet_geometry *geometry = duet_geometry_of_field(simulation->problem, field);
     bool differs = false;
     for (size_t cell = 0; cell < geometry->nx * geometry->ny && !differs; cell++)
         differs = !geometry->solid[cell] && change->after[cell] != change->before[cell];
     if (!differs) return DUET_OK;
     const bool was_foreseen =
         simulation->solver->stage->solves_flow && simulation->problem->physics.is_buoyant;
-    if (field->shapes_interface || field->is_dissolved || was_foreseen || simulation->solver->mesh.lattice.leads_species ||
-        !duet_solver_steps(simulation->solver, field) || !was_planned_for(simulation, field, range))
+    if (field->shapes_interface || field->is_dissolved || was_foreseen ||
+        simulation->solver->mesh.lattice.leads_species || !duet_solver_steps(simulation->solver, field) ||
+        !was_planned_for(simulation, field, range))
         return duet_rebuild_with(simulation, change, err);
 
     simulation->failure = change_in_place(simulation, change, range, &simulation->cause);
@@ -97,7 +99,7 @@ duet_status duet_simulation_write(duet_simulation *simulation, const char *field
                          "%s follows from Darcy's law. Only the scalar can be written, and the pressure "
                          "where there is storage.",
                          field);
-    DUET_TRY(find_range(&simulation->problem->geometry, row, values, &range, err));
+    DUET_TRY(find_range(duet_geometry_of_field(simulation->problem, row), row, values, &range, err));
     if (simulation->problem->spec->flow.per_density && duet_units_per_density(row->si_units) &&
         (range.low != 0 || range.high != 0))
         return duet_ask_for_density("a written pressure other than 0", err);

@@ -5,6 +5,7 @@
 #include "store/atomic.h"
 #include "store/format.h"
 #include "store/h5_data.h"
+#include "store/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,8 +35,10 @@ static duet_status give_solid_rows(void *context, size_t array, size_t first_row
     (void)array;
     (void)err;
     const duet_result_layout *layout = context;
-    const uint8_t *solid = layout->solid + first_row * layout->grid.nx;
-    for (size_t i = 0; i < rows * layout->grid.nx; i++) ((uint8_t *)values)[i] = solid[i] != 0;
+    for (size_t i = 0, cell = first_row * layout->grid.nx; i < rows * layout->grid.nx; i++, cell++)
+        ((uint8_t *)values)[i] = !layout->solid[cell]                              ? 0
+                                 : layout->insulating && !layout->insulating[cell] ? DUET_CONDUCTING_SOLID
+                                                                                   : 1;
     return DUET_OK;
 }
 
@@ -55,7 +58,9 @@ duet_status duet_frame_store_open(duet_frame_store *store, const char *folder,
     const duet_grid flags = {layout->grid.nx, layout->grid.ny, 1};
     const duet_row_mover source = {give_solid_rows, &store->layout};
     duet_h5_put_array(file, "solid", &flags, SOLID_DEFLATE_LEVEL, source, 0);
-    duet_put_description(file, "solid", "1", "solid (1) or fluid (0)");
+    duet_put_description(file, "solid", "1",
+                         layout->insulating ? "conducting solid (2), solid (1) or fluid (0)"
+                                            : "solid (1) or fluid (0)");
     return duet_h5_take_status(file, err);
 }
 

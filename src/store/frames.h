@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     duet_grid grid;
     double dx;
-    bool si;              /* lengths in m and times in s; otherwise lattice units */
-    const uint8_t *solid; /* nx * ny; non-zero is solid */
+    bool si;                   /* lengths in m and times in s; otherwise lattice units */
+    const uint8_t *solid;      /* nx * ny; non-zero is solid */
+    const uint8_t *insulating; /* likewise, the solids that conduct nothing; NULL if that is all */
     const char *case_text, *identity;
     duet_field_label fields[DUET_MAX_FIELDS];
     size_t field_count;

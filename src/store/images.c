@@ -57,5 +57,6 @@ static duet_status drop_if_late(void *context, const char *path, const char *nam
 }
 
 duet_status duet_images_drop(const char *folder, const char *identity, uint64_t first_step, duet_error *err) {
-    return duet_visit_folder(folder, DUET_IMAGES_FOLDER, drop_if_late, &(late_images){identity, first_step}, err);
+    return duet_visit_folder(folder, DUET_IMAGES_FOLDER, drop_if_late, &(late_images){identity, first_step},
+                             err);
 }

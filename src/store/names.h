@@ -20,6 +20,11 @@
 /* Near the start of a report that Duet wrote. */
 #define DUET_REPORT_MARK "<meta name=\"generator\" content=\"Duet"
 
+/* /solid has this value where a solid conducts, and the long name of a field with values there this ending.
+ */
+enum { DUET_CONDUCTING_SOLID = 2 };
+#define DUET_IN_SOLIDS_TOO ", in solids too"
+
 /* A result with this field has other solids in each frame: the cells where it is at least 1/2. */
 #define DUET_SOLID_FRACTION "solid_fraction"
 

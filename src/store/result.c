@@ -37,6 +37,21 @@ static uint8_t *read_solid(duet_h5 *index, const duet_grid *grid) {
     return solid;
 }
 
+static uint8_t *find_insulating(duet_h5 *index, const duet_result_layout *layout) {
+    const size_t cells = layout->grid.nx * layout->grid.ny;
+    if (!layout->solid || !memchr(layout->solid, DUET_CONDUCTING_SOLID, cells)) return NULL;
+    uint8_t *insulating = duet_h5_allocate(index, cells, 1, "the solid cells");
+    for (size_t cell = 0; insulating && cell < cells; cell++) insulating[cell] = layout->solid[cell] == 1;
+    return insulating;
+}
+
+const uint8_t *duet_result_empty_cells(const duet_result *result, const char *field) {
+    const duet_field_label *label = duet_result_label(result, field);
+    return result->layout.insulating && label && strstr(label->long_name, DUET_IN_SOLIDS_TOO)
+               ? result->layout.insulating
+               : result->layout.solid;
+}
+
 static duet_status read_index(const char *path, duet_result *result, duet_error *err) {
     duet_result_layout *layout = &result->layout;
     duet_result_source *source = result->source;
@@ -49,6 +64,7 @@ static duet_status read_index(const char *path, duet_result *result, duet_error 
     duet_h5_get_label(index, "x", "units", length_units, sizeof length_units);
     layout->si = strcmp(length_units, DUET_SI_LENGTH) == 0;
     layout->solid = source->solid = read_solid(index, &layout->grid);
+    layout->insulating = source->insulating = find_insulating(index, layout);
     layout->case_text = source->case_text = duet_h5_get_text(index, "case");
     layout->identity = source->identity = duet_h5_get_text(index, "identity");
     read_fields(index, layout);
@@ -138,6 +154,7 @@ void duet_result_close(duet_result *result) {
         free(source->case_text);
         free(source->identity);
         free(source->solid);
+        free(source->insulating);
     }
     free(source);
     free(result->steps);

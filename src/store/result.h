@@ -50,6 +50,9 @@ duet_status duet_result_summary_text(const duet_result *result, char **text, due
 /* Such as "0, 100, 250". A long list keeps its ends, and what surrounds frame number `near`. */
 void duet_list_steps(const duet_result *result, size_t near, duet_text *text);
 
+/* The solids in which that field has no values. */
+const uint8_t *duet_result_empty_cells(const duet_result *result, const char *field);
+
 /* Where the walls move, `layout.solid` is that of the frame that was last read, or given here. */
 duet_status duet_result_follow_walls(const duet_result *result, size_t frame, duet_error *err);
 

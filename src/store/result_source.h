@@ -6,7 +6,7 @@
 
 typedef struct duet_result_source {
     char *path, *folder, *name, *case_text, *identity;
-    uint8_t *solid;
+    uint8_t *solid, *insulating;
     size_t solid_frame;  /* whose solids those are, if they move */
     duet_row_mover rows; /* set if the values are in memory */
     /* What was read last stays open, so that reading row by row decodes each chunk once. A self-contained

@@ -18,7 +18,7 @@ static double resistance_of(const char *text) {
     assert_ok(duet_case_load(&(duet_case_source){.path = "slit.cfg", .text = text}, &notes, &spec, &err),
               err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};
-    assert_ok(duet_problem_build(&problem, &engine, NULL, &notes, &err), err);
+    assert_ok(duet_problem_build(&problem, &engine, &(duet_initial_state){0}, &notes, &err), err);
     assert_ok(duet_creeping_network(&problem, NULL, &network, &err), err);
     assert_ok(duet_network_factor(&network, problem.regions.count, &equations, &err), err);
 

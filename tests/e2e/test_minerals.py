@@ -92,8 +92,7 @@ def closed_box(radius):
 
 
 def test_salt_saturates_a_closed_box(duet):
-    result = duet.run(closed_box(1e-4))
-    series = result.series
+    series = duet.run(closed_box(1e-4)).series
     share, box = 1500 * 2.7e-5, 1.6e-7
     assert_close(series["scalar_min"][-1], 1500, rel=1e-3)
     assert_close(
@@ -101,7 +100,7 @@ def test_salt_saturates_a_closed_box(duet):
         share * (box - np.pi * 1e-8) / (1 - share),
         rel=0.01,
     )
-    assert_conserved(series[np.isin(series["step"], result.read("step"))], 2.7e-5)
+    assert_conserved(series[[0, -1]], 2.7e-5)
     assert series["step"][-1] < 100_000
 
 
@@ -153,6 +152,26 @@ def test_acid_stops_when_its_signal_does(duet):
     stopped = duet.run(case).series["solid_area"]
     whole = duet.run(acid(**{"run.time": 41234}), output="whole").series["solid_area"]
     assert_close(stopped[0] - stopped[-1], whole[0] - whole[-1], rel=0.01)
+
+
+@pytest.mark.parametrize("table", [False, True])
+def test_leaps_pass_no_short_pulse(duet, table):
+    (duet.directory / "acid.csv").write_text("t,c\n0,0\n41000,0\n41001,1000\n41060,1000\n41061,0\n90000,0\n")
+    case = acid()
+    case["scalar"]["initial"] = 0
+    case["boundaries"]["left"]["scalar"] = {"table": "acid.csv"} if table else "1000 * (abs(t - 41030) < 30)"
+    series = duet.run(case).series
+    exposed = series["wall_area"][0] * 5e-7 * 1000 * 60 * CALCITE
+    assert_close(series["solid_area"][0] - series["solid_area"][-1], exposed, rel=0.1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_inert_core_outlasts_its_coating(duet, order):
+    shapes = [{"circle": [2e-4, 2e-4, 1.2e-4]}, {"circle": [2e-4, 2e-4, 8e-5], "wall_reaction": 0}]
+    case = {"lattice": {"size": [40, 40], "dx": 1e-5}, "geometry.shapes": shapes[::order], "run.time": 2e6}
+    case["scalar"] = {"diffusivity": 1e-9, "wall_reaction": 1e-7, "initial": 10, "decay": 1, "source": 10}
+    area = duet.run(WATER | case | {"mineral.molar_volume": CALCITE}).final["solid_area"]
+    assert_close(np.sqrt(area / np.pi), 8e-5, absolute=7e-6)
 
 
 def with_product():

@@ -30,7 +30,7 @@ START_TEST(every_failed_call_is_reported) {
             &notes, &spec, &err),
         err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};
-    assert_ok(duet_problem_build(&problem, &engine, NULL, &notes, &err), err);
+    assert_ok(duet_problem_build(&problem, &engine, &(duet_initial_state){0}, &notes, &err), err);
     int call = 0;
     do {
         char plan[32];

@@ -24,7 +24,7 @@ static void last_tile(size_t side, duet_engine engine, double tile[DUET_POPULATI
     duet_solver solver;
     assert_ok(parse_square(side, &spec, &notes, &err), err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};
-    assert_ok(duet_problem_build(&problem, &engine, NULL, &notes, &err), err);
+    assert_ok(duet_problem_build(&problem, &engine, &(duet_initial_state){0}, &notes, &err), err);
     problem.given = (duet_given_fields){side, side, .count = 0};
     double *scalar = duet_give_field(&problem.given, "scalar", &err);
     ck_assert_ptr_nonnull(scalar);

@@ -136,6 +136,21 @@ static const char *const TRIAL_CASES[] = {
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, -1e-5]; };" SECOND_FLUID(
         "8") "scalar = { diffusivity = 1e-5; partition = 0; initial = \"x > 9\"; source = 1e-4; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.05; };"
+    "scalar = { diffusivity = 0.02; buoyancy = [0, 1e-4]; solid = { conductivity = \"0.1 + x\"; source = "
+    "1e-4; }; };"
+    "boundaries = { bottom = { scalar = \"1 + 0.1 * sin(t)\"; }; top = { scalar_transfer = [0.1, 0]; }; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };"
+    "scalar = { diffusivity = 0.03; initial = \"noise(x, y)\"; start = \"steady-flow\"; solid = { "
+    "conductivity = 500; capacity = 2; }; };",
+
+    "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };"
+    "species = ({ name = \"A\"; diffusivity = 0.03; initial = \"noise(x, y)\"; buoyancy = [0, 1e-4]; }, { "
+    "name = \"B\"; diffusivity = 0.01; initial = \"x > 9\"; });"
+    "reactions = ({ equation = \"2 A -> B\"; rate = 5; reverse_rate = 1; }, { equation = \"B ->\"; rate = "
+    "1e-3; surface = true; });",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };
@@ -234,7 +249,7 @@ static inline duet_text run_trial(const char *body, const char *precision, duet_
     assert_ok(duet_case_load(&(duet_case_source){.path = "trial.cfg", .text = text}, &notes, &spec, &err),
               err);
     problem = (duet_problem){spec, .physics = duet_physics_of(spec)};
-    assert_ok(duet_problem_build(&problem, &engine, NULL, &notes, &err), err);
+    assert_ok(duet_problem_build(&problem, &engine, &(duet_initial_state){0}, &notes, &err), err);
     if (problem.scales.shortcut_interval) { /* every shortcut, several times within the few steps taken */
         problem.scales.shortcut_interval = 14;
         problem.scales.dt_ratio = 3;

@@ -16,6 +16,8 @@ from .frames import Frames, Window
 AXES = ("time", "y", "x")
 COORDINATES = {"time": AXES[:1], "y": ("y",), "x": ("x",), "step": AXES[:1], "solid": AXES[1:]}
 
+CONDUCTING = 2  # in /solid
+
 Result = AnyPath | xr.Dataset
 
 
@@ -52,6 +54,8 @@ class _Backend(BackendEntrypoint):
             }
             header["case"] = read_text(file, "case", errors="backslashreplace")  # as a case spells bytes
         header |= {"periodic": _periodic_axes(identity), "source": str(filename_or_obj)}
+        if (conducting := coordinates["solid"] == CONDUCTING).any():
+            coordinates["conducting"] = conducting
         coordinates["solid"] = coordinates["solid"].astype(bool)
         coordinates["step"] = coordinates["step"].astype(np.int64)
         return xr.Dataset(fields, coordinates, header)
@@ -98,4 +102,4 @@ def stored_field(result: xr.Dataset, name: str) -> xr.DataArray:
 
 def solids_of(result: xr.Dataset) -> xr.DataArray:
     """True in solids, in each frame where the walls move."""
-    return result.solid_fraction >= 0.5 if "solid_fraction" in result else result.solid
+    return result["solid_fraction"] >= 0.5 if "solid_fraction" in result else result["solid"]

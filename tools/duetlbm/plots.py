@@ -36,7 +36,10 @@ def plot_field(
     if field not in (names := [*frame.data_vars, *DERIVED]):
         raise ResultError(f"the result has no field {field}. Choose from {listing(names)}.")
     values = frame[field] if field in frame else DERIVED[field](frame)
-    fluid = values.where(~solids_of(frame)).transpose("y", "x").to_masked_array()
+    empty = solids_of(frame)
+    if "conducting" in frame.coords and values.attrs.get("long_name", "").endswith("in solids too"):
+        empty = empty & ~frame.conducting
+    fluid = values.where(~empty).transpose("y", "x").to_masked_array()
     defaults: dict[str, Any] = {"cmap": "RdBu_r" if field in SIGNED else "viridis"}
     if field in SIGNED and "norm" not in style:
         ends = [abs(style[end]) for end in ("vmin", "vmax") if style.get(end) is not None]

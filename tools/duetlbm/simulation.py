@@ -216,7 +216,7 @@ def _series(handle: Handle) -> pd.DataFrame:
 def _dataset(handle: Handle) -> xr.Dataset:
     solid = handle.read("solid").astype(bool)
     fields = {
-        name: (("time", "y", "x"), np.where(solid, 0, handle.read(name))[np.newaxis], attributes)
+        name: (("time", "y", "x"), _zero_where_empty(handle.read(name), solid)[np.newaxis], attributes)
         for name, attributes in handle.fields().items()
     }
     state = handle.state()
@@ -235,3 +235,7 @@ def _dataset(handle: Handle) -> xr.Dataset:
         {**coordinates, "step": ("time", [state.step]), "solid": (("y", "x"), solid)},
         {"dx": state.dx, "nx": state.nx, "ny": state.ny, "periodic": periodic},
     )
+
+
+def _zero_where_empty(values: NDArray[np.float64], solid: NDArray[np.bool_]) -> NDArray[np.float64]:
+    return np.where(solid & np.isnan(values), 0, values)

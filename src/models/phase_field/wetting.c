@@ -87,8 +87,10 @@ duet_status duet_write_wetting(duet_solver *solver, duet_error *err) {
     duet_status status = duet_find_plane_wetting(solver->problem, &in_plane, err);
     setting.cosines = in_plane.cosines;
     if (status == DUET_OK)
-        status = duet_solver_write_walls(
-            solver, &(duet_wall_arrays){DUET_WETTING, DUET_WETTING_PARTS, find_wetting, &setting, true}, err);
+        status = duet_solver_write_walls(solver,
+                                         &(duet_wall_arrays){DUET_WETTING, DUET_WETTING_PARTS, find_wetting,
+                                                             &setting, .is_thread_safe = true},
+                                         err);
     free(setting.cosines.values);
     return status;
 }

@@ -15,8 +15,8 @@ static const char EXAMPLE[] = "write it as in \"2 A + B -> C\"", SPACES[] = " \t
 static const struct {
     const char *text;
     bool is_two_way;
-} ARROWS[] = {{"<->", true}, {"<=>", true}, {"\u21cc", true}, {"\u2194", true}, {"-->", false},
-              {"->", false}, {"=>", false}, {"\u2192", false}};
+} ARROWS[] = {{"<->", true},  {"<=>", true}, {"\u21cc", true}, {"\u2194", true},
+              {"-->", false}, {"->", false}, {"=>", false},    {"\u2192", false}};
 
 typedef struct {
     duet_reader *reader;
@@ -56,7 +56,8 @@ static duet_status read_side(parser *p, char *text, int side) {
 static duet_status list_terms(const parser *p, duet_reaction *reaction) {
     bool changes = false;
     for (int32_t species = 0; species < DUET_MOST_SPECIES; species++) {
-        const duet_reaction_term term = {species, p->coefficients[0][species], p->coefficients[1][species], 0};
+        const duet_reaction_term term = {species, p->coefficients[0][species], p->coefficients[1][species],
+                                         0};
         if (term.consumed + term.produced == 0) continue;
         if (reaction->term_count == DUET_MOST_TERMS)
             return duet_refuse(p->reader, p->node, "'%.200s' has over %d species", p->node->text,
@@ -74,14 +75,16 @@ static duet_status set_meaning(const parser *p, duet_node *node) {
         duet_text_add(&text, "%s", side ? " -> " : "");
         for (size_t i = 0; i < DUET_MOST_SPECIES; i++) {
             if (!p->coefficients[side][i]) continue;
-            duet_text_add(&text, "%s%d %s", sign, p->coefficients[side][i], duet_species_name(p->reader->spec, i));
+            duet_text_add(&text, "%s%d %s", sign, p->coefficients[side][i],
+                          duet_species_name(p->reader->spec, i));
             sign = " + ";
         }
     }
     return duet_allocated(node->meaning = duet_pool_finish(p->reader->pool, &text));
 }
 
-static duet_status read_equation(duet_reader *reader, const duet_key *key, duet_node *node, void *destination) {
+static duet_status read_equation(duet_reader *reader, const duet_key *key, duet_node *node,
+                                 void *destination) {
     (void)key;
     duet_equation *equation = destination;
     DUET_TRY(duet_expect(reader, node, DUET_NODE_TEXT, "an equation, such as \"A + B -> C\""));
@@ -92,7 +95,8 @@ static duet_status read_equation(duet_reader *reader, const duet_key *key, duet_
     if (!arrow) return duet_refuse(reader, node, "'%.200s' has no arrow; %s", text, EXAMPLE);
     char *right = arrow + strlen(ARROWS[kind].text);
     if (strstr(right, ARROWS[kind].text))
-        return duet_refuse(reader, node, "'%.200s' has two arrows; give each step as a reaction of its own", text);
+        return duet_refuse(reader, node, "'%.200s' has two arrows; give each step as a reaction of its own",
+                           text);
     *arrow = '\0';
     equation->has_two_way_arrow = ARROWS[kind].is_two_way;
     parser p = {reader, .node = node};

@@ -67,7 +67,7 @@ static duet_status read_reactions(duet_reader *reader, const duet_key *key, duet
     if (count > 0 && !duet_node_given(reader->root, "scalar"))
         return duet_refuse(reader, list, "there is nothing to react; add species");
     duet_reaction reactions[DUET_MOST_REACTIONS];
-    int kinds[DUET_MOST_REACTIONS];
+    int kinds[DUET_MOST_REACTIONS] = {0};
     size_t i = 0;
     for (duet_node *item = list->first; item; item = item->next, i++)
         DUET_TRY(read_reaction(reader, item, &reactions[i], &kinds[i]));

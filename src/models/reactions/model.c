@@ -177,7 +177,7 @@ static duet_status check(const duet_problem *problem, duet_notes *notes, duet_er
         duet_is_exchanged(problem) || (problem->physics.scalar_reacts && duet_has_wall_reactions(chemistry));
     const double speed = speeds_of(duet_first_species(problem), DUET_IN_FLUID).high,
                  dx = problem->geometry.dx, cells = sqrt(problem->survey.diffusivities.low / speed) / dx;
-    if (is_taken && cells < 1 && problem->survey.dispersivities[0].high == 0)
+    if (is_taken && speed > 0 && cells < 1 && problem->survey.dispersivities[0].high == 0)
         duet_note(notes, DUET_WARNING,
                   "%s: %s reacts within as little as %.2g cells of a wall that exchanges it, so that wall's "
                   "flux may be too "

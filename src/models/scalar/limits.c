@@ -20,6 +20,7 @@ static void warn_of_fast_diffusion(const duet_problem *problem, duet_notes *note
 
 duet_status duet_scalar_check(const duet_problem *problem, duet_notes *notes, duet_error *err) {
     const duet_case *spec = problem->spec;
+    DUET_TRY(duet_check_conductors(problem, notes, err));
     const bool freezes = duet_flow_stage(&problem->physics)->is_preliminary || problem->physics.starts_steady;
     const duet_value *varying = duet_varying_darcy_signal(problem);
     if (freezes && varying)

@@ -1,6 +1,7 @@
 /* From the scalar's keys to the lattice's coefficients, links and numbers per cell. */
 #include "models/scalar/scalar.h"
 
+#include "lattice/conduction.h"
 #include "problem/hydrostatics.h"
 #include "problem/species.h"
 
@@ -125,6 +126,7 @@ void duet_scalar_set_coefficients(const duet_problem *problem, const duet_stage 
     coefficient[DUET_SCALAR_MAGIC] = scalar->magic;
     set_properties(problem, stage, lattice);
     set_trt_coefficients(problem, stage, coefficient);
+    duet_set_port_coefficients(problem, coefficient);
     coefficient[DUET_TAYLOR] = problem->survey.taylor_time / units.dt / weight;
     lattice->disperses = coefficient[DUET_TAYLOR] != 0 || coefficient[DUET_LONGITUDINAL] != 0 ||
                          coefficient[DUET_TRANSVERSE] != 0;
@@ -164,7 +166,8 @@ duet_status duet_scalar_write_cells(duet_solver *solver, duet_error *err) {
     duet_cells cells;
     DUET_TRY(
         duet_solver_write_and_free(solver, duet_porosity_cells(problem, &cells, err), porosity, &cells, err));
-    return duet_solver_write_and_free(
-        solver, duet_cells_of(problem, &duet_scalar_of(problem->spec)->source, &cells, err), source, &cells,
-        err);
+    DUET_TRY(duet_write_ports(solver, err));
+    duet_status status = duet_cells_of(problem, &duet_scalar_of(problem->spec)->source, &cells, err);
+    if (status == DUET_OK) status = duet_add_solid_sources(problem, &cells, err);
+    return duet_solver_write_and_free(solver, status, source, &cells, err);
 }

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define AT(member) .offset = offsetof(duet_scalar_settings, member)
+#define MATERIAL(member) .offset = offsetof(duet_material, member)
 #define SCALAR_CONDITION .choice = "scalar condition", .needs = "scalar", .by_species = true
 #define TRANSFER_HELP "`[h, value]`: a flux h (value - c) into the fluid"
 #define REACTION_HELP "k: a loss k c per area"
@@ -42,6 +43,19 @@ const duet_key duet_scalar_keys[] = {
     {"scalar.partition", &duet_type_number, "1", "[0, 1e6]", "",
      "Value in the second fluid over that in the first, at equilibrium; with 0 it stays out", AT(partition),
      .needs = "second_fluid"},
+
+    {"scalar.solid", &duet_type_material, NULL, ANY, "",
+     "The image's solids conduct, and so do the shapes that have no condition of their own", AT(solid)},
+
+    {"solid", &duet_type_item, NULL, ANY, "", "What `scalar.solid` or a shape's `solid` holds", WHOLE},
+    {"solid.conductivity", &duet_type_field, NULL, POSITIVE, "", "Over the fluid's", MATERIAL(conductivity),
+     .required = true},
+    {"solid.capacity", &duet_type_field, "1", POSITIVE, "", "Heat capacity per volume, over the fluid's",
+     MATERIAL(capacity)},
+    {"solid.source", &duet_type_field, "0", ANY, "C/s",
+     "Power per volume, over the fluid's heat capacity per volume", MATERIAL(source)},
+    {"shape.solid", &duet_type_material, NULL, ANY, "", "It conducts the scalar",
+     SHAPE(shape.condition.material), .needs = "scalar", .by_species = true},
 
     {"side.scalar", &duet_type_fixed_value, NULL, ANY, "C", "Fixed value on the edge",
      SIDE(segment.condition), SCALAR_CONDITION},
@@ -147,6 +161,7 @@ static duet_status check_keys(const duet_reader *reader) {
     DUET_TRY(duet_refuse_barred(reader, barred, DUET_COUNT(barred)));
     duet_warn_if_idle(reader, "scalar.wall_reaction", !has_bare_solids(spec),
                       "every solid has a condition of its own");
+    DUET_TRY(duet_check_conductor_keys(reader));
     return check_reacting_sides(reader);
 }
 
@@ -192,6 +207,7 @@ static void allow_freezing(const duet_case *spec, duet_physics *physics) {
 static void declare(const duet_case *spec, duet_physics *physics) {
     const duet_scalar_settings *scalar = duet_scalar_of(spec);
     declare_walls(spec, physics);
+    duet_declare_conductors(spec, physics);
     physics->retardation = &scalar->retardation;
     physics->has_source = !duet_value_is_zero(&scalar->source);
     physics->scalar_closures |= !duet_value_is_zero(&scalar->decay) ||

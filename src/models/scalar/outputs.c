@@ -57,7 +57,8 @@ static bool reacts_on_walls(const duet_gauge *at) {
 
 static bool is_not_sealed(const duet_gauge *at) {
     return duet_lets_fluid_through(at) || at->shape->condition.scalar_kind != DUET_SCALAR_UNSET ||
-           at->problem->physics.wall_reaction;
+           at->problem->physics.wall_reaction || at->problem->physics.usual_material ||
+           at->shape->condition.material.is_given;
 }
 
 static double into_walls(const duet_gauge *at, int by_reactions) {

@@ -9,6 +9,7 @@ typedef struct {
     double magic, buoyancy[2], reference;
     double second_diffusivity, partition; /* beside a second fluid */
     duet_value diffusivity, decay, retardation, initial, source, wall_reaction;
+    duet_material solid;
     enum { DUET_START_TOGETHER, DUET_START_STEADY_FLOW } start;
 } duet_scalar_settings;
 
@@ -41,6 +42,14 @@ duet_relaxation_times duet_scalar_times(const duet_problem *problem, const duet_
 duet_set_coefficients_hook duet_scalar_set_coefficients;
 duet_set_links_hook duet_scalar_set_links;
 duet_write_cells_hook duet_scalar_write_cells;
+
+/* solids.c */
+extern const duet_type duet_type_material;
+duet_check_keys_hook duet_check_conductor_keys;
+duet_declare_hook duet_declare_conductors;
+duet_check_hook duet_check_conductors;
+void duet_survey_conductors(duet_problem *problem);
+bool duet_conductors_need_double(const duet_problem *problem);
 
 /* zeros.c */
 duet_status duet_scalar_check_zeros(const duet_problem *problem, duet_error *err);

@@ -1,6 +1,7 @@
 /* What to expect of the scalar, and from that its time step and offset. */
 #include "models/scalar/scalar.h"
 
+#include "problem/conductors.h"
 #include "problem/estimate.h"
 #include "problem/inflow.h"
 #include "problem/pace.h"
@@ -87,6 +88,7 @@ duet_status duet_scalar_survey(duet_problem *problem, duet_error *err) {
     DUET_TRY(
         duet_field_range(problem, &scalar->source, DUET_AT_LEAST(-INFINITY), &survey->scalar_gains, err));
     DUET_TRY(duet_field_range(problem, &scalar->wall_reaction, DUET_AT_LEAST(0), &rates, err));
+    duet_survey_conductors(problem);
     if (rates.high > 0) survey->slowest_transfer = survey->fastest_transfer = rates.high;
     return survey_properties(problem, err);
 }
@@ -106,6 +108,7 @@ static void complete_survey(duet_problem *problem) {
     if (problem->physics.wall_equilibrium != 0)
         duet_range_add(&survey->scalars, problem->physics.wall_equilibrium);
     survey->has_scalar_account = survey->decays.high == 0 && duet_value_is_zero(&scalar->source) &&
+                                 (!problem->conductors || survey->scalar_is_bounded) &&
                                  !problem->physics.solids_exchange && !survey->has_permeable_shape &&
                                  !problem->physics.aquifer.recharge && !duet_stores_fluid(problem) &&
                                  !problem->physics.chemistry && duet_species_count(spec) == 1;
@@ -155,7 +158,7 @@ double duet_scalar_capacity(const duet_problem *problem, const duet_stage *stage
 static double scalar_dt_limit(const duet_problem *problem, double speed, double capacity) {
     const double dx = problem->geometry.dx, spreading = duet_most_spreading(problem, speed);
     return fmin(DUET_MOST_DIFFUSIVITY * capacity * dx * dx / spreading,
-                MAX_DECAY / problem->survey.decays.high);
+                fmin(MAX_DECAY / problem->survey.decays.high, duet_dt_for_conductors(problem)));
 }
 
 static double longest_coupled_dt(const duet_problem *problem, const duet_problem *species) {
@@ -218,6 +221,7 @@ static bool is_too_slow_for_single(const duet_problem *problem, double dt) {
     const double decay = decays.low > 0 ? decays.low : decays.high;
     return dt * fmin(problem->survey.slowest_transfer / problem->geometry.dx, decay > 0 ? decay : INFINITY) <
                DUET_LEAST_SINGLE_CHANGE ||
+           duet_conductors_need_double(problem) ||
            (problem->next && is_too_slow_for_single(problem->next, dt));
 }
 

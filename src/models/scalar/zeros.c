@@ -29,10 +29,13 @@ static duet_status check_inlets(const duet_problem *problem, duet_cells initial,
             continue;
         const double value = duet_cells_at(initial, edge.cell[1] * problem->geometry.nx + edge.cell[0]);
         if (fabs(value) > least && spec->species.count > 0)
-            return duet_fail(err, DUET_E_INPUT,
-                             "%s: fluid enters by boundaries.%s, which does not say how much %s it carries, and that "
-                             "starts at %g there. Add %s = %g to that side's scalar_inflow to keep this value, or %s = 0 for none.",
-                             duet_case_where(spec, "scalar.initial"), duet_side_names[edge.side], name, value, name, value, name);
+            return duet_fail(
+                err, DUET_E_INPUT,
+                "%s: fluid enters by boundaries.%s, which does not say how much %s it carries, and that "
+                "starts at %g there. Add %s = %g to that side's scalar_inflow to keep this value, or %s = 0 "
+                "for none.",
+                duet_case_where(spec, "scalar.initial"), duet_side_names[edge.side], name, value, name, value,
+                name);
         if (fabs(value) > least)
             return duet_fail(
                 err, DUET_E_INPUT,

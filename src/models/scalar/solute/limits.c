@@ -33,6 +33,7 @@ static duet_status check_conditions(const duet_reader *reader) {
 }
 
 duet_status duet_solute_check_keys(const duet_reader *reader) {
+    DUET_TRY(duet_check_conductor_keys(reader));
     const duet_scalar_settings *scalar = duet_scalar_of(reader->spec);
     const duet_barred_key barred[] = {
         {reader->spec->species.count > 0, "species", "two fluids carry one solute; give it as scalar"},

@@ -1,0 +1,11 @@
+/* Which solid each solid cell is a part of. */
+#ifndef DUET_GEOMETRY_OWNERS_H
+#define DUET_GEOMETRY_OWNERS_H
+
+#include "geometry/geometry.h"
+
+/* Gives each the index of a shape that covers it, or DUET_IMAGE_OWNER. An inert shape goes first, then one
+ * with a condition of its own, and among equals the last. */
+duet_status duet_find_owners(const duet_geometry *geometry, uint32_t *owners, duet_error *err);
+
+#endif
