@@ -58,6 +58,10 @@ def test_example_is_sound_and_starts(duet, name):
     duet.command("examples", name)
     case = duet.directory / f"{name}.cfg"
     assert "warning" not in duet.check(case).stderr
+    if "mineral" in case.read_text():  # which counts in time alone
+        result = duet.run(case, "--set", "run.time=1e-3")
+        assert result.summary["status"] == "done" and np.isfinite(result.last("scalar")).all()
+        return
     result = duet.run(case, "--set", "run.steps=20", status=None)
     # A steady Darcy flow is one solve.
     endings = [("steady", 0)] if name in ("darcy_layers", "thiem") else [("done", 20), ("not-steady", 20)]
