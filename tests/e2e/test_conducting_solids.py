@@ -240,3 +240,18 @@ def test_bad_shape_is_refused(duet, shape, message):
     case = sink("coupled")
     case["geometry.shapes"].append(shape)
     assert message in duet.refuse(case)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_reactions_of_others_leave_the_heat_alone(duet, order):
+    case = sink("coupled", 120)
+    alone = duet.run(case, output="alone").last("scalar")
+    others = [
+        {"name": "A", "diffusivity": 0.02, "initial": "x < 20"},
+        {"name": "B", "diffusivity": 0.01, "initial": 1},
+    ]
+    case["species"] = [case.pop("scalar") | {"name": "T"}, *others][::order]
+    case["reactions"] = [{"equation": "A + B ->", "rate": "inf"}, {"equation": "-> A", "rate": 1e-4}]
+    pin = case["geometry.shapes"][1]
+    pin["solid"] = {"T": pin["solid"]}
+    assert_close(duet.run(case).last("T"), alone, absolute=1e-5)
