@@ -79,7 +79,7 @@ duet_status duet_find_levels(const duet_geometry *geometry, double *levels, uint
             sign * (weights[cell] > 0 ? fmax(sign * levels[cell] / weights[cell], LEAST_LEVEL) : 1);
     }
     free(weights);
-    DUET_TRY(duet_find_owners(geometry, owners, err));
+    DUET_TRY(duet_find_owners(geometry, owners, NULL, err));
     return duet_renew_owners(geometry, owners, err);
 }
 

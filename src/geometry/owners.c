@@ -47,7 +47,8 @@ static int rank_of(const duet_condition *condition) {
     return condition->scalar_kind != DUET_SCALAR_UNSET || condition->material.is_given ? OWN : USUAL;
 }
 
-duet_status duet_find_owners(const duet_geometry *geometry, uint32_t *owners, duet_error *err) {
+duet_status duet_find_owners(const duet_geometry *geometry, uint32_t *owners, size_t *thin_cells,
+                             duet_error *err) {
     const size_t cells = geometry->nx * geometry->ny;
     for (size_t cell = 0; cell < cells; cell++) owners[cell] = DUET_IMAGE_OWNER;
     duet_geometry canvas = *geometry;
@@ -58,8 +59,10 @@ duet_status duet_find_owners(const duet_geometry *geometry, uint32_t *owners, du
             if (rank_of(&geometry->spec->geometry.shapes[shape].condition) == rank)
                 status = claim_cells(&canvas, shape, owners, err);
     free(canvas.solid);
-    for (size_t cell = 0; cell < cells; cell++)
-        if (geometry->solid[cell] == DUET_CELL_SHAPE_SOLID && owners[cell] == DUET_IMAGE_OWNER)
-            owners[cell] = plate_beside(geometry, cell);
+    for (size_t cell = 0; cell < cells; cell++) {
+        if (geometry->solid[cell] != DUET_CELL_SHAPE_SOLID || owners[cell] != DUET_IMAGE_OWNER) continue;
+        owners[cell] = plate_beside(geometry, cell);
+        if (thin_cells) ++*thin_cells;
+    }
     return status;
 }

@@ -8,8 +8,8 @@
 
 #include <math.h>
 
-/* Of a solid's capacity: what each link holds, and the least that a cell has for each unit of those. */
-static const double LINK_SHARE = 1.0 / 8, LEAST_CAPACITY = 1.125;
+/* Of a solid cell, for each unit that its links hold. */
+static const double LEAST_CAPACITY = 1.125;
 
 /* In units of d steps: a link's lag falls by e^2 in each. */
 static const double FOLLOWING_TIME = 4;
@@ -19,7 +19,7 @@ static const double MOST_REACH = 2;
 
 void duet_set_port_coefficients(const duet_problem *problem, double *coefficient) {
     if (!problem->conductors) return;
-    coefficient[DUET_SOLID_WEIGHT] = LINK_SHARE * problem->conductors->capacities.low;
+    coefficient[DUET_SOLID_WEIGHT] = DUET_LINK_SHARE * problem->conductors->capacities.low;
     coefficient[DUET_CUT_WEIGHT] = fmin(coefficient[DUET_SOLID_WEIGHT], coefficient[DUET_SCALAR_WEIGHT]);
     coefficient[DUET_SCALAR_TIME] = 1 / coefficient[DUET_SCALAR_OMEGA_EVEN];
     coefficient[DUET_FIRST_PORT_LIMIT] =
@@ -140,7 +140,7 @@ static duet_status find_ports(const void *context, size_t x, size_t y, unsigned 
     const double area = area_of(problem, cell), capacity = problem->conductors->capacity[cell],
                  of_fluid = conductivity_of(problem, cell) >= 1 && capacity >= 0.5 ? 1 - area : 0;
     values[DUET_PORTS] =
-        fmax(capacity * area + of_fluid, fmax(LEAST_CAPACITY * weights, LINK_SHARE * capacity));
+        fmax(capacity * area + of_fluid, fmax(LEAST_CAPACITY * weights, DUET_LINK_SHARE * capacity));
     return DUET_OK;
 }
 

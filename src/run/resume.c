@@ -7,6 +7,7 @@
 #include "run/resume_interface.h"
 #include "run/saved_arrays.h"
 #include "run/saved_species.h"
+#include "run/saved_storage.h"
 #include "run/saved_walls.h"
 #include "sim/scalar_control.h"
 #include "sim/scales.h"
@@ -41,7 +42,7 @@ typedef struct duet_saved_run {
     duet_run *run;
     duet_checkpoint content;
     duet_number_list lists[LIST_COUNT + DUET_MOST_STAGES + DUET_MOST_SPECIES_LISTS + DUET_MOST_WALL_LISTS +
-                           1]; /* own their values; those of stages, species, walls and a client come last */
+                           2]; /* own their values; those of stages, species, solids and a client come last */
     duet_saved_arrays arrays;
 } saved_run;
 
@@ -120,6 +121,7 @@ static duet_status describe_simulation(duet_simulation *simulation, saved_run *s
     DUET_TRY(save_findings(simulation->problem, saved, &list_count, err));
     DUET_TRY(duet_save_species(simulation, saved->lists, &list_count, err));
     DUET_TRY(duet_save_walls(simulation->problem, saved->lists, &list_count, err));
+    DUET_TRY(duet_save_storage(simulation->problem, saved->lists, &list_count, err));
 
     const duet_solver *solver = simulation->solver;
     const duet_lattice *lattice = &solver->mesh.lattice;

@@ -6,6 +6,7 @@
 #include "run/cost.h"
 #include "run/earlier.h"
 #include "run/resume.h"
+#include "run/saved_storage.h"
 #include "run/saved_walls.h"
 #include "run/summary.h"
 
@@ -21,6 +22,7 @@ static duet_status plan(duet_run *run, const duet_checkpoint *checkpoint, const 
     duet_initial_state initial = {*earlier, .resumed = resumed, .stage = stage ? stage->name : NULL};
     *earlier = (duet_given_fields){0};
     if (checkpoint) duet_saved_walls(checkpoint, &initial);
+    if (checkpoint) DUET_TRY(duet_saved_storage(checkpoint, run->spec, &initial, err));
     return duet_simulation_plan(run->spec, &run->options->engine, &initial, run->notes, &run->simulation,
                                 err);
 }

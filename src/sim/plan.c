@@ -114,7 +114,7 @@ duet_status duet_problem_build(duet_problem *problem, const duet_engine *engine,
         return duet_fail(err, DUET_E_INPUT, "the solids have grown over all the fluid.");
     DUET_TRY(duet_regions_find(&problem->geometry, &problem->regions, err));
     DUET_TRY(duet_add_species(problem, err));
-    DUET_TRY(duet_find_conductors(problem, err));
+    DUET_TRY(duet_find_conductors(problem, initial->keeps_storage, err));
     DUET_TRY(duet_check_probes(problem, err));
     DUET_TRY(duet_survey_case(problem, err));
     if (duet_is_darcy_flow(problem)) duet_take_up_stage(&problem->physics, duet_darcy_stage.name);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "darcy/seepage.h"
 #include "measure/sound.h"
+#include "problem/conductors.h"
 #include "problem/species.h"
 #include "problem/wall_growth.h"
 
@@ -73,6 +74,7 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
     if (stage->steps_f && problem->scales.freezing.dt > 0 && freezing + 1 < (double)schedule.end)
         schedule.freezing = (uint64_t)freezing;
     schedule.steps_before = problem->start.step;
+    if (!spec->output.series_every) schedule.first_row = (uint64_t)duet_steps_of_lag(problem, dt);
     schedule.series_every =
         spec->output.series_every ? spec->output.series_every : row_spacing(problem, stage, schedule.end);
     return schedule;
@@ -81,7 +83,8 @@ duet_schedule duet_schedule_of(const duet_problem *problem, const duet_stage *st
 bool duet_is_due(uint64_t every, uint64_t step) { return every != 0 && step % every == 0; }
 
 bool duet_is_row(const duet_schedule *schedule, uint64_t step) {
-    return duet_is_due(schedule->series_every, schedule->steps_before + step);
+    step += schedule->steps_before;
+    return duet_is_due(schedule->series_every, step) && (step == 0 || step >= schedule->first_row);
 }
 
 uint64_t duet_next_multiple(uint64_t every, uint64_t step) {

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t change_of_pace;
     uint64_t series_every, steady_every, control_every; /* 0: never */
     uint64_t steps_before;                              /* that rebuild; the series counts them too */
+    uint64_t first_row;                                 /* after that of step 0 */
     uint64_t freezing;                                  /* the last coupled step but one */
     bool seeks_steady;
 } duet_schedule;

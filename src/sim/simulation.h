@@ -88,7 +88,8 @@ typedef struct {
     duet_given_fields given;
     duet_start_point start;
     const duet_scales *resumed;
-    const char *stage; /* that it is resumed in */
+    const char *stage;  /* that it is resumed in */
+    bool keeps_storage; /* its conducting solids have had their true capacities */
 
     /* Of walls that grow: their state so far, or the levels of a checkpoint. */
     struct duet_growth_state *growth;

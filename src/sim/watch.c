@@ -3,6 +3,7 @@
 #include "accelerate/correction.h"
 #include "lattice/conduction.h"
 #include "problem/advice.h"
+#include "problem/conductors.h"
 #include "problem/species.h"
 #include "problem/tight_cells.h"
 
@@ -27,6 +28,11 @@ void duet_forget_changes(duet_steadiness *steadiness) {
 
 static double epsilon_of(const duet_solver *solver) {
     return solver->mesh.lattice.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
+}
+
+/* Over the usual: a conductor's link that follows slowly gathers rounding meanwhile. */
+static double noise_of(const duet_solver *solver) {
+    return fmax(solver->slowest_port / 10, solver->next ? noise_of(solver->next) : 1);
 }
 
 static bool is_watched(const duet_solver *solver, int what) {
@@ -62,13 +68,20 @@ static duet_status record_test(duet_simulation *simulation, duet_error *err) {
         {sqrt(sums->velocity_change) / strength, speed,
          jitter * fmax(speed, sqrt(sums->density_squared) / 30) / strength},
         solver->mesh.lattice.leads_species
-            ? test_of_species(solver, jitter)
-            : (duet_steady_test){sqrt(sums->scalar_change), scalar, jitter * scalar},
+            ? test_of_species(solver, jitter * noise_of(solver))
+            : (duet_steady_test){sqrt(sums->scalar_change), scalar, jitter * noise_of(solver) * scalar},
     };
     for (int what = 0; what < DUET_WATCHED; what++)
         if (is_watched(solver, what))
             DUET_TRY(duet_steady_add(&simulation->steadiness.histories[what], tests[what], err));
     return DUET_OK;
+}
+
+/* A solid that stores much has a slow mode, whose change the fluid's faster ones would hide. */
+static double slowness_of(const duet_solver *solver) {
+    const double own =
+        duet_has_ports(solver->mesh.lattice.variant) ? solver->problem->conductors->slowness : 1;
+    return solver->next ? fmax(own, slowness_of(solver->next)) : own;
 }
 
 /* The steps before a field may be said not to converge. */
@@ -79,7 +92,7 @@ static double patience(const duet_simulation *simulation) {
         DUET_EACH_MODEL (model, &species->problem->physics)
             if (model->settling_steps && duet_takes_part(model, solver->stage))
                 steps += model->settling_steps(species->problem, solver->stage);
-    return steps;
+    return steps * slowness_of(solver);
 }
 
 duet_steady_verdict duet_judge_flow(const duet_simulation *simulation, double tolerance) {
@@ -104,7 +117,9 @@ static duet_steady_verdict judge(const duet_simulation *simulation) {
     for (int what = 0; what < DUET_WATCHED; what++) {
         if (!is_watched(solver, what)) continue;
         goal.contrast = what == DUET_WATCH_VELOCITY ? duet_matrix_contrast(solver->problem) : 0;
-        const duet_steady_verdict verdict = duet_steady_judge(&simulation->steadiness.histories[what], goal);
+        duet_steady_goal own = goal;
+        if (what == DUET_WATCH_SCALAR) own.tolerance /= slowness_of(solver);
+        const duet_steady_verdict verdict = duet_steady_judge(&simulation->steadiness.histories[what], own);
         if (verdict.state > worst.state) worst.state = verdict.state;
         worst.distance = fmax(worst.distance, verdict.distance);
     }

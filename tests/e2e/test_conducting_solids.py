@@ -126,6 +126,51 @@ def test_tilted_fin_in_a_picture(duet):
     assert_close(final["right.scalar_flux"], 2000 * KAPPA * 10 * 4 / length, rel=0.03)
 
 
+def slab(solid, fluid=KAPPA, **sides):
+    case = {"lattice": {"size": [20, 4], "dx": 1e-3}, "geometry.shapes": [{"box": [-1, -1, 0.012, 1]}]}
+    return (
+        WATER
+        | case
+        | {"scalar": {"diffusivity": fluid, "initial": 293, "solid": solid}, "boundaries": held(**sides)}
+    )
+
+
+STEEL_IN_AIR = {"conductivity": 600, "capacity": 3000}
+
+
+def test_slow_solid_is_not_called_steady(duet):
+    result = duet.run(slab(STEEL_IN_AIR, 2e-5, right=373) | {"run.steady": 1e-2, "run.time": 60}, status=4)
+    assert result.final["scalar_min"] < 300
+
+
+def test_steady_slab_is_called_so(duet):
+    final = duet.run(slab(STEEL_IN_AIR, 2e-5, left=373, right=353) | STEADY).final
+    assert_close(final["right.scalar_flux"], 2e-5 * 20 * 4 / (12 / 600 + 8), rel=1e-3)
+
+
+def test_resumed_run_keeps_its_capacities(duet):
+    case = slab(STEEL_IN_AIR, 2e-5, left=373, right=353)
+    duet.run(case | STEADY)
+    assert "run.from" in duet.run(case | {"run.time": 1e4}, status=2).stderr
+    duet.run(case | {"run.time": 5}, output="timed")
+    series = duet.run(case | STEADY, output="timed").series
+    assert series["scalar_min"].min() > 292.99 and series["scalar_max"].max() < 373.01
+
+
+def test_jump_of_a_side_does_not_ring(duet):
+    case = slab({"conductivity": 668, "capacity": 0.83}, left="293 + 80 * (t > 5)")
+    series = duet.run(case | {"run.time": 10, "output.series_every": 3}).series
+    assert 372 < series["scalar_max"].max() < 373.01
+
+
+def test_every_row_follows_the_solid(duet):
+    case = slab({"conductivity": 668, "capacity": 0.83}, left=373) | {"run.time": 30}
+    case |= {"lattice": {"size": [400, 4], "dx": 1e-3}, "geometry.shapes": [{"box": [-1, -1, 0.39, 1]}]}
+    series = duet.run(case | {"probes": [{"name": "p", "at": [5.5e-3, 2e-3]}]}).series[1:]
+    exact = 373 - 80 * erf(5.5e-3 / (2 * np.sqrt(668 / 0.83 * KAPPA * series["time"])))
+    assert_close(series["p.scalar"], exact, absolute=0.02 * 80)
+
+
 def sink(kind, steps=300):
     pins = [{"circle": [14.3 + 17 * i, 11 + 6 * i, 4.2], "name": f"pin{i}"} for i in range(2)]
     pins[1]["solid"] = {"conductivity": 0.2, "capacity": "2 + x / 50", "source": 1e-3}

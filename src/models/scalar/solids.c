@@ -82,10 +82,15 @@ duet_status duet_check_conductors(const duet_problem *problem, duet_notes *notes
         return duet_fail(err, DUET_E_INPUT,
                          "%s: solids that conduct do not work with %s. Remove one of them.",
                          usual ? usual->conductivity.where : first_conducting_shape(spec)->where, rival);
+    if (problem->conductors->thin_cells > 0)
+        duet_note(notes, DUET_WARNING,
+                  "a shape is thinner than a cell in %zu places, where heat meets a whole cell of it. Use "
+                  "cells no larger than its thickness.",
+                  problem->conductors->thin_cells);
     if (problem->conductors->skips_storage && !problem->start.is_rebuilt)
         duet_note(notes, DUET_NOTE,
                   "the solids' capacity is set to reach the steady state soonest, so only that state is "
-                  "physical. Give run.time to follow the way there.");
+                  "physical, and not its total. Give run.time from the start to follow the way there.");
     return DUET_OK;
 }
 
