@@ -147,7 +147,8 @@ static const char *const TRIAL_CASES[] = {
     "conductivity = 500; capacity = 2; }; };",
 
     "geometry = {" GRAINS "}; flow = { viscosity = 0.1; acceleration = [1e-4, 0]; };"
-    "species = ({ name = \"A\"; diffusivity = 0.03; initial = \"noise(x, y)\"; buoyancy = [0, 1e-4]; }, { "
+    "species = ({ name = \"A\"; diffusivity = 0.03; initial = \"1 + noise(x, y)\"; buoyancy = [0, 1e-4]; }, "
+    "{ "
     "name = \"B\"; diffusivity = 0.01; initial = \"x > 9\"; });"
     "reactions = ({ equation = \"2 A -> B\"; rate = 5; reverse_rate = 1; }, { equation = \"B ->\"; rate = "
     "1e-3; surface = true; });",
