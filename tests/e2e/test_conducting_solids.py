@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from harness import EMULATED, ROOT, Result, assert_close, assert_same_bits, centres, needs_emulator
+from harness import EMULATED, ROOT, TESTS_ALL, Result, assert_close, assert_same_bits, centres, needs_emulator
 from launcher import needs_mpi, run_on
 from scipy.special import erf
 
@@ -27,7 +27,6 @@ def rayleigh(fraction, ratio):
 @pytest.mark.parametrize(
     ("fraction", "ratio"), [(0.5, 1e-3), (0.3, 0.1), (0.5, 2), (0.6, 10), (0.5, 50), (0.6, 1e4)]
 )
-@pytest.mark.sampled
 def test_square_array_of_cylinders(duet, fraction, ratio):
     side = 6.4e-3
     case = {"lattice": {"size": [64, 64], "dx": side / 64}, "boundaries": held(left=303, right=293)}
@@ -58,8 +57,9 @@ def test_cavity_of_house(duet, ratio, nusselt):
     assert_close(duet.run(case).final["right.scalar_flux"] / (10 * kappa), nusselt, rel=0.01)
 
 
-@pytest.mark.parametrize(("grashof", "ratio", "nusselt"), [(1e5, 25, 3.908), (1e6, 5, 5.847)])
-@pytest.mark.sampled
+@pytest.mark.parametrize(
+    ("grashof", "ratio", "nusselt"), [(1e5, 25, 3.908), (1e6, 5, 5.847)][: 1 + TESTS_ALL]
+)
 def test_cavity_of_kaminski_and_prakash(duet, grashof, ratio, nusselt):
     case, kappa = cavity([96, 80], 0.7 * grashof, 0.7, [1, -1, 2, 2], ratio)
     assert_close(duet.run(case).final["right.scalar_flux"] / (10 * kappa), nusselt, rel=0.02)

@@ -6,7 +6,8 @@
 
 #include <pthread.h>
 
-enum { BATCH_SIZES = 2, BATCH_TRIALS = BATCH_SIZES * TRIAL_COUNT };
+/* The last case has species, which share no launch. */
+enum { BATCH_SIZES = 2, BATCH_TRIALS = BATCH_SIZES * (TRIAL_COUNT - 1) };
 
 typedef struct {
     char *body;
