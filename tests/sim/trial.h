@@ -150,8 +150,8 @@ static const char *const TRIAL_CASES[] = {
     "species = ({ name = \"A\"; diffusivity = 0.03; initial = \"1 + noise(x, y)\"; buoyancy = [0, 1e-4]; }, "
     "{ "
     "name = \"B\"; diffusivity = 0.01; initial = \"x > 9\"; });"
-    "reactions = ({ equation = \"2 A -> B\"; rate = 5; reverse_rate = 1; }, { equation = \"B ->\"; rate = "
-    "1e-3; surface = true; });",
+    "reactions = ({ equation = \"2 A -> B\"; rate = 5e-4; reverse_rate = 1e-3; }, { equation = \"B ->\"; "
+    "rate = 1e-5; surface = true; });",
 };
 
 enum { TRIAL_COUNT = DUET_COUNT(TRIAL_CASES) };
