@@ -13,7 +13,7 @@ static inline bool duet_has_wall_reactions(const duet_chemistry *chemistry) {
 static inline bool duet_side_reacts(const duet_case *spec, int side, const duet_segment *segment) {
     static const duet_condition bare;
     const duet_condition *condition = segment ? &segment->condition : &bare;
-    if (duet_forces_flow(condition, side) || duet_holds_pressure(condition)) return false;
+    if (duet_lets_fluid_pass(condition, side)) return false;
     if (condition->surface != DUET_USUAL_SURFACE) return condition->surface == DUET_REACTIVE_SURFACE;
     return condition->flow != DUET_SLIP && !spec->geometry.image && spec->geometry.shape_count == 0;
 }

@@ -157,10 +157,13 @@ static double end_of_calm(const duet_signal *signal, duet_range times, double sp
     int calm = 0;
     while (calm < samples && !has_left(signal, now, times.low + (calm + 1) * step, share)) calm++;
     if (calm == samples) return times.high;
-    const duet_range around = {times.low + calm * step, times.low + (calm + 1) * step};
-    for (times = around; duet_range_width(times) > fmax(spacing, 1e-12 * times.high);) {
+    times = (duet_range){times.low + calm * step, times.low + (calm + 1) * step};
+    while (duet_range_width(times) > fmax(spacing, 1e-12 * times.high)) {
         const double middle = (times.low + times.high) / 2;
-        *(has_left(signal, now, middle, share) ? &times.high : &times.low) = middle;
+        if (has_left(signal, now, middle, share))
+            times.high = middle;
+        else
+            times.low = middle;
     }
     return times.low;
 }

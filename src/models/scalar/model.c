@@ -122,8 +122,7 @@ static duet_status check_reacting_sides(const duet_reader *reader) {
     for (int side = 0; side < DUET_SIDES; side++) {
         for (size_t i = 0; i < reader->spec->sides[side].segment_count; i++) {
             const duet_condition *condition = &reader->spec->sides[side].segments[i].condition;
-            if (condition->scalar_kind == DUET_SCALAR_REACTION &&
-                (duet_forces_flow(condition, side) || duet_holds_pressure(condition)))
+            if (condition->scalar_kind == DUET_SCALAR_REACTION && duet_lets_fluid_pass(condition, side))
                 return duet_fail(
                     reader->pool->err, DUET_E_INPUT,
                     "%s: fluid passes here, so there is no wall to react; give the wall a segment of its own",
